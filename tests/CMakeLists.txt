@@ -16,7 +16,7 @@ if(PENDULA_SANITIZE)
 endif()
 
 # FOLDER/test_NAME.c is the test FOLDER_NAME. Those that start threads are labelled, for ThreadSanitizer.
-set(threaded "^(analysis_(map|ensemble)|lab_explorer|sim_threads)$")
+set(threaded "^(analysis_(map|ensemble)|ball_room|lab_explorer|sim_threads)$")
 add_custom_target(threaded_tests)
 file(GLOB units CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 foreach(source IN LISTS units)

@@ -136,8 +136,7 @@ planar contacts_allow(const contact_set *set, planar wanted, bool *wedged) {
 
 const contact *contact_facing(const contact_set *set, const contact *touch) {
     for (int i = 0; i < set->count; i++)
-        if (planar_dot(set->at[i].normal, touch->normal) < 0 &&
-            fabs(planar_cross(set->at[i].normal, touch->normal)) <= 1e-4)
+        if (normals_face(set->at[i].normal, touch->normal))
             return &set->at[i];
     return NULL;
 }

@@ -8,6 +8,7 @@
 
 #define MAX_CONTACTS 16
 #define WALL_BLUR (8 * DBL_EPSILON) /* rad: a bound on the rounding of a long wall's normal */
+#define SLOT_TAPER 1e-4             /* rad: walls that face each other this nearly make a slot */
 #define NO_FEATURE ((ball_feature){.wall = -1})
 
 typedef struct {
@@ -43,6 +44,10 @@ const contact *contacts_blocking(const contact_set *set, planar heading);
 
 /* The nearest vector to `wanted` that runs into nothing. `wedged` tells whether it took two contacts to stop it. */
 planar contacts_allow(const contact_set *set, planar wanted, bool *wedged);
+
+static inline bool normals_face(planar a, planar b) {
+    return planar_dot(a, b) < 0 && fabs(planar_cross(a, b)) <= SLOT_TAPER;
+}
 
 /* Another contact that all but directly faces this one, as in a slot that the ball just fills; or NULL. */
 const contact *contact_facing(const contact_set *set, const contact *touch);

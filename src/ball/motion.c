@@ -11,9 +11,7 @@ pnd_status ball_motion_prepare(ball_motion *motion, const pnd_scene *scene, ball
         motion->room = room_share(room);
         return PND_OK;
     }
-    int count;
-    const double *xy = scene_vertices(scene, &count);
-    return room_create(xy, count, &motion->room, error);
+    return room_of_scene(scene, &motion->room, error);
 }
 
 pnd_status ball_motion_init(ball_motion *motion, const pnd_scene *scene, ball_room *room, pnd_error *error) {

@@ -63,14 +63,15 @@ typedef struct ball_motion {
     ball_feature target;  /* what it meets at `end` */
     ball_path before;     /* at the end of the piece before */
     ball_mode mode_before;
-    planar last_normal;  /* of the latest contact that turned it */
-    int turns;           /* events since it last moved */
-    int events;          /* since `events_since` */
-    double events_since; /* s */
+    ball_feature last_met; /* the latest contact that turned it */
+    planar last_normal;    /* of that contact */
+    int turns;             /* events since it last moved */
+    int events;            /* since `events_since` */
+    double events_since;   /* s */
 } ball_motion;
 
-/* Starts the scene's ball at t = 0. `room` may be NULL; otherwise it must be the scene's room, and is shared rather
- * than built again. After a failure there is nothing to free, though freeing is harmless, as it is on {0}. */
+/* Starts the scene's ball at t = 0. `room` may be NULL; otherwise it must have the scene's vertices, and is
+ * shared. After a failure there is nothing to free, though freeing is harmless, as it is on {0}. */
 pnd_status ball_motion_init(ball_motion *motion, const pnd_scene *scene, ball_room *room, pnd_error *error);
 /* The same without a start, for a ball that goes on from elsewhere: call ball_motion_place next. */
 pnd_status ball_motion_prepare(ball_motion *motion, const pnd_scene *scene, ball_room *room, pnd_error *error);

@@ -2,6 +2,7 @@
 
 #include "ball/flight.h"
 #include "ball/pivot.h"
+#include "base/elementary.h"
 
 #define GLANCING_ANGLE 1e-10 /* rad: at less, as over the seam of two slanting walls, a contact is no impact */
 #define LEAST_SPEED 1e-100   /* m/s: below it, squares would underflow */
@@ -59,12 +60,46 @@ static void settle_in_corner(ball_motion *motion, const contact_set *contacts, c
  * an even slot it runs on. In a tapering one it jams, or comes straight back out if it is elastic. */
 static planar leave_slot(const ball_motion *motion, const contact_set *contacts, const contact *touch,
                          const contact *facing) {
-    planar tangent = planar_right(touch->normal), v = motion->path.v;
-    double taper = planar_dot(facing->normal, tangent);
-    if (motion->restitution == 1 && fabs(taper) > touch->blur + facing->blur)
-        return planar_times(tangent, copysign(planar_length(v), taper));
+    double taper = planar_dot(facing->normal, planar_right(touch->normal));
     bool wedged;
-    return contacts_allow(contacts, v, &wedged);
+    if (motion->restitution < 1 || fabs(taper) <= touch->blur + facing->blur)
+        return contacts_allow(contacts, motion->path.v, &wedged);
+    /* It leaves down the middle, unless gravity holds it to one side. */
+    double side = motion->gravity * (touch->normal.y - facing->normal.y);
+    planar across = fabs(side) <= motion->gravity * fabs(taper)
+                        ? planar_unit(planar_minus(touch->normal, facing->normal))
+                    : side > 0 ? touch->normal
+                               : planar_times(facing->normal, -1);
+    return planar_times(planar_right(across), copysign(planar_length(motion->path.v), taper));
+}
+
+/* A ball that rattles down a slot of taper a takes π/a impacts to turn. Unfolded by its reflections, the path is a line
+ * that passes the slot's throat, where the ball would just fit, at an angle φ. So running along the wall to the throat
+ * and back is too long by only 1 - cos φ of the way. That is done for a small φ, or where the run would else stall. */
+static bool runs_to_throat(const ball_motion *motion, const contact *touch, double tangential, double approach) {
+    if (!normals_face(touch->normal, motion->last_normal))
+        return false;
+    bool stalling = motion->events > BALL_MAX_EVENTS - BALL_MAX_EVENTS / 10;
+    bool long_turn = fabs(planar_cross(touch->normal, motion->last_normal)) * BALL_MAX_EVENTS < PI;
+    if (!stalling && approach > (long_turn ? 0.1 : 0.01) * fabs(tangential))
+        return false;
+    const ball_room *room = motion->room;
+    contact other = contact_with(room, motion->last_met, motion->path.p, motion->body);
+    planar tangent = planar_right(touch->normal);
+    double taper = planar_dot(other.normal, tangent);
+    if (fabs(taper) <= touch->blur + other.blur || other.gap > fabs(taper) * 2 * room_size(room))
+        return false;
+    double ahead = -other.gap / taper;
+    bool arrives = ahead * tangential > 0 && tangential * tangential > 2 * motion->gravity * ahead * tangent.y;
+    if (!arrives && !stalling)
+        return false;
+    contact_set throat; /* the walls may end or bend before it */
+    contacts_gather(&throat, room, planar_moved(motion->path.p, ahead, tangent), motion->body,
+                    other.gap / 2 + 4 * room->slack);
+    for (int i = 0; i < throat.count; i++)
+        if (throat.at[i].gap < -other.gap - 4 * room->slack)
+            return false;
+    return contact_facing(&throat, touch) && contact_facing(&throat, &other);
 }
 
 void piece_collide(ball_motion *motion, const contact_set *contacts) {
@@ -81,10 +116,16 @@ void piece_collide(ball_motion *motion, const contact_set *contacts) {
         record_impact(motion, touch, tangential, approach);
     if (!motion->hit || is_spent(motion, rebound, push))
         rebound = 0;
+    if (!facing && runs_to_throat(motion, touch, tangential, approach)) {
+        if (motion->restitution == 1)
+            tangential = copysign(planar_length(motion->path.v), tangential);
+        rebound = 0;
+    }
     motion->path.v = facing ? leave_slot(motion, contacts, touch, facing)
                             : planar_moved(planar_times(tangent, tangential), rebound, touch->normal);
     if (contacts->count > 1)
         settle_in_corner(motion, contacts, touch, rebound < approach);
+    motion->last_met = touch->feature;
     motion->last_normal = touch->normal;
 }
 

@@ -2,7 +2,7 @@
 
 #include "ball/outline.h"
 #include "ball/walls.h"
-#include "scene/keys.h"
+#include "scene/scene.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -140,6 +140,19 @@ pnd_status room_create(const double *xy, int count, ball_room **room, pnd_error 
     return status;
 }
 
+pnd_status room_of_scene(const pnd_scene *scene, ball_room **room, pnd_error *error) {
+    ball_room *kept = scene_kept_room(scene);
+    if (kept) {
+        *room = room_share(kept);
+        return PND_OK;
+    }
+    int count;
+    const double *xy = scene_vertices(scene, &count);
+    TRY(room_create(xy, count, room, error));
+    scene_keep_room(scene, room_share(*room), room_release);
+    return PND_OK;
+}
+
 ball_room *room_share(ball_room *room) {
     atomic_fetch_add(&room->references, 1);
     return room;
@@ -196,17 +209,23 @@ static nearest_wall nearest_on(const ball_room *room, int index, planar point) {
     return (nearest_wall){index, along, planar_length(planar_moved(offset, -along, wall->along))};
 }
 
-nearest_wall room_nearest(const ball_room *room, planar point, double reach) {
+/* No wall is nearer than `share` of the distance to the one found. */
+static nearest_wall find_near(const ball_room *room, planar point, double reach, double share) {
     nearest_wall nearest = {.wall = -1, .clearance = reach};
     nearby_walls walk;
     nearby_start(&walk, room, point, reach);
     const int *walls;
-    for (int count; (count = nearby_next(&walk, &walls)) > 0; walk.reach = nearest.clearance)
+    for (int count; (count = nearby_next(&walk, &walls)) > 0; walk.reach = share * nearest.clearance)
         for (int i = 0; i < count; i++) {
             nearest_wall found = nearest_on(room, walls[i], point);
             if (found.clearance < nearest.clearance)
                 nearest = found;
         }
+    return nearest;
+}
+
+nearest_wall room_nearest(const ball_room *room, planar point, double reach) {
+    nearest_wall nearest = find_near(room, point, reach, 1);
     if (nearest.wall < 0) /* with no limit on the reach, the point is not finite */
         return (nearest_wall){.clearance = isinf(reach) ? -INFINITY : INFINITY};
     if (!is_inside(room, nearest, point))
@@ -218,8 +237,24 @@ double room_clearance(const ball_room *room, planar point) {
     return room_nearest(room, planar_minus(point, room->origin), INFINITY).clearance;
 }
 
+/* From the middle of a round room, finding the nearest wall means trying them all. So the point first moves up to one,
+ * in steps too short to cross any. */
+static bool holds_point(const ball_room *room, planar point) {
+    for (int walls = room->count; walls > 256; walls /= 2) {
+        nearest_wall near = find_near(room, point, INFINITY, 0.75);
+        if (near.wall < 0 || near.clearance < room->touch)
+            break;
+        planar foot = planar_moved(room->walls[near.wall].start, near.along, room->walls[near.wall].along);
+        point = planar_moved(point, 0.5, planar_minus(foot, point));
+    }
+    return room_nearest(room, point, INFINITY).clearance > 0;
+}
+
 pnd_status room_check_disc(const ball_room *room, planar centre, double radius, pnd_error *error) {
-    nearest_wall nearest = room_nearest(room, planar_minus(centre, room->origin), INFINITY);
+    planar point = planar_minus(centre, room->origin);
+    nearest_wall nearest = room_nearest(room, point, radius + 2 * room->touch);
+    if (isinf(nearest.clearance) && !holds_point(room, point))
+        nearest.clearance = -INFINITY;
     if (nearest.clearance >= radius - room->touch)
         return PND_OK;
     if (nearest.clearance < 0)

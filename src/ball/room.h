@@ -13,6 +13,8 @@ typedef struct ball_room ball_room;
 /* From `count` x, y pairs in either winding; repeated and collinear vertices are fine. A polygon that crosses or
  * touches itself is refused with the two walls named. The caller holds one reference. */
 pnd_status room_create(const double *xy, int count, ball_room **room, pnd_error *error);
+/* The same for a scene's vertices. The room is built once for the scene and all its copies, whatever their ball. */
+pnd_status room_of_scene(const pnd_scene *scene, ball_room **room, pnd_error *error);
 /* Takes another reference, and returns `room`. */
 ball_room *room_share(ball_room *room);
 /* Drops a reference; the last one frees the room. NULL is fine. */

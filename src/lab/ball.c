@@ -18,10 +18,8 @@ static double least_energy(const lab *self) {
 
 /* If the room is sound, it is the ball that is out of place. */
 static bool may_wait(const pnd_scene *scene, pnd_error *reason) {
-    int count = 0;
-    const double *xy = scene_vertices(scene, &count);
     ball_room *room = NULL;
-    pnd_status status = room_create(xy, count, &room, NULL);
+    pnd_status status = room_of_scene(scene, &room, NULL);
     planar start = {scene_number(scene, KEY_BALL_X), scene_number(scene, KEY_BALL_Y)};
     if (status == PND_OK)
         room_check_disc(room, start, scene_number(scene, KEY_BALL_RADIUS), reason);

@@ -98,8 +98,7 @@ static pnd_status assign_room(pnd_scene *scene, key_id id, const char *value, or
     double *xy;
     int count;
     TRY(id == KEY_ROOM_FILE ? points_read_file(value, &xy, &count, error) : points_parse(value, &xy, &count, error));
-    store_list(scene, KEY_ROOM_VERTICES, xy, 2 * count, from);
-    scene_unset(scene, KEY_ROOM_FILE);
+    TRY(store_vertices(scene, xy, count, from, error));
     return id == KEY_ROOM_FILE ? store_text(scene, id, value, from, error) : PND_OK;
 }
 

@@ -3,10 +3,29 @@
 #include "scene/value.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const origin TYPED = {LAYER_TYPED, 0};
+
+/* The vertices never change, so copies of a scene share them, and the room built from them, across threads. */
+struct shared_outline {
+    atomic_int references;
+    double *xy;
+    int count;
+    struct ball_room *_Atomic room;
+    void (*release_room)(struct ball_room *room);
+};
+
+static void release_outline(shared_outline *outline) {
+    if (!outline || atomic_fetch_sub(&outline->references, 1) > 1)
+        return;
+    if (outline->release_room)
+        outline->release_room(atomic_load(&outline->room));
+    free(outline->xy);
+    free(outline);
+}
 
 pnd_scene *scene_create(void) {
     pnd_scene *scene = calloc(1, sizeof *scene);
@@ -21,6 +40,10 @@ void scene_unset(pnd_scene *scene, key_id id) {
     free(old->singles.values);
     free(old->text);
     *old = (slot){.number = key_about(id)->preset};
+    if (id == KEY_ROOM_VERTICES) {
+        release_outline(scene->outline);
+        scene->outline = NULL;
+    }
 }
 
 void pnd_scene_free(pnd_scene *scene) {
@@ -47,6 +70,8 @@ pnd_scene *scene_clone(const pnd_scene *scene) {
     pnd_scene *copy = duplicate(scene, sizeof *scene, &failed);
     if (!copy)
         return NULL;
+    if (copy->outline)
+        atomic_fetch_add(&copy->outline->references, 1);
     copy->file = duplicate_text(copy->file, &failed);
     for (slot *at = copy->slots; at < copy->slots + KEY_COUNT; at++) {
         at->whole.values = duplicate(at->whole.values, (size_t)at->whole.count * sizeof(double), &failed);
@@ -108,9 +133,20 @@ const char *scene_text(const pnd_scene *scene, key_id id) {
 
 const double *scene_vertices(const pnd_scene *scene, int *count) {
     static const double default_room[] = {0, 0, 4, 0, 4, 3, 0, 3};
-    const number_list *given = &scene->slots[KEY_ROOM_VERTICES].whole;
-    *count = (given->values ? given->count : COUNT_OF(default_room)) / 2;
-    return given->values ? given->values : default_room;
+    *count = scene->outline ? scene->outline->count : COUNT_OF(default_room) / 2;
+    return scene->outline ? scene->outline->xy : default_room;
+}
+
+struct ball_room *scene_kept_room(const pnd_scene *scene) {
+    return scene->outline ? atomic_load(&scene->outline->room) : NULL;
+}
+
+void scene_keep_room(const pnd_scene *scene, struct ball_room *room, void (*release)(struct ball_room *room)) {
+    struct ball_room *none = NULL;
+    if (scene->outline && atomic_compare_exchange_strong(&scene->outline->room, &none, room))
+        scene->outline->release_room = release;
+    else
+        release(room);
 }
 
 bool scene_is_set(const pnd_scene *scene, key_id id) {
@@ -125,7 +161,7 @@ bool scene_same_value(const pnd_scene *a, const pnd_scene *b, key_id id) {
     int count = scene_item_count(a, id), other_count = scene_item_count(b, id);
     if (id == KEY_ROOM_VERTICES) {
         const double *xy = scene_vertices(a, &count), *other = scene_vertices(b, &other_count);
-        return count == other_count && memcmp(xy, other, 2 * (size_t)count * sizeof *xy) == 0;
+        return count == other_count && (xy == other || memcmp(xy, other, 2 * (size_t)count * sizeof *xy) == 0);
     }
     for (int item = 0; item < count; item++) {
         double value = scene_item(a, id, item), other = scene_item(b, id, item);
@@ -139,6 +175,20 @@ void store_list(pnd_scene *scene, key_id id, double *values, int count, origin f
     scene_unset(scene, id);
     scene->slots[id].from = from;
     scene->slots[id].whole = (number_list){values, count, from};
+}
+
+pnd_status store_vertices(pnd_scene *scene, double *xy, int count, origin from, pnd_error *error) {
+    shared_outline *outline = malloc(sizeof *outline);
+    if (!outline) {
+        free(xy);
+        return FAIL_NO_MEMORY(error);
+    }
+    *outline = (shared_outline){.references = 1, .xy = xy, .count = count};
+    scene_unset(scene, KEY_ROOM_FILE);
+    scene_unset(scene, KEY_ROOM_VERTICES);
+    scene->slots[KEY_ROOM_VERTICES].from = from;
+    scene->outline = outline;
+    return PND_OK;
 }
 
 pnd_status store_text(pnd_scene *scene, key_id id, const char *string, origin from, pnd_error *error) {
@@ -188,11 +238,7 @@ pnd_status scene_set_vertices(pnd_scene *scene, const double *xy, int count, pnd
         return FAIL(error, PND_BAD_VALUE, "a room needs from 3 to %d vertices, not %d", MAX_VERTICES, count);
     bool failed = false;
     double *copy = duplicate(xy, 2 * (size_t)count * sizeof *xy, &failed);
-    if (!copy)
-        return FAIL_NO_MEMORY(error);
-    scene_unset(scene, KEY_ROOM_FILE);
-    store_list(scene, KEY_ROOM_VERTICES, copy, 2 * count, TYPED);
-    return PND_OK;
+    return copy ? store_vertices(scene, copy, count, TYPED, error) : FAIL_NO_MEMORY(error);
 }
 
 pnd_status pnd_scene_set(pnd_scene *scene, const char *key, const char *value, pnd_error *error) {

@@ -18,6 +18,10 @@ double scene_item(const pnd_scene *scene, key_id id, int item);
 const char *scene_text(const pnd_scene *scene, key_id id);
 /* The room as x, y pairs, from room.vertices or room.file. */
 const double *scene_vertices(const pnd_scene *scene, int *count);
+/* A scene and its copies share their vertices, and keep the first room that any thread builds from them: see
+ * room_of_scene. scene_keep_room takes over a reference, and drops it in the end with `release`. */
+struct ball_room *scene_kept_room(const pnd_scene *scene);
+void scene_keep_room(const pnd_scene *scene, struct ball_room *room, void (*release)(struct ball_room *room));
 /* Whether a file, a link or the user gave the key a value. */
 bool scene_is_set(const pnd_scene *scene, key_id id);
 /* Whether the user did, after the scene was opened. */

@@ -20,19 +20,23 @@ typedef struct {
 typedef struct {
     origin from;
     double number;
-    number_list whole;   /* a list as it was given, or x, y pairs */
+    number_list whole;   /* a list as it was given */
     number_list singles; /* items given by number, which win over `whole`; infinite where there is none */
     char *text;
 } slot;
 
+typedef struct shared_outline shared_outline;
+
 struct pnd_scene {
     slot slots[KEY_COUNT];
-    char *file; /* for messages; NULL unless it was read from one */
+    shared_outline *outline; /* room.vertices; NULL for the default */
+    char *file;              /* for messages; NULL unless it was read from one */
     bool law_trusted;
 };
 
-/* These take over `values` and copy `string`. */
+/* These take over `values` and `xy`, and copy `string`. */
 void store_list(pnd_scene *scene, key_id id, double *values, int count, origin from);
+pnd_status store_vertices(pnd_scene *scene, double *xy, int count, origin from, pnd_error *error);
 pnd_status store_text(pnd_scene *scene, key_id id, const char *string, origin from, pnd_error *error);
 pnd_status store_number(pnd_scene *scene, key_ref key, double value, origin from, pnd_error *error);
 

@@ -163,6 +163,74 @@ TEST(a_slot_that_barely_tapers_jams_the_ball_or_returns_it) {
     }
 }
 
+typedef struct {
+    double taper, radius, turn, g, heading;
+} funnel;
+
+/* The ball starts on the axis of a slot that opens into a box, 1 m from the throat. Returns the axis, pointing in. */
+static planar start_in_funnel(funnel is, double e, double speed) {
+    planar axis = {sin(is.turn), -cos(is.turn)}, across = planar_left(axis);
+    double half = is.taper / 2, mouth = is.radius + 1.5 * half;
+    const planar side[] = {{1 + 2 * is.radius, is.radius * (1 - 2 * half)}, {-0.5, mouth}, {-0.5, 2}, {-3, 2}};
+    text room = {0};
+    for (int i = 0; i < 8; i++) {
+        planar at = side[i < 4 ? i : 7 - i];
+        at = planar_moved(planar_times(axis, at.x), i < 4 ? at.y : -at.y, across);
+        text_printf(&room, "%s%.17g %.17g", i ? ", " : "", at.x, at.y);
+    }
+    planar v = planar_moved(planar_times(axis, speed * cos(is.heading)), speed * sin(is.heading), across);
+    START(&ball, text_string(&room), .g = is.g, .r = is.radius, .e = e, .vx = v.x, .vy = v.y);
+    text_free(&room);
+    return axis;
+}
+
+static void check_funnel(funnel is) {
+    double speed = 2 * sqrt(1 + is.g), tolerance = 1e-4 + 2e-13 / is.taper;
+    planar axis = start_in_funnel(is, 1, speed);
+    double pull = -is.g * axis.y, back = 4 / (speed + sqrt(speed * speed + 2 * pull));
+    double most = 100 + back * sqrt(is.g * fabs(axis.x) / is.taper); /* it may first hop along the lower wall */
+    assert_true(run_to(&ball, back, state) < most);
+    assert_state(state, tolerance * speed * 2, 0, 0, -speed * axis.x, -speed * axis.y);
+    run_to(&ball, 10 * back, state);
+    assert_near(ball_energy(&ball, state), speed * speed / 2, 1e-8 * speed * speed);
+    start_in_funnel(is, 0.99999, speed);
+    assert_true(run_to(&ball, 0.6 * back, state) < most);
+    assert_near(planar_dot(axis, (planar){state[0], state[1]}), 1, tolerance + 0.01 * fmax(-pull, 0) * back * back);
+}
+
+TEST(a_ball_comes_back_out_of_a_slot_of_any_slight_taper) {
+    const double tapers[] = {9e-5, 1e-5, 1e-6, 3e-7, 1e-8, 3e-9}, radii[] = {0, 0.01, 0.25};
+    const double turns[] = {0, 0.3, PI / 2, 2, PI}, gravities[] = {0, G, 1000}, headings[] = {0, 1e-6, -3e-3};
+    for (int i = 0; i < 6 * 3 * 5 * 3 * 3; i++)
+        check_funnel(
+            (funnel){tapers[i % 6], radii[i / 6 % 3], turns[i / 18 % 5], gravities[i / 90 % 3], headings[i / 270]});
+}
+
+TEST(a_ball_dropped_into_a_tapering_slot_keeps_bouncing) {
+    START(&ball, "0 1, 1.749999 1, 1.750001 -2, 2.249999 -2, 2.250001 1, 4 1, 4 3, 0 3", .g = G, .r = 0.25, .e = 1,
+          .x = 2, .y = 2);
+    run_to(&ball, 2 * sqrt(5 / G), state);
+    assert_state(state, 1e-5, 2, 2, 0, 0);
+    assert_int_equal(run_to(&ball, 20 * sqrt(5 / G), state), 10);
+    assert_state(state, 1e-5, 2, 2, 0, 0);
+}
+
+/* Unfolded, the path is a line, and the ball is back after 2 cos(heading) / speed. */
+TEST(a_ball_that_crosses_a_slot_steeply_is_followed_until_it_would_stall) {
+    planar axis = start_in_funnel((funnel){.taper = 5e-5, .radius = 0.25, .heading = 0.5}, 1, 2);
+    assert_near(run_to(&ball, cos(0.5), state), (PI - 1) / 5e-5, 3);
+    assert_near(planar_dot(axis, (planar){state[0], state[1]}), 0, 1e-4);
+    start_in_funnel((funnel){.taper = 1e-7, .radius = 0.25, .heading = 0.15}, 1, 2);
+    run_to(&ball, cos(0.15), state);
+    assert_state(state, 0.05, 0, 0, 0, 2);
+}
+
+TEST(a_slot_that_ends_before_its_throat_keeps_the_ball_rattling) {
+    START(&ball, "0 -0.5, 8 -0.499999, 8 0.499999, 0 0.5", .r = 0.499998, .e = 1, .x = 1, .vx = 1, .vy = 1e-3);
+    run_to(&ball, 6, state);
+    assert_near(fabs(state[3]), 1e-3 * 15 / 9, 1e-5); /* the gap times the speed across it is constant */
+}
+
 /* A bowl of many short walls, with the ball's own radius, touches it all round. */
 TEST(a_ball_rests_in_a_cup_that_fits_it) {
     text room = {0};
@@ -208,6 +276,10 @@ int main(void) {
         cmocka_unit_test(a_gap_narrower_than_the_ball_holds_it),
         cmocka_unit_test(a_slot_exactly_as_wide_lets_it_through),
         cmocka_unit_test(a_slot_that_barely_tapers_jams_the_ball_or_returns_it),
+        cmocka_unit_test(a_ball_comes_back_out_of_a_slot_of_any_slight_taper),
+        cmocka_unit_test(a_ball_dropped_into_a_tapering_slot_keeps_bouncing),
+        cmocka_unit_test(a_ball_that_crosses_a_slot_steeply_is_followed_until_it_would_stall),
+        cmocka_unit_test(a_slot_that_ends_before_its_throat_keeps_the_ball_rattling),
         cmocka_unit_test(a_ball_rests_in_a_cup_that_fits_it),
         cmocka_unit_test(without_gravity_a_dead_ball_skims_the_wall_and_a_still_one_stays),
         cmocka_unit_test(a_ball_set_against_the_ceiling_falls),

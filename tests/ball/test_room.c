@@ -1,7 +1,9 @@
 #include "ball/room.h"
 #include "base/elementary.h"
+#include "base/parallel.h"
 #include "base/random.h"
 #include "scene/points.h"
+#include "scene/scene.h"
 #include "support/check.h"
 
 #include <stdlib.h>
@@ -126,6 +128,64 @@ TEST(one_crossing_is_found_among_the_most_walls_allowed) {
     assert_fails(room_create(xy, MAX_VERTICES + 2, &room, &error), PND_TOO_LARGE, "100000");
 }
 
+typedef struct {
+    pnd_scene *scene;
+    ball_room *rooms[64];
+} copies;
+
+static void open_copy(void *context, size_t index, int worker) {
+    (void)worker;
+    copies *all = context;
+    pnd_scene *copy = scene_clone(all->scene);
+    scene_set_number(copy, (key_ref){KEY_BALL_RADIUS, KEY_ALL}, 0.001 * (double)index, NULL);
+    room_of_scene(copy, &all->rooms[index], NULL);
+    pnd_scene_free(copy);
+}
+
+TEST(copies_of_a_scene_share_one_room_until_their_vertices_change) {
+    copies all = {.scene = scene_from("world.system=ball")};
+    pnd_error error;
+    assert_ok(pnd_scene_set(all.scene, "room.vertices", "0 0, 4 0, 0 3", &error));
+    parallel_for(COUNT_OF(all.rooms), 4, open_copy, &all);
+    pnd_scene *copy = scene_clone(all.scene);
+    int count, shared = 0;
+    assert_ptr_equal(scene_vertices(copy, &count), scene_vertices(all.scene, &count));
+    assert_ok(pnd_scene_set(copy, "room.vertices", "0 0, 8 0, 0 6", &error));
+    ball_room *first, *other;
+    assert_ok(room_of_scene(copy, &other, &error));
+    assert_ok(room_of_scene(all.scene, &first, &error));
+    pnd_scene_free(copy);
+    pnd_scene_free(all.scene);
+    for (int i = 0; i < COUNT_OF(all.rooms); i++) {
+        shared += all.rooms[i] == first;
+        room_release(all.rooms[i]);
+    }
+    assert_true(shared >= COUNT_OF(all.rooms) - 3); /* each thread may build one before the first is kept */
+    assert_near(room_perimeter(first), 12, 1e-14);
+    assert_near(room_perimeter(other), 24, 1e-14);
+    room_release(first);
+    room_release(other);
+}
+
+TEST(a_disc_is_inside_a_large_room_just_where_its_clearance_allows) {
+    enum { COUNT = 5000 };
+    static double xy[2 * COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        double angle = TAU * i / COUNT, reach = 1 + 0.6 * sin(9 * angle) + 0.01 * (i % 2);
+        xy[2 * i] = reach * cos(angle);
+        xy[2 * i + 1] = reach * sin(angle);
+    }
+    ball_room *room;
+    require(room_create(xy, COUNT, &room, NULL) == PND_OK);
+    for (int row = -30; row <= 30; row++)
+        for (int column = -30; column <= 30; column++) {
+            planar at = {column / 15.0, row / 15.0};
+            assert_int_equal(room_check_disc(room, at, 0.02, NULL) == PND_OK, room_clearance(room, at) > 0.02);
+        }
+    assert_int_equal(room_check_disc(room, (planar){NAN, 0}, 0.02, NULL), PND_BAD_SCENE);
+    room_release(room);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_side_of_a_line_is_exact),
@@ -135,6 +195,8 @@ int main(void) {
         cmocka_unit_test(the_sweep_agrees_with_testing_every_pair),
         cmocka_unit_test(the_rubber_band_names_the_wall_in_its_way),
         cmocka_unit_test(one_crossing_is_found_among_the_most_walls_allowed),
+        cmocka_unit_test(copies_of_a_scene_share_one_room_until_their_vertices_change),
+        cmocka_unit_test(a_disc_is_inside_a_large_room_just_where_its_clearance_allows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
