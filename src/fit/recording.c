@@ -1,7 +1,6 @@
 #include "fit/reader.h"
 
 #include "base/elementary.h"
-#include "base/file.h"
 #include "fit/series.h"
 
 #include <math.h>
@@ -213,9 +212,8 @@ pnd_status recording_parse(char *contents, const char *name, const recording_opt
 
 pnd_status recording_read(const char *path, const recording_options *options, recording *data, pnd_error *error) {
     *data = (recording){0};
-    TRY(sheet_refuse_long_file(path, error));
     text contents = {0};
-    pnd_status status = file_read_text(path, MAX_RECORDING_BYTES, &contents, error);
+    pnd_status status = sheet_read_file(path, &contents, error);
     if (status == PND_OK)
         status = contents.size ? recording_parse(contents.data, path, options, data, error)
                                : FAIL(error, PND_BAD_FILE, "%s is empty", path);

@@ -40,8 +40,8 @@ typedef struct {
 pnd_status sheet_read(sheet *table, const int *columns, int count, sheet_numbers *numbers, pnd_error *error);
 void sheet_numbers_free(sheet_numbers *numbers);
 
-/* Refuses a file with far too many lines, without holding it in memory. Other faults are left to its reader. */
-pnd_status sheet_refuse_long_file(const char *path, pnd_error *error);
+/* As file_read_text, but a file or pipe with far too many lines, or one with no end, is refused early. */
+pnd_status sheet_read_file(const char *path, text *contents, pnd_error *error);
 
 /* Writes a column's name for a message, as `"Angle (°)"` or `column 3`, and returns it. */
 #define LABEL_SIZE (2 * HEADING_SIZE + 16)

@@ -1,4 +1,5 @@
 /* The rows of a table whose layout is known. */
+#include "base/file.h"
 #include "fit/recording.h"
 #include "fit/sheet.h"
 
@@ -9,46 +10,67 @@
 #include <sys/stat.h>
 
 #define MOST_OTHER_LINES 1000 /* titles and comments that the first, rough count allows for */
+#define MOST_LINE_ENDS (4 * (size_t)MAX_ROWS)
+#define LONGEST_LINE ((size_t)16 << 20) /* bytes */
 
 static pnd_status refuse_rows(const char *name, pnd_error *error) {
     return FAIL(error, PND_TOO_LARGE, "%s has more than 10 million rows, which is the limit; thin or cut the recording",
                 name);
 }
 
+typedef struct {
+    const char *name;
+    size_t ends, lines, rows;
+    size_t length; /* of the line so far */
+    char first;
+} line_count;
+
 /* Lines that start with a digit are rows. Others that are not empty may be, once there are too many for titles. */
-static bool has_too_many_rows(FILE *file) {
-    char block[1 << 16], first = '\n';
-    size_t size, lines = 0, rows = 0;
-    bool in_line = false;
-    while ((size = fread(block, 1, sizeof block, file)) > 0) {
-        for (char *at = block, *end; at < block + size; at = end + 1) {
-            if (!in_line)
-                first = *at;
-            end = memchr(at, '\n', size - (size_t)(at - block));
-            in_line = !end;
-            if (in_line)
-                break;
-            rows += first >= '0' && first <= '9';
-            lines += end - at > 3;
-        }
-        if (rows > MAX_ROWS || lines > MAX_ROWS + MOST_OTHER_LINES)
-            return true;
+static pnd_status count_lines(void *context, const char *block, size_t size, pnd_error *error) {
+    line_count *seen = context;
+    char line_end = memchr(block, '\n', size) || !memchr(block, '\r', size) ? '\n' : '\r';
+    for (const char *at = block, *end; at < block + size; at = end + 1) {
+        if (seen->length == 0)
+            seen->first = *at;
+        end = memchr(at, line_end, size - (size_t)(at - block));
+        seen->length += (size_t)((end ? end : block + size) - at);
+        if (!end)
+            break;
+        seen->ends++;
+        seen->rows += seen->first >= '0' && seen->first <= '9';
+        seen->lines += seen->length > 3;
+        seen->length = 0;
     }
-    return false;
+    if (seen->length > LONGEST_LINE)
+        return FAIL(error, PND_TOO_LARGE, "%s:%zu: the line is longer than the limit of 16 MiB", seen->name,
+                    seen->ends + 1);
+    bool too_many = seen->rows > MAX_ROWS || seen->lines > MAX_ROWS + MOST_OTHER_LINES || seen->ends > MOST_LINE_ENDS;
+    return too_many ? refuse_rows(seen->name, error) : PND_OK;
 }
 
-pnd_status sheet_refuse_long_file(const char *path, pnd_error *error) {
-    struct stat about;
-    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode) || about.st_size < MAX_ROWS)
-        return PND_OK;
-    if ((unsigned long long)about.st_size > MAX_RECORDING_BYTES) /* reading refuses it sooner than counting would */
-        return PND_OK;
+/* An ordinary file can be read twice, so its lines are counted without holding it in memory. */
+static pnd_status count_ahead(const char *path, pnd_error *error) {
     FILE *file = fopen(path, "rb");
     if (!file)
         return PND_OK;
-    bool too_long = has_too_many_rows(file);
+    line_count seen = {.name = path};
+    pnd_status status = PND_OK;
+    char block[1 << 16];
+    for (size_t size; status == PND_OK && (size = fread(block, 1, sizeof block, file)) > 0;)
+        status = count_lines(&seen, block, size, error);
     fclose(file);
-    return too_long ? refuse_rows(path, error) : PND_OK;
+    return status;
+}
+
+pnd_status sheet_read_file(const char *path, text *contents, pnd_error *error) {
+    struct stat about;
+    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode))
+        return file_read_checked(path, MAX_RECORDING_BYTES, &(file_check){count_lines, &(line_count){.name = path}},
+                                 contents, error);
+    /* Reading refuses one that is too large sooner than counting would. */
+    if (about.st_size >= MAX_ROWS && (unsigned long long)about.st_size <= MAX_RECORDING_BYTES)
+        TRY(count_ahead(path, error));
+    return file_read_text(path, MAX_RECORDING_BYTES, contents, error);
 }
 
 static pnd_status make_room(const sheet *table, int count, sheet_numbers *numbers, pnd_error *error) {

@@ -81,7 +81,9 @@ TEST(unreadable_files_are_refused_by_name) {
     text contents = {0};
     assert_fails(file_read_text("nowhere.ini", 1024, &contents, &error), PND_BAD_FILE, "nowhere.ini");
     assert_fails(file_read_text(SOURCE_DIR, 1 << 20, &contents, &error), PND_BAD_FILE, "directory");
-    assert_fails(file_read_text("/dev/zero", 1 << 20, &contents, &error), PND_TOO_LARGE, "1 MiB");
+    assert_fails(file_read_text("/dev/zero", 1 << 20, &contents, &error), PND_BAD_FILE, "not a text file");
+    assert_fails(file_read_text(SOURCE_DIR "/README.md", 1024, &contents, &error), PND_TOO_LARGE, "1 KiB");
+    text_append_bytes(&contents, "\0\0\0", 3);
     assert_fails(text_decode(&contents, "zeros", &error), PND_BAD_FILE, "zeros is not a text file");
     text_free(&contents);
 }
