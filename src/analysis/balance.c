@@ -50,7 +50,8 @@ static double first_exit(const piece *of, double centre, double bound) {
             if (found[i].direction == side)
                 first = fmin(first, of->begin + found[i].x);
     }
-    return first;
+    /* A piece that starts exactly on the bound leaves it with no crossing. */
+    return isinf(first) && fabs(piece_at(of, of->to) - centre) > bound ? of->begin + of->from : first;
 }
 
 /* Since when an angle has been near upright: minus infinity if all through the piece, infinity if it ends away. */

@@ -16,6 +16,9 @@
 #define LEAST_ALLOWANCE 12 /* steps of a group in one pass */
 #define REPORT_WORK 100000 /* between reports to a watcher, a thread */
 #define THREAD_WORK 300    /* below this, starting a thread costs more than it saves */
+#define SCOUT_TIME 1e-3    /* s */
+#define SCOUT_STEPS 10000
+#define MOST_SCOUT_WORK 1e7 /* link-steps */
 
 struct ensemble {
     ensemble_options options;
@@ -86,6 +89,24 @@ static pnd_status hold_still(law *self, const law_reading *reading, double *u, p
 static law *stand_in_for(const pnd_scene *scene, law *stand_in) {
     *stand_in = (law){.decide = hold_still};
     return kind_for(scene) == &sim_flock ? stand_in : NULL;
+}
+
+pnd_status ensemble_scout(const pnd_scene *scene, double time, pnd_error *error) {
+    int count = scene_int(scene, KEY_ENSEMBLE_COUNT), choice = scene_int(scene, KEY_CONTROL_LAW);
+    if (count == 1)
+        return PND_OK;
+    /* A linear law can drive the motion ever faster, so it is followed for longer. The others are slow to start. */
+    bool is_ball = scene_system(scene) == SYSTEM_BALL, linear = !is_ball && (choice == LAW_PID || choice == LAW_LQR);
+    double span = is_ball ? BALL_EVENT_SPAN : linear ? time : SCOUT_TIME;
+    long budget = is_ball ? BALL_MAX_EVENTS + 1 : SCOUT_STEPS;
+    if (linear)
+        budget = (long)fmin((double)count * SCOUT_STEPS, MOST_SCOUT_WORK / scene_number(scene, KEY_CHAIN_LINKS));
+    law stand_in;
+    pnd_sim *sim;
+    TRY(sim_create(scene, linear ? NULL : stand_in_for(scene, &stand_in), &sim, error));
+    pnd_status status = sim_advance_within(sim, fmin(time, span), &budget, error);
+    pnd_sim_free(sim);
+    return status == PND_STALLED ? status : PND_OK;
 }
 
 static pnd_status build(ensemble *all, const pnd_scene *scene, pnd_error *error) {

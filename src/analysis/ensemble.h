@@ -18,6 +18,10 @@ typedef struct {
     void *law_context;
 } ensemble_options;
 
+/* Copies advance level with each other, so a motion that is too fast to follow would have to be followed for every one
+ * of them before any reached the limit. This finds that out from the scene's own start, and gives PND_STALLED. */
+pnd_status ensemble_scout(const pnd_scene *scene, double time, pnd_error *error);
+
 /* Starts ensemble.count copies at t = 0. The scene is copied. `options` may be NULL. */
 pnd_status ensemble_create(const pnd_scene *scene, const ensemble_options *options, ensemble **made, pnd_error *error);
 void ensemble_free(ensemble *all);

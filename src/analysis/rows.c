@@ -10,8 +10,6 @@
 
 /* Link-steps between two chances to show progress or stop: some tens of milliseconds. */
 enum { SLICE = 20000, ENSEMBLE_SLICE = 400000 };
-enum { SCOUT_STEPS = 10000 };
-static const double SCOUT_TIME = 1e-3; /* s */
 
 struct rows {
     pnd_status (*next)(rows *self, const double **row, pnd_error *error);
@@ -50,16 +48,20 @@ static pnd_status next_of_sim(rows *self, const double **row, pnd_error *error) 
     return PND_OK;
 }
 
+static void read_copy(rows *self, int copy) {
+    ensemble_row(self->copies, copy, self->row);
+    self->row[self->column_count - 1] = copy;
+    if (isfinite(self->track) && self->stray_copy < 0 && fabs(self->row[self->cart_column]) > self->track) {
+        self->stray_copy = copy;
+        self->stray_time = self->row[0];
+    }
+}
+
 static pnd_status next_of_ensemble(rows *self, const double **row, pnd_error *error) {
     long budget = ENSEMBLE_SLICE;
     if (self->copy == 0)
         TRY(ensemble_advance_within(self->copies, time_grid_at(self->times, self->index), &budget, error));
-    ensemble_row(self->copies, self->copy, self->row);
-    self->row[self->column_count - 1] = self->copy;
-    if (isfinite(self->track) && self->stray_copy < 0 && fabs(self->row[self->cart_column]) > self->track) {
-        self->stray_copy = self->copy;
-        self->stray_time = self->row[0];
-    }
+    read_copy(self, self->copy);
     self->copy = (self->copy + 1) % ensemble_count(self->copies);
     self->index += self->copy == 0;
     *row = self->row;
@@ -108,24 +110,9 @@ static pnd_status check_request(const pnd_scene *scene, const rows_request *requ
     return PND_OK;
 }
 
-/* Copies advance level with each other, so a motion that is too fast to follow would have to be followed for every one
- * of them before any reached the limit. The scene's own start finds that out first. */
-static pnd_status scout(const pnd_scene *scene, double time, pnd_error *error) {
-    bool is_ball = scene_system(scene) == SYSTEM_BALL;
-    if (!is_ball && scene_int(scene, KEY_CONTROL_LAW) != LAW_NONE)
-        return PND_OK;
-    pnd_sim *sim;
-    TRY(sim_create(scene, NULL, &sim, error));
-    long budget = is_ball ? BALL_MAX_EVENTS + 1 : SCOUT_STEPS;
-    pnd_status status = sim_advance_within(sim, fmin(time, is_ball ? BALL_EVENT_SPAN : SCOUT_TIME), &budget, error);
-    pnd_sim_free(sim);
-    return status == PND_STALLED ? status : PND_OK;
-}
-
 static pnd_status start(rows *self, const pnd_scene *scene, const rows_request *request, pnd_error *error) {
     int count = scene_int(scene, KEY_ENSEMBLE_COUNT);
-    if (count > 1)
-        TRY(scout(scene, request->time, error));
+    TRY(ensemble_scout(scene, request->time, error));
     TRY(count > 1 ? ensemble_create(scene, &request->copies, &self->copies, error)
                   : sim_create(scene, request->outside, &self->sim, error));
     const pnd_sim *sim = rows_sim(self);
@@ -184,9 +171,34 @@ const char *const *rows_columns(const rows *self, int *count) {
     return self->names;
 }
 
+/* What a swingup that has not settled is doing, or NULL. */
+static const char *swingup_phase(const rows *self) {
+    const law *in_charge = self->sim ? sim_law(self->sim) : NULL;
+    bool unsettled = in_charge && in_charge->phase && isinf(self->tally.settled);
+    return unsettled && scene_int(sim_scene(self->sim), KEY_CONTROL_LAW) == LAW_SWINGUP ? in_charge->phase(in_charge)
+                                                                                        : NULL;
+}
+
+/* The last row may come before the end, and the summary covers the whole time. */
+static pnd_status finish(rows *self, pnd_error *error) {
+    long budget = self->slice;
+    if (self->is_tallied)
+        TRY(balance_tally_advance(&self->tally, self->sim, self->time, &budget, error));
+    if (self->copies && isfinite(self->track) && self->stray_copy < 0) {
+        TRY(ensemble_advance_within(self->copies, self->time, &budget, error));
+        for (int copy = 0; copy < ensemble_count(self->copies); copy++)
+            read_copy(self, copy);
+    }
+    const char *phase = swingup_phase(self);
+    if (!phase || !text_starts_fold(phase, "stalled"))
+        return PND_OK;
+    return FAIL(error, PND_NO_SOLUTION, "swingup did not bring the link upright in %.4g s; the law is %s", self->time,
+                phase);
+}
+
 pnd_status rows_next(rows *self, const double **row, pnd_error *error) {
     *row = NULL;
-    return self->index > self->last_index ? PND_OK : self->next(self, row, error);
+    return self->index > self->last_index ? finish(self, error) : self->next(self, row, error);
 }
 
 double rows_fraction(const rows *self) {
@@ -202,10 +214,8 @@ void rows_summary(const rows *self, text *out) {
     else if (self->is_tallied && isfinite(self->tally.left_track))
         text_printf(out, "the cart left the track (cart.track=%g) at %.4g s", self->track, self->tally.left_track);
     else if (self->stray_copy >= 0)
-        text_printf(out, "copy %d had left the track (cart.track=%g) by the row at %.4g s", self->stray_copy,
-                    self->track, self->stray_time);
-    const law *in_charge = self->sim ? sim_law(self->sim) : NULL;
-    if (in_charge && in_charge->phase && scene_int(sim_scene(self->sim), KEY_CONTROL_LAW) == LAW_SWINGUP &&
-        isinf(self->tally.settled))
-        text_printf(out, "; the law is %s", in_charge->phase(in_charge));
+        text_printf(out, "copy %d had left the track (cart.track=%g) by %.4g s", self->stray_copy, self->track,
+                    self->stray_time);
+    if (swingup_phase(self))
+        text_printf(out, "; the law is %s", swingup_phase(self));
 }

@@ -25,7 +25,7 @@ const char *const *rows_columns(const rows *self, int *count);
 const pnd_sim *rows_sim(const rows *self);
 
 /* Gives the next row, which holds until the next call, or NULL after the last. Long work between two rows comes back
- * now and then as PND_BUSY. */
+ * now and then as PND_BUSY. A swingup that ends stalled gives PND_NO_SOLUTION after the last row. */
 pnd_status rows_next(rows *self, const double **row, pnd_error *error);
 /* How much of the run is done, from 0 to 1. */
 double rows_fraction(const rows *self);

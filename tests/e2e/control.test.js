@@ -12,7 +12,16 @@ test("one link is swung up with all the force there is, and the summary says whe
     "chain.drag=0.123 cart.mass=1.437 cart.damping=0.638 control.period=0.02 control.law=swingup --every 1";
   assert.match(attempt(`${rig} control.limit=4.16 --time 60`).stderr, /settled within/);
   assert.match(attempt(`${rig} control.limit=4.16 --time 5`).stderr, /the law is swinging up/);
-  assert.match(attempt(`${rig} control.limit=2 --time 60`).stderr, /the law is stalled: raise control\.limit/);
+  refused(`${rig} control.limit=2 --time 60`, 1, /the law is stalled: raise control\.limit/);
+});
+
+test("the summary covers the whole time, wherever the last row falls", () => {
+  const summary = (line, every) => attempt(`run ${line} --every ${every}`).stderr;
+  assert.match(summary("cartpole --time 5", 0.01), /settled within/);
+  for (const every of [3, 7]) assert.equal(summary("cartpole --time 5", every), summary("cartpole --time 5", 0.01));
+  const coasting = "world.system=cart cart.damping=0 cart.v=1 cart.track=4 --time 5";
+  assert.match(summary(coasting, 3), /left the track .* at 4 s/);
+  assert.match(summary(`${coasting} ensemble.count=3`, 3), /had left the track .* by 5 s/);
 });
 
 test("the double pendulum has its textbook modes", () => {

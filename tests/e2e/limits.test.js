@@ -34,7 +34,6 @@ test("scenes", () => {
   refusedAtOnce("run chain.rate=1e13", /chain\.rate.*at most/);
   refusedAtOnce(`run world.gravity=${"1".repeat(300)}`, /world\.gravity/);
   refusedAtOnce("run a.ini", /a\.ini.*16 MiB/, { "a.ini": 4000 * MIB });
-  refusedAtOnce("run /dev/zero", /16 MiB/);
   refusedAtOnce("run a.ini", /a\.ini:2.*world\.gravity/, { "a.ini": `[world]\ngravity = ${"9".repeat(15 * MIB)}` });
   refusedAtOnce("run a.ini", /a\.ini.*200000 lines/, { "a.ini": "#\n".repeat(200_002) });
   refusedAtOnce("run a.ini", /a\.ini.*65536 bytes/, { "a.ini": `[control]\nscript = ${"x".repeat(70_000)}` });
@@ -68,11 +67,27 @@ test("a motion too fast to follow stops, alone or in a crowd", () => {
   const steps = /stalled at t = .*10 million steps/;
   refusedWithinCaps("run double chain.rate=1e9", 1, steps);
   refusedWithinCaps("run double chain.rate=1e9 ensemble.count=1000000", 1, steps);
+  refusedWithinCaps("render double chain.rate=1e9 ensemble.count=1000000 -o a.png", 1, steps);
+  for (const law of ["pid", "lqr", "swingup"])
+    refusedWithinCaps(`run cartpole control.law=${law} chain.rate=1e9 ensemble.count=10000`, 1, steps);
+  refusedWithinCaps("run cartpole control.law=a.c chain.rate=1e9 ensemble.count=64", 1, steps, { "a.c": "u = 0;" });
   refusedWithinCaps("run driven drive.omega=1e12", 1, steps);
   refusedWithinCaps("run double chain.damping=1e11", 1, /chain\.damping.*10 million steps/);
   const events = /stalled at t = .*1000000 times within 0\.1 s/;
   refusedWithinCaps("run world.system=ball ball.vx=1e12", 1, events);
   refusedWithinCaps("run world.system=ball ball.vx=1e9 ensemble.count=1000000", 1, events);
+  refusedWithinCaps("render world.system=ball ball.vx=1e9 ensemble.count=100000 -o a.gif", 1, events);
+});
+
+test("every reader refuses an input that is binary or has no end", () => {
+  for (const reader of ["run ", "run room room.file=", "run cartpole control.law=", "fit single --data "]) {
+    for (const device of ["/dev/zero", "/dev/urandom"]) refusedAtOnce(reader + device, /is not a text file/);
+    for (const source of ["yes 1,2", "yes ''", "yes | tr -d '\\n'", "yes 1,2 | tr '\\n' '\\r'"]) {
+      const result = execute("sh", ["-c", `${source} | (${CAPS})`, "sh", PENDULA, ...`${reader}/dev/stdin`.split(" ")]);
+      assert.equal(result.status, 2, `${source} | ${reader}\n${result.stderr}`);
+      assert.match(result.stderr, /\/dev\/stdin.* limit/);
+    }
+  }
 });
 
 test("ensembles", () => {

@@ -1,3 +1,4 @@
+#include "analysis/ensemble.h"
 #include "cli/cli.h"
 #include "film/film.h"
 #include "io/process.h"
@@ -43,6 +44,7 @@ static pnd_status shoot(const cli_call *call, const format *kind, const film_set
     pnd_sim *trial;
     TRY(sim_create(call->scene, outside, &trial, error));
     pnd_sim_free(trial);
+    TRY(ensemble_scout(call->scene, settings->time, error));
     output out;
     TRY(output_open(&out, cli_text(call, "--output"), error));
     lab *source;
