@@ -1,8 +1,8 @@
 /* Impacts a second in small and large rooms, and the time to load the largest. */
-#include "ball/motion.h"
-#include "base/elementary.h"
 #include "bench.h"
+#include "numeric/elementary.h"
 #include "scene/scene.h"
+#include "systems/ball/motion.h"
 
 #define ROUNDS 5
 

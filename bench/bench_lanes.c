@@ -1,7 +1,7 @@
 /* The lane kernels on each instruction set, and the widest against the most that the core can multiply and add. */
 #include "bench.h"
 
-#include "chain/lane_kernel.h"
+#include "systems/chain/lane_kernel.h"
 
 #define ROUNDS 200
 #define STEPS 100

@@ -1,10 +1,10 @@
 /* A controller in C: a map of where it balances, run inside helpers, and how soon a save takes over. */
 #include "bench.h"
 
-#include "base/elementary.h"
 #include "base/parallel.h"
 #include "io/output.h"
 #include "livecode/livecode.h"
+#include "numeric/elementary.h"
 
 #include <poll.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The physics of a million double pendulums at draft precision, sampled at every frame as the live lab does. */
 #include "bench.h"
 
-#include "analysis/ensemble.h"
+#include "sim/ensemble.h"
 #include "sim/sim.h"
 
 #define THREADS 2

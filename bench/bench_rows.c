@@ -1,7 +1,7 @@
 /* How fast `run` writes rows, and where the time goes. */
 #include "bench.h"
 
-#include "analysis/rows.h"
+#include "analysis/measure/rows.h"
 #include "io/table.h"
 
 enum { ROWS = 1000000 };

@@ -1,10 +1,11 @@
 # Lists the core's sources in `result`, and writes scenes/*.ini as builtin_scenes.inc in the present build folder.
 function(pendula_core_sources root result)
   set(sources)
-  foreach(folder base scene chain ball control sim analysis draw lab)
-    file(GLOB found CONFIGURE_DEPENDS ${root}/src/${folder}/*.c)
+  foreach(folder base numeric formats scene system integrate systems control sim analysis draw lab)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${root}/src/${folder}/*.c)
     list(APPEND sources ${found})
   endforeach()
+  list(FILTER sources EXCLUDE REGEX "/x86/[^/]*$") # these need flags of their own
   set(${result} ${sources} PARENT_SCOPE)
 
   # Pickers show these first, in this order, and then any others.

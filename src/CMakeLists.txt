@@ -6,7 +6,7 @@ add_library(pendula_objects OBJECT ${core})
 set_target_properties(pendula_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(pendula_objects PUBLIC . ${PROJECT_SOURCE_DIR}/include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(pendula_objects PUBLIC m Threads::Threads)
-include(chain/flags.cmake)
+include(systems/chain/flags.cmake)
 
 # The whole core, internal names included, for the project's own programs.
 add_library(pendula_core STATIC)

@@ -1,10 +1,10 @@
 #include "cli/column_plot.h"
 
-#include "ball/motion.h"
-#include "base/elementary.h"
-#include "chain/model.h"
 #include "cli/findings.h"
 #include "cli/trace.h"
+#include "numeric/elementary.h"
+#include "systems/ball/motion.h"
+#include "systems/chain/model.h"
 
 #include <stdlib.h>
 #include <string.h>

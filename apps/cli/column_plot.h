@@ -1,7 +1,7 @@
 /* A plot of chosen columns, for `run -o plot.png`. Rows stream in, and memory stays bounded however many there are. */
 #pragma once
 
-#include "analysis/section.h"
+#include "analysis/chaos/section.h"
 #include "cli/cli.h"
 
 typedef struct column_plot column_plot;

@@ -1,6 +1,6 @@
 #include "cli/eigen.h"
 
-#include "base/matrix.h"
+#include "numeric/matrix.h"
 
 #include <lapacke.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Normal modes and closed-loop poles, through LAPACK. */
 #pragma once
 
-#include "control/regulator.h"
+#include "control/design/regulator.h"
 
 /* The small oscillations of a chain with its damping and drag taken away. Start from {0}. */
 typedef struct {

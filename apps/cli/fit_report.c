@@ -1,6 +1,6 @@
 #include "cli/fit_report.h"
 
-#include "base/elementary.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "cli/horizon_note.h"
 
-#include "analysis/horizon.h"
+#include "analysis/chaos/horizon.h"
 #include "io/process.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
-#include "chain/lanes.h"
 #include "cli/catalogue.h"
 #include "io/output.h"
 #include "io/process.h"
+#include "systems/chain/lanes.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "cli/recording_options.h"
 
-#include "base/elementary.h"
 #include "io/process.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
 #include <stdio.h>

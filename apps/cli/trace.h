@@ -1,8 +1,8 @@
 /* One curve of a plot, kept in bounded memory however many points it is given. */
 #pragma once
 
-#include "base/random.h"
 #include "draw/plot.h"
+#include "numeric/random.h"
 
 typedef struct {
     double x, y;

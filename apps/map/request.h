@@ -1,7 +1,7 @@
 /* All that `pendula map` was asked for. */
 #pragma once
 
-#include "analysis/map.h"
+#include "analysis/map/map.h"
 
 typedef enum { MAP_AS_NUMBERS, MAP_AS_PNG, MAP_AS_DRAWING } map_form; /* csv or npy; png; svg or pdf */
 

@@ -1,7 +1,7 @@
 /* The threads that compute a map's tiles, each with its own helper process if the law is a C file. */
 #pragma once
 
-#include "analysis/map.h"
+#include "analysis/map/map.h"
 
 typedef struct map_workers map_workers;
 

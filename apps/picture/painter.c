@@ -1,7 +1,7 @@
 /* Shapes onto a cairo surface: pixels, or a png, svg or pdf file. */
 #include "picture/strokes.h"
 
-#include "base/elementary.h"
+#include "numeric/elementary.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>

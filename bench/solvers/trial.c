@@ -8,9 +8,9 @@
 #include "../bench.h"
 #include "rivals.h"
 
-#include "analysis/ensemble.h"
-#include "chain/flips.h"
+#include "sim/ensemble.h"
 #include "sim/sim.h"
+#include "systems/chain/flips.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Balls that share one room. */
 #include "analysis/ensemble_flock.h"
 
-#include "ball/motion.h"
+#include "systems/ball/motion.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The ways in which an ensemble holds its copies. A flock advances in groups that share nothing. */
 #pragma once
 
-#include "analysis/ensemble.h"
+#include "sim/ensemble.h"
 
 typedef struct flock flock;
 

@@ -3,10 +3,10 @@
 #include "analysis/ensemble_flock.h"
 
 #include "base/parallel.h"
-#include "chain/failure.h"
-#include "chain/lane_kernel.h"
-#include "chain/walk.h"
 #include "sim/sim.h"
+#include "systems/chain/failure.h"
+#include "systems/chain/lane_kernel.h"
+#include "systems/chain/walk.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Controlled systems: one sim a copy, each with a law of its own. */
 #include "analysis/ensemble_flock.h"
 
-#include "chain/motion.h"
 #include "sim/sim.h"
+#include "systems/chain/motion.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
  * precision, and some fifty times slower. */
 #pragma once
 
-#include "ball/motion.h"
-#include "chain/model.h"
+#include "systems/ball/motion.h"
+#include "systems/chain/model.h"
 
 /* A system's own struct begins with this one. */
 typedef struct fine_motion fine_motion;

@@ -1,7 +1,7 @@
 /* The engine finds what the true ball hits next, and Newton's method finds the digits of that impact. */
 #include "analysis/fine.h"
 
-#include "analysis/fine_arithmetic.h"
+#include "numeric/arithmetic/precise.h"
 
 #include <stdlib.h>
 

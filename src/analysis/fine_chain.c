@@ -1,10 +1,10 @@
 /* The engine's own recurrence, in another arithmetic. */
 #include "analysis/fine.h"
 
-#include "analysis/fine_arithmetic.h"
+#include "numeric/arithmetic/precise.h"
 
-#include "chain/kernel/recurrence.h"
-#include "chain/kernel/step_size.h"
+#include "integrate/step_size.h"
+#include "systems/chain/kernel/recurrence.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "analysis/loop_tangents.h"
 
-#include "base/matrix.h"
-#include "control/regulator.h"
+#include "control/design/regulator.h"
+#include "numeric/matrix.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/watcher.h"
-#include "chain/dynamics.h"
 #include "sim/loop.h"
+#include "systems/chain/dynamics.h"
 
 typedef struct {
     control_loop loop;

@@ -1,4 +1,4 @@
-#include "control/builtin.h"
+#include "control/laws/builtin.h"
 
 #include <stdlib.h>
 

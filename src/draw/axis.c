@@ -1,6 +1,6 @@
 #include "draw/axis.h"
 
-#include "base/elementary.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
 #include <stdio.h>

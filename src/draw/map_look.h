@@ -1,7 +1,7 @@
 /* The colours and axes that a map's picture and the explorer have in common. */
 #pragma once
 
-#include "analysis/map.h"
+#include "analysis/map/map.h"
 #include "draw/plot.h"
 
 #define MAP_NEVER_COLOUR 0x030308FF /* for infinity: darker than any scale goes */

@@ -1,6 +1,6 @@
 #include "draw/palette.h"
 
-#include "base/elementary.h"
+#include "numeric/elementary.h"
 
 #define KNOTS 6
 

@@ -1,6 +1,6 @@
 #include "fit/growth.h"
 
-#include "base/elementary.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "fit/headings.h"
 
-#include "base/elementary.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "numeric/elementary.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "fit/problem.h"
 
-#include "base/elementary.h"
 #include "fit/series.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* What the parts of a fit share: the recording, the values being sought, and the models that they make. */
 #pragma once
 
-#include "base/random.h"
-#include "chain/dynamics.h"
 #include "fit/fit.h"
 #include "fit/triangle.h"
+#include "numeric/random.h"
+#include "systems/chain/dynamics.h"
 
 #define MAX_STATE (2 * MAX_FIT_LINKS)
 #define MAX_UNKNOWNS (MAX_FREE + MAX_FIT_LINKS + 1)

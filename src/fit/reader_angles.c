@@ -1,8 +1,8 @@
 /* Channels from columns of angles and rates. */
 #include "fit/reader.h"
 
-#include "base/elementary.h"
 #include "fit/series.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "fit/reader.h"
 
-#include "base/elementary.h"
 #include "fit/series.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Cutting a recording into windows, and what their residuals come to. */
 #include "fit/stage.h"
 
-#include "base/matrix.h"
 #include "fit/series.h"
+#include "numeric/matrix.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Moving the values of one stage. */
 #include "fit/stage.h"
 
-#include "base/matrix.h"
+#include "numeric/matrix.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "fit/symmetry.h"
 
-#include "base/elementary.h"
-#include "base/matrix.h"
+#include "numeric/elementary.h"
+#include "numeric/matrix.h"
 
 #define PROBES 24         /* states at which the accelerations are compared */
 #define UNNOTICEABLE 1e-6 /* a relative change of the accelerations, for a move of one */

@@ -1,8 +1,8 @@
 #include "fit/window.h"
 
-#include "base/elementary.h"
-#include "base/matrix.h"
 #include "fit/series.h"
+#include "numeric/elementary.h"
+#include "numeric/matrix.h"
 
 #include <math.h>
 

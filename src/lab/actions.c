@@ -1,7 +1,7 @@
 /* Everything that a key or a button does, in one table. */
-#include "base/elementary.h"
 #include "lab/editor.h"
 #include "lab/pendulum.h"
+#include "numeric/elementary.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Changing a setting: by slider, by choice, by arrow key or by typing. */
-#include "base/elementary.h"
 #include "lab/settings.h"
+#include "numeric/elementary.h"
 #include "scene/value.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* A chain on a cart, as a system of the lab. The cart's measures are shares of the chain's length. */
-#include "base/elementary.h"
 #include "lab/pendulum.h"
+#include "numeric/elementary.h"
 
 #define HALF_WIDTH 0.19
 #define TOP 0.025

@@ -1,6 +1,6 @@
 #include "lab/editor.h"
 
-#include "ball/room.h"
+#include "systems/ball/room.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* The explorer's scene, view and input. */
-#include "base/elementary.h"
 #include "lab/explorer_state.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
 #include <stdlib.h>

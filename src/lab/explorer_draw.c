@@ -1,6 +1,6 @@
 /* The explorer as shapes. */
-#include "base/elementary.h"
 #include "lab/explorer_state.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
 #include <stdio.h>

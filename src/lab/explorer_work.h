@@ -1,7 +1,7 @@
 /* Filling in the explorer's canvas, a slice at a time. */
 #pragma once
 
-#include "analysis/map_sampler.h"
+#include "analysis/map/sampler.h"
 #include "lab/explorer_canvas.h"
 
 typedef struct explorer_crew explorer_crew;

@@ -1,6 +1,6 @@
 /* Chains drawn in outline beside the real one: another method's, a law's plan, and a recording. */
-#include "base/elementary.h"
 #include "lab/pendulum.h"
+#include "numeric/elementary.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Hands the pointer to the explorer or to the system. */
-#include "base/elementary.h"
 #include "lab/state.h"
+#include "numeric/elementary.h"
 
 #define ZOOM_A_NOTCH 0.3 /* e-foldings */
 

@@ -1,6 +1,6 @@
 /* Draws a chain: rods, bobs sized by mass, the pivot, and a torque that acts at a joint. */
-#include "base/elementary.h"
 #include "lab/pendulum.h"
+#include "numeric/elementary.h"
 
 double links_bob_radius(const chain_model *model, int link, double size) {
     double radius = size * clamp(0.05 * cbrt(model->link[link].mass), 0.014, 0.12);

@@ -1,7 +1,7 @@
 /* A chain on a pivot, as a system of the lab. */
 #include "lab/pendulum.h"
 
-#include "base/elementary.h"
+#include "numeric/elementary.h"
 
 #define TURN_A_SAMPLE 0.04 /* rad, of the fastest link or the drive */
 #define LINKS_READ_OUT 3

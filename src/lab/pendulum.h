@@ -1,8 +1,8 @@
 /* What a chain on a pivot and a chain on a cart share. Part 0 is the base, and part k is link k. */
 #pragma once
 
-#include "chain/motion.h"
 #include "lab/state.h"
+#include "systems/chain/motion.h"
 
 /* pendulum.c */
 double pendulum_size(const pnd_scene *scene);

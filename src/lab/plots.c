@@ -1,7 +1,7 @@
 /* The instruments beside the scene: an energy bar, a column against time and against another, and the section. */
-#include "base/elementary.h"
 #include "draw/plot.h"
 #include "lab/state.h"
+#include "numeric/elementary.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Moving a chain by hand: dragging a link or the cart to a new start, and nudging. */
-#include "base/elementary.h"
 #include "lab/pendulum.h"
+#include "numeric/elementary.h"
 
 #include <string.h>
 

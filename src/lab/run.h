@@ -2,10 +2,10 @@
  * and the twins that measure the horizon. The main track leads and the others follow it. */
 #pragma once
 
-#include "analysis/ensemble.h"
-#include "analysis/horizon.h"
+#include "analysis/chaos/horizon.h"
 #include "lab/lab.h"
 #include "lab/track.h"
+#include "sim/ensemble.h"
 
 #define GHOST_SERIES 0 /* the ghost's colour, among the theme's */
 

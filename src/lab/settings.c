@@ -1,8 +1,8 @@
 /* The rows of the settings panel, made from the key table. */
 #include "lab/settings.h"
 
-#include "base/elementary.h"
 #include "lab/editor.h"
+#include "numeric/elementary.h"
 #include "scene/formats.h"
 
 #include <stdio.h>

@@ -1,9 +1,9 @@
 /* The pane that shows the scene: how metres map to pixels there, and the strokes that all systems share. */
 #pragma once
 
-#include "ball/plane.h"
 #include "draw/metrics.h"
 #include "draw/palette.h"
+#include "systems/ball/plane.h"
 
 /* A part of the world that must be in view (m). */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "lab/track.h"
 
-#include "base/elementary.h"
 #include "lab/system.h"
+#include "numeric/elementary.h"
 
 #include <string.h>
 

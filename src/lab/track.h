@@ -2,7 +2,7 @@
  * the trail and the plots are the same whatever the frame rate. */
 #pragma once
 
-#include "analysis/section.h"
+#include "analysis/chaos/section.h"
 #include "lab/history.h"
 #include "lab/trail.h"
 #include "sim/sim.h"

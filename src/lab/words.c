@@ -1,6 +1,6 @@
 /* Readouts, hints, help and the notice. */
-#include "chain/motion.h"
 #include "lab/state.h"
+#include "systems/chain/motion.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "scene/keys.h"
 
-#include "base/elementary.h"
 #include "base/text.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
 #include <stdio.h>

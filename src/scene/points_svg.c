@@ -1,7 +1,7 @@
 /* Vertices from the one straight-edged shape of an SVG drawing. A user unit is a metre, and y is flipped. */
-#include "base/elementary.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "numeric/elementary.h"
 #include "scene/points_list.h"
 
 #define MAX_DEPTH 64

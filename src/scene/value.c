@@ -1,8 +1,8 @@
 #include "scene/value.h"
 
-#include "base/elementary.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* A ball in a room, as a system. */
 #include "sim/system.h"
 
-#include "ball/motion.h"
+#include "systems/ball/motion.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* A chain, on a pivot or a cart, as a system. */
 #include "sim/system.h"
 
-#include "chain/motion.h"
+#include "systems/chain/motion.h"
 
 #include <stdio.h>
 #include <stdlib.h>

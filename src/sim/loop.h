@@ -1,9 +1,9 @@
 /* The control loop round a law: ticks, noise, clipping and delay. */
 #pragma once
 
-#include "base/grid.h"
-#include "base/random.h"
 #include "control/law.h"
+#include "numeric/grid.h"
+#include "numeric/random.h"
 
 typedef struct {
     law *law; /* NULL when nothing is in control */

@@ -1,9 +1,9 @@
 #include "sim/sim.h"
 
-#include "ball/motion.h"
-#include "chain/motion.h"
 #include "sim/loop.h"
 #include "sim/system.h"
+#include "systems/ball/motion.h"
+#include "systems/chain/motion.h"
 
 #include <limits.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "control/runs.h"
 
-#include "analysis/score.h"
+#include "analysis/measure/score.h"
 
 /* A weightless link that passes upright at a steady rate, and a cart that does the same on its track. */
 #define COASTING "chain.links=1 world.gravity=0"

@@ -1,6 +1,6 @@
 #include "chain/rig.h"
 
-#include "analysis/ensemble.h"
+#include "sim/ensemble.h"
 #include "sim/sim.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "truth.h"
 
-#include "analysis/horizon.h"
-#include "base/random.h"
+#include "analysis/chaos/horizon.h"
+#include "numeric/random.h"
 
 #include <limits.h>
 

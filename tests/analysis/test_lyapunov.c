@@ -1,8 +1,8 @@
 #include "support/check.h"
 
-#include "analysis/lyapunov.h"
-#include "chain/dynamics.h"
+#include "analysis/chaos/lyapunov.h"
 #include "sim/sim.h"
+#include "systems/chain/dynamics.h"
 
 static lyapunov_spectrum spectrum_of(const char *words, double time) {
     pnd_error error;

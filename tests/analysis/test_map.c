@@ -1,5 +1,5 @@
-#include "analysis/map.h"
-#include "base/elementary.h"
+#include "analysis/map/map.h"
+#include "numeric/elementary.h"
 #include "support/check.h"
 
 #define RODS "chain.com=0.5 chain.inertia=1/12"

@@ -1,8 +1,8 @@
 #include "support/check.h"
 
-#include "analysis/bifurcation.h"
-#include "analysis/section_fill.h"
-#include "base/elementary.h"
+#include "analysis/chaos/bifurcation.h"
+#include "analysis/chaos/section_fill.h"
+#include "numeric/elementary.h"
 
 #include <stdio.h>
 

@@ -2,10 +2,10 @@
  * from the engine. */
 #pragma once
 
-#include "ball/motion.h"
-#include "chain/model.h"
 #include "sim/sim.h"
 #include "support/check.h"
+#include "systems/ball/motion.h"
+#include "systems/chain/model.h"
 
 #include <float.h>
 

@@ -1,9 +1,9 @@
 /* What the tests of a ball's motion share. Each test keeps one `ball`. */
 #pragma once
 
-#include "ball/motion.h"
 #include "scene/scene.h"
 #include "support/check.h"
+#include "systems/ball/motion.h"
 
 #include <stdio.h>
 

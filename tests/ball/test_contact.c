@@ -1,7 +1,7 @@
 /* Sliding, pivoting and rest, against closed forms. */
 #include "balls.h"
-#include "base/elementary.h"
 #include "base/text.h"
+#include "numeric/elementary.h"
 
 static ball_motion ball;
 static double state[BALL_STATE_SIZE];

@@ -1,6 +1,6 @@
 /* Impacts, against closed forms. */
 #include "balls.h"
-#include "base/elementary.h"
+#include "numeric/elementary.h"
 
 static ball_motion ball;
 static double state[BALL_STATE_SIZE];

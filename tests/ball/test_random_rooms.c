@@ -1,8 +1,8 @@
 /* Balls in seeded random rooms, watched by brute force. Arguments: how many rooms, and the first seed. */
-#include "ball/motion.h"
-#include "base/elementary.h"
-#include "base/random.h"
+#include "numeric/elementary.h"
+#include "numeric/random.h"
 #include "support/check.h"
+#include "systems/ball/motion.h"
 
 #include <stdlib.h>
 

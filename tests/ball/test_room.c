@@ -1,10 +1,10 @@
-#include "ball/room.h"
-#include "base/elementary.h"
 #include "base/parallel.h"
-#include "base/random.h"
+#include "numeric/elementary.h"
+#include "numeric/random.h"
 #include "scene/points.h"
 #include "scene/scene.h"
 #include "support/check.h"
+#include "systems/ball/room.h"
 
 #include <stdlib.h>
 

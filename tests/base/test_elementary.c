@@ -1,8 +1,8 @@
 #include "support/check.h"
 
-#include "base/elementary.h"
-#include "base/polynomial.h"
-#include "base/random.h"
+#include "numeric/elementary.h"
+#include "numeric/polynomial.h"
+#include "numeric/random.h"
 
 /* The distance from a long double's answer, in units of the last place. */
 static double ulps(double got, long double want) {

@@ -1,7 +1,7 @@
 #include "support/check.h"
 
-#include "base/matrix.h"
-#include "base/random.h"
+#include "numeric/matrix.h"
+#include "numeric/random.h"
 
 enum { N = 7, AREA = N * N };
 

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/number.h"
-#include "base/random.h"
+#include "numeric/random.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 
 #include "support/check.h"
 
-#include "base/elementary.h"
-#include "chain/motion.h"
+#include "numeric/elementary.h"
+#include "systems/chain/motion.h"
 
 #define RIG_MOST_STATES 208
 

@@ -1,7 +1,7 @@
 /* Derivatives and tangents, against closed forms and differences. */
 #include "chain/rig.h"
 
-#include "chain/dynamics.h"
+#include "systems/chain/dynamics.h"
 
 #define MOST 8 /* state variables */
 #define NUDGE 1e-6

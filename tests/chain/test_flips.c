@@ -1,8 +1,8 @@
 #include "chain/rig.h"
 
-#include "base/polynomial.h"
-#include "base/random.h"
-#include "chain/flips.h"
+#include "numeric/polynomial.h"
+#include "numeric/random.h"
+#include "systems/chain/flips.h"
 
 #define STARTS 75
 #define MOST_STATES 8

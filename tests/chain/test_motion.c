@@ -1,7 +1,7 @@
 /* Trajectories against closed forms and conservation laws. */
 #include "chain/rig.h"
 
-#include "base/random.h"
+#include "numeric/random.h"
 
 #define GRAVITY 9.81
 

@@ -1,8 +1,8 @@
 /* Steps, limits, cuts, polynomials and failures. */
 #include "chain/rig.h"
 
-#include "base/polynomial.h"
-#include "chain/dynamics.h"
+#include "numeric/polynomial.h"
+#include "systems/chain/dynamics.h"
 
 static const char *const SCENES[] = {"double",
                                      "double solver.tolerance=1e-7",

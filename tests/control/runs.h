@@ -3,7 +3,7 @@
 
 #include "support/check.h"
 
-#include "analysis/balance.h"
+#include "analysis/measure/balance.h"
 
 #include <limits.h>
 

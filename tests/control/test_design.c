@@ -1,8 +1,8 @@
 #include "support/check.h"
 
-#include "base/matrix.h"
-#include "control/regulator.h"
-#include "control/riccati.h"
+#include "control/design/regulator.h"
+#include "control/design/riccati.h"
+#include "numeric/matrix.h"
 
 #define CART_DOUBLE                                                                             \
     "world.system=cart chain.length=0.807,0.741 chain.mass=1.186,2.379 chain.com=0.449,0.462 "  \

@@ -1,7 +1,7 @@
 #include "control/runs.h"
 
-#include "base/random.h"
-#include "control/regulator.h"
+#include "control/design/regulator.h"
+#include "numeric/random.h"
 
 static double first_input(pnd_scene *scene) {
     trial run = trial_begin(scene);

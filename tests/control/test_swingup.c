@@ -1,6 +1,6 @@
 #include "control/runs.h"
 
-#include "base/random.h"
+#include "numeric/random.h"
 
 #define ROD_ACROBOT "acrobot chain.length=1 chain.mass=1 chain.com=0.5 chain.inertia=0.0833 chain.damping=0"
 

@@ -1,8 +1,8 @@
 #include "support/check.h"
 
-#include "base/elementary.h"
-#include "base/random.h"
 #include "draw/plot.h"
+#include "numeric/elementary.h"
+#include "numeric/random.h"
 
 #include <stdio.h>
 

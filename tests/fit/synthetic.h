@@ -1,8 +1,8 @@
 /* Recordings made by simulating a scene, for the tests and the benchmark. */
 #pragma once
 
-#include "base/random.h"
 #include "fit/fit.h"
+#include "numeric/random.h"
 #include "sim/sim.h"
 
 #include <math.h>

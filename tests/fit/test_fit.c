@@ -1,7 +1,7 @@
 /* Fits to simulated recordings must find the values that made them, within the errors that they claim. */
 #include "support/check.h"
 
-#include "base/elementary.h"
+#include "numeric/elementary.h"
 #include "synthetic.h"
 
 #define RIG "chain.length=0.32,0.24 chain.mass=0.2,0.13 chain.damping=0.002,0.0005 chain.angle=150deg,-60deg "

@@ -1,9 +1,9 @@
 /* One motion, saved in the ways that people save it, must always read back the same. */
 #include "support/check.h"
 
-#include "base/elementary.h"
-#include "base/random.h"
 #include "fit/recording.h"
+#include "numeric/elementary.h"
+#include "numeric/random.h"
 
 #include <stdio.h>
 #include <stdlib.h>

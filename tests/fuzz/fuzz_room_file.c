@@ -1,7 +1,7 @@
 /* Any text, as a room.vertices value and as each kind of room file, is refused or gives finite vertices. */
-#include "ball/room.h"
 #include "scene/points.h"
 #include "support/fuzz.h"
+#include "systems/ball/room.h"
 
 static void use_points(double *xy, int count) {
     insist(count >= 3 && count <= MAX_VERTICES);

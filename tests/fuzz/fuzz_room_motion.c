@@ -1,6 +1,6 @@
 /* A ball and a room on a grid, a byte a number, where exact corners, seams and slots abound: the ball never leaves. */
-#include "ball/motion.h"
 #include "support/fuzz.h"
+#include "systems/ball/motion.h"
 
 #define SETTINGS 7
 #define MOST_CORNERS 40

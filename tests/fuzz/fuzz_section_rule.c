@@ -1,7 +1,7 @@
 /* The text of --when, and the search for whatever rule it gives. */
 #include "support/fuzz.h"
 
-#include "analysis/section.h"
+#include "analysis/chaos/section.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 
 #include "support/check.h"
 
-#include "base/elementary.h"
 #include "lab/pendulum.h"
+#include "numeric/elementary.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
-#include "analysis/map_sampler.h"
-#include "base/elementary.h"
+#include "analysis/map/sampler.h"
 #include "draw/map_look.h"
 #include "lab/explorer.h"
 #include "lab/explorer_canvas.h"
+#include "numeric/elementary.h"
 #include "support/check.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Random events must cause no crash, NaN or stall, and long use must not grow memory. */
 #include "drive.h"
 
-#include "base/random.h"
+#include "numeric/random.h"
 #include "scene/formats.h"
 
 #include <malloc.h>

@@ -1,8 +1,8 @@
 /* What a controller file may contain, what it is told, and every way in which it may fail. */
 #include "support/check.h"
 
-#include "base/elementary.h"
 #include "livecode/livecode.h"
+#include "numeric/elementary.h"
 
 #include <stdio.h>
 #include <unistd.h>

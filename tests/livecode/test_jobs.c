@@ -1,9 +1,9 @@
 /* Controllers at work on the real engine: the examples, the starters, and pixels of a map. */
 #include "support/check.h"
 
-#include "analysis/balance.h"
-#include "base/elementary.h"
+#include "analysis/measure/balance.h"
 #include "livecode/livecode.h"
+#include "numeric/elementary.h"
 
 #include <stdio.h>
 

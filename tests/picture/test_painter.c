@@ -1,7 +1,7 @@
 #include "support/check.h"
 
-#include "base/elementary.h"
 #include "draw/metrics.h"
+#include "numeric/elementary.h"
 #include "picture/picture.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "support/check.h"
 
-#include "base/elementary.h"
-#include "base/random.h"
+#include "numeric/elementary.h"
+#include "numeric/random.h"
 #include "scene/formats.h"
 #include "scene/value.h"
 

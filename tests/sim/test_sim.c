@@ -1,7 +1,7 @@
 #include "sim/sims.h"
 
-#include "base/grid.h"
-#include "base/random.h"
+#include "numeric/grid.h"
+#include "numeric/random.h"
 
 static pnd_error error;
 

@@ -1,7 +1,7 @@
 /* The screen as cells, without a terminal: dots in the right places, and any input at any size. */
 #include "support/check.h"
 
-#include "base/random.h"
+#include "numeric/random.h"
 #include "terminal/canvas.h"
 #include "terminal/view.h"
 

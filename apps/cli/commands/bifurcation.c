@@ -1,9 +1,9 @@
-#include "analysis/bifurcation.h"
-#include "base/elementary.h"
+#include "analysis/chaos/bifurcation.h"
 #include "cli/findings.h"
 #include "io/process.h"
 #include "io/progress.h"
 #include "io/table.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
 #include <string.h>

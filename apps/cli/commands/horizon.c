@@ -1,4 +1,4 @@
-#include "analysis/horizon.h"
+#include "analysis/chaos/horizon.h"
 #include "cli/findings.h"
 #include "cli/trace.h"
 #include "io/json.h"

@@ -1,9 +1,9 @@
-#include "base/elementary.h"
-#include "base/matrix.h"
 #include "cli/cli.h"
 #include "cli/eigen.h"
 #include "io/json.h"
 #include "io/process.h"
+#include "numeric/elementary.h"
+#include "numeric/matrix.h"
 #include "picture/figure.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "analysis/lyapunov.h"
+#include "analysis/chaos/lyapunov.h"
 #include "cli/findings.h"
 #include "io/json.h"
 #include "io/process.h"

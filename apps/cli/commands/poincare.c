@@ -1,10 +1,10 @@
-#include "analysis/section_fill.h"
-#include "base/matrix.h"
+#include "analysis/chaos/section_fill.h"
 #include "cli/column_plot.h"
 #include "cli/findings.h"
 #include "io/process.h"
 #include "io/progress.h"
 #include "io/table.h"
+#include "numeric/matrix.h"
 
 #include <math.h>
 #include <stdlib.h>

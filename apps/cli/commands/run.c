@@ -1,6 +1,6 @@
-#include "analysis/rows.h"
-#include "chain/motion.h"
+#include "analysis/measure/rows.h"
 #include "cli/column_plot.h"
+#include "systems/chain/motion.h"
 double horizon_note(const pnd_scene *scene, double time);
 #include "io/process.h"
 #include "io/progress.h"

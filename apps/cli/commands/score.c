@@ -1,4 +1,4 @@
-#include "analysis/score.h"
+#include "analysis/measure/score.h"
 #include "cli/cli.h"
 #include "io/json.h"
 #include "io/progress.h"

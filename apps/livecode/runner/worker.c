@@ -1,6 +1,6 @@
 #include "livecode/runner/worker.h"
 
-#include "analysis/balance.h"
+#include "analysis/measure/balance.h"
 #include "livecode/runner/program.h"
 #include "scene/formats.h"
 

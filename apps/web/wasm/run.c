@@ -1,7 +1,7 @@
 /* `pendula run` for the page: the same rows, as CSV, a slice at a time. */
 #include "glue.h"
 
-#include "analysis/rows.h"
+#include "analysis/measure/rows.h"
 #include "scene/formats.h"
 #include "scene/value.h"
 

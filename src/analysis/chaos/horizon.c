@@ -1,0 +1,372 @@
+#include "analysis/chaos/horizon.h"
+
+#include "analysis/fine.h"
+#include "numeric/matrix.h"
+#include "numeric/random.h"
+#include "systems/ball/motion.h"
+#include "systems/chain/motion.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+/* Twins that agree by luck hide an error, so the fewer they are, the more their spread is multiplied. */
+#define FEW_TWINS 2
+#define FEW_SAFETY 30.0
+#define MANY_TWINS 8
+#define MANY_SAFETY 6.0
+#define MANY_TWINS_MOST_LINKS 30
+#define CHEAP_VERTICES 10000 /* each twin builds a room of its own */
+
+#define TWIN_TOLERANCE 1e-17
+#define BETWEEN_SAMPLES 1.01 /* the error may peak between two comparisons */
+
+/* A quick search may spend this many steps of one link for each of the first few links, or this share of what the whole
+ * run takes. That is doubled for as long as the error seems bound for its limit. */
+#define QUICK_WORK 5e4
+#define QUICK_LINKS 4
+#define QUICK_SHARE 0.2
+#define SOARING 12          /* the growth since half the allowance was spent; a power of the time gives 8 at most */
+#define FIXED_STEP_WORK 0.4 /* of a Taylor step */
+#define STEPS_A_REPORT 4096
+
+/* Measuring the error outright. */
+#define FINE_WORK 4e5 /* steps of one link: some seconds */
+#define FINE_SAMPLES 8
+#define LEAST_SHARE 0.7 /* of the measured horizon */
+
+struct horizon {
+    horizon_reading reading;
+    /* Where the run is not at full precision, twin 0 is the same run at full precision, and stands in for it. */
+    bool stands_in;
+    int count;
+    double safety;
+    bool rounding_matters; /* in the latest bound */
+    pnd_sim *twins[MANY_TWINS + 1];
+    law *laws[MANY_TWINS + 1];
+    int size, first_angle; /* in a state; first_angle is -1 for a ball */
+    bool waiting;          /* for the twins to reach `seen_at` */
+    double seen_at;
+    double seen[]; /* the run's state */
+};
+
+static void law_free(law *outside) {
+    if (outside && outside->destroy)
+        outside->destroy(outside);
+}
+
+void horizon_free(horizon *tracker) {
+    for (int i = 0; tracker && i < tracker->count; i++) {
+        pnd_sim_free(tracker->twins[i]);
+        law_free(tracker->laws[i]);
+    }
+    free(tracker);
+}
+
+static law_id law_of(const pnd_scene *scene) {
+    return scene_system(scene) == SYSTEM_BALL ? LAW_NONE : (law_id)scene_int(scene, KEY_CONTROL_LAW);
+}
+
+/* Whether twins can be made for next to nothing. */
+static bool twins_are_cheap(const pnd_scene *scene) {
+    int vertices = 0;
+    if (scene_system(scene) == SYSTEM_BALL)
+        scene_vertices(scene, &vertices);
+    law_id chosen = law_of(scene);
+    return vertices <= CHEAP_VERTICES && (chosen == LAW_NONE || chosen == LAW_PID || chosen == LAW_LQR);
+}
+
+static pnd_status start_sim(const pnd_scene *scene, const horizon_request *request, law **outside, pnd_sim **sim,
+                            pnd_error *error) {
+    if (request && request->make_law && law_of(scene) >= LAW_SCRIPT)
+        TRY(request->make_law(request->context, scene, outside, error));
+    return sim_create(scene, *outside, sim, error);
+}
+
+/* Moves each number of a chain's state by up to one unit in its last place. A zero is exact, and stays. */
+static void nudge_chain(double *state, int size, double side, random_stream *chance) {
+    int surely = (int)(random_bits(chance) % (uint64_t)size);
+    for (int i = 0; i < size && state[surely] == 0; i++)
+        surely = (surely + 1) % size;
+    for (int i = 0; i < size; i++) {
+        double way = i == surely ? side : (double)(random_bits(chance) % 3) - 1;
+        state[i] += way * 0.51 * DBL_EPSILON * state[i];
+    }
+}
+
+/* A ball's twins have another radius too. That stands for the rounding of the walls, which all would otherwise share,
+ * and keeps a twin from falling into step with the run. They lie to both sides of it, and further off than the truth,
+ * so that one of them passes a corner on the other side before the truth does. */
+static pnd_status nudge_ball(double *state, const ball_motion *ball, double side, random_stream *chance,
+                             pnd_scene *scene, pnd_error *error) {
+    planar low, high;
+    room_bounds(ball->room, &low, &high);
+    double extent = fmax(fmax(-low.x, high.x), fmax(-low.y, high.y));
+    double blur = fmax(DBL_EPSILON * extent, fabs(ball->body - ball->radius));
+    double speed = planar_length((planar){state[2], state[3]});
+    for (int i = 0; i < BALL_STATE_SIZE; i++)
+        state[i] += side * random_between(chance, -1, 1) * (i < 2 ? blur : 4 * DBL_EPSILON * speed);
+    double radius = ball->body + side * random_between(chance, 0.5, 1) * blur;
+    return scene_set_number(scene, (key_ref){KEY_BALL_RADIUS, KEY_ALL}, fmax(radius, 0), error);
+}
+
+static pnd_status start_twins(horizon *tracker, pnd_sim *sim, pnd_scene *exact, const horizon_request *request,
+                              pnd_error *error) {
+    for (int i = 0; i < tracker->count; i++) {
+        /* Twins come in pairs, moved opposite ways. */
+        random_stream chance = {(uint64_t)(sim_ball(sim) ? i / 2 : i)};
+        double side = i % 2 ? 1 : -1;
+        vector_copy(tracker->size, sim_state(sim), tracker->seen);
+        if (sim_ball(sim))
+            TRY(nudge_ball(tracker->seen, sim_ball(sim), side, &chance, exact, error));
+        else if (i > 0 || !tracker->stands_in)
+            nudge_chain(tracker->seen, tracker->size, side, &chance);
+        TRY(start_sim(exact, request, &tracker->laws[i], &tracker->twins[i], error));
+        TRY(sim_restart(tracker->twins[i], sim_time(sim), tracker->seen, error));
+    }
+    return PND_OK;
+}
+
+static pnd_status add_twins(horizon *tracker, pnd_sim *sim, const horizon_request *request, pnd_error *error) {
+    const chain_model *model = sim_chain_model(sim);
+    bool many = request && !request->quick && twins_are_cheap(sim_scene(sim)) &&
+                (!model || model->links <= MANY_TWINS_MOST_LINKS);
+    tracker->stands_in =
+        model && (model->method != METHOD_TAYLOR || model->tolerance > key_about(KEY_SOLVER_TOLERANCE)->preset);
+    tracker->count = (many ? MANY_TWINS : FEW_TWINS) + tracker->stands_in;
+    tracker->safety = many ? MANY_SAFETY : FEW_SAFETY;
+
+    pnd_scene *exact = scene_clone(sim_scene(sim));
+    if (!exact)
+        return FAIL_NO_MEMORY(error);
+    pnd_status status = PND_OK;
+    if (model) {
+        scene_unset(exact, KEY_SOLVER_METHOD);
+        status = scene_set_number(exact, (key_ref){KEY_SOLVER_TOLERANCE, KEY_ALL}, TWIN_TOLERANCE, error);
+    }
+    if (status == PND_OK)
+        status = start_twins(tracker, sim, exact, request, error);
+    pnd_scene_free(exact);
+    return status;
+}
+
+/* `request` is NULL for a live sim. */
+static pnd_status create(pnd_sim *sim, const horizon_request *request, horizon **made, pnd_error *error) {
+    const chain_model *model = sim_chain_model(sim);
+    horizon *tracker = calloc(1, sizeof *tracker + (size_t)sim_state_size(sim) * sizeof(double));
+    *made = NULL;
+    if (!tracker)
+        return FAIL_NO_MEMORY(error);
+    tracker->size = sim_state_size(sim);
+    tracker->first_angle = model ? chain_angle_index(model, 0) : -1;
+    bool law_repeats = !sim_law(sim) || (law_of(sim_scene(sim)) != LAW_NONE && sim_time(sim) == 0);
+    tracker->reading = (horizon_reading){
+        .known = request || (law_repeats && twins_are_cheap(sim_scene(sim))),
+        .time = sim_time(sim),
+        .limit = model ? HORIZON_ANGLE : HORIZON_ROOM_SHARE * room_size(sim_ball(sim)->room),
+        .unit = model ? "rad" : "m",
+    };
+    pnd_status status = tracker->reading.known ? add_twins(tracker, sim, request, error) : PND_OK;
+    if (status == PND_OK)
+        *made = tracker;
+    else
+        horizon_free(tracker);
+    return status;
+}
+
+pnd_status horizon_create(pnd_sim *sim, horizon **made, pnd_error *error) {
+    return create(sim, NULL, made, error);
+}
+
+static double distance(const horizon *tracker, const double *a, const double *b) {
+    if (tracker->first_angle < 0)
+        return planar_length((planar){a[0] - b[0], a[1] - b[1]});
+    double worst = 0;
+    for (int i = tracker->first_angle; i < tracker->size; i += 2)
+        worst = fabs(a[i] - b[i]) > worst ? fabs(a[i] - b[i]) : worst;
+    return worst;
+}
+
+static void compare(horizon *tracker) {
+    const double *exact = tracker->stands_in ? sim_state(tracker->twins[0]) : tracker->seen;
+    double spread = 0;
+    for (int i = tracker->stands_in; i < tracker->count; i++)
+        spread = fmax(spread, distance(tracker, exact, sim_state(tracker->twins[i])));
+    double bound = BETWEEN_SAMPLES * distance(tracker, tracker->seen, exact) + tracker->safety * spread;
+    horizon_reading *reading = &tracker->reading;
+    reading->passed = !(bound <= reading->limit);
+    tracker->rounding_matters = tracker->safety * spread > bound / 100;
+    if (!reading->passed) {
+        reading->time = tracker->seen_at;
+        reading->error = fmax(reading->error, bound);
+    }
+}
+
+static pnd_status follow(horizon *tracker, pnd_sim *sim, long *budget, pnd_error *error) {
+    while (!tracker->reading.passed && (tracker->waiting || tracker->reading.time < sim_time(sim))) {
+        if (!tracker->waiting) {
+            tracker->seen_at = sim_time(sim);
+            vector_copy(tracker->size, sim_state(sim), tracker->seen);
+            tracker->waiting = true;
+        }
+        for (int i = 0; i < tracker->count; i++)
+            if (sim_time(tracker->twins[i]) < tracker->seen_at)
+                TRY(sim_advance_within(tracker->twins[i], tracker->seen_at, budget, error));
+        tracker->waiting = false;
+        compare(tracker);
+    }
+    return PND_OK;
+}
+
+horizon_reading horizon_follow(horizon *tracker, pnd_sim *sim, long *budget) {
+    if (tracker->reading.known) {
+        pnd_status status = follow(tracker, sim, budget, NULL);
+        tracker->reading.known = status == PND_OK || status == PND_BUSY;
+    }
+    return tracker->reading;
+}
+
+static double piece_length(const pnd_sim *sim) {
+    if (sim_ball(sim))
+        return sim_ball(sim)->end - sim_ball(sim)->begin;
+    return chain_motion_end(sim_chain(sim)) - chain_motion_begin(sim_chain(sim));
+}
+
+/* Several comparisons a step, since the error swings with the motion; more as it nears the limit; and always a small
+ * share of the time so far, which is what the horizon can be short by. */
+static double sample_interval(const horizon *tracker, const pnd_sim *sim, bool quick) {
+    double t = tracker->reading.time, step = piece_length(tracker->twins[0]);
+    double interval = tracker->reading.error > tracker->reading.limit / 8
+                          ? fmin(fmin(step / 16, piece_length(sim) / 4), t / 500)
+                          : fmin(quick ? step : step / 3, t / 16);
+    return fmax(interval, 1e-9 * (1 + t));
+}
+
+/* In steps of one link. */
+typedef struct {
+    double links, of_run, of_twins;
+    double error_halfway, extension;
+} effort;
+
+static bool quick_look_is_over(effort *spent, const horizon_reading *reading, double time) {
+    double work = spent->of_run + spent->of_twins, whole_run = spent->of_run * time / (reading->time + DBL_MIN);
+    double allowed = spent->extension * fmax(QUICK_WORK * fmin(spent->links, QUICK_LINKS),
+                                             reading->time > 0 ? QUICK_SHARE * whole_run : 0);
+    if (work <= allowed / 2)
+        spent->error_halfway = reading->error;
+    if (work <= allowed)
+        return false;
+    /* Without chaos, a method's error grows no faster than the square of the time. */
+    double longer = time / (reading->time + DBL_MIN), growth = reading->error / (spent->error_halfway + DBL_MIN);
+    bool drifting = growth > 1.2 && reading->error * longer * (growth > 2.5 ? longer : 1) > reading->limit;
+    if (!drifting && growth <= SOARING)
+        return true;
+    spent->error_halfway = reading->error;
+    spent->extension *= 2;
+    return false;
+}
+
+static pnd_status search(horizon *tracker, pnd_sim *sim, const horizon_request *request, pnd_error *error) {
+    const chain_model *model = sim_chain_model(sim);
+    horizon_reading *reading = &tracker->reading;
+    effort spent = {.links = model ? model->links : 1, .extension = 1};
+    double step_work = spent.links * (model && model->method != METHOD_TAYLOR ? FIXED_STEP_WORK : 1);
+    double reported = 0, target = 0;
+    while (!reading->passed && reading->time < request->time) {
+        if (reading->time >= target)
+            target = fmin(reading->time + sample_interval(tracker, sim, request->quick), request->time);
+        long allowed = 1 + (long)(STEPS_A_REPORT / spent.links), budget = allowed;
+        pnd_status status = sim_advance_within(sim, target, &budget, error);
+        spent.of_run += (double)(allowed - budget) * step_work;
+        if (status == PND_BLEW_UP && tracker->stands_in) {
+            reading->passed = true;
+            break;
+        }
+        budget = allowed;
+        if (status == PND_OK)
+            status = follow(tracker, sim, &budget, error);
+        spent.of_twins += (double)(allowed - budget) * spent.links;
+        if (status != PND_OK && status != PND_BUSY)
+            return status;
+        if (status == PND_OK && request->trace && !reading->passed)
+            request->trace(request->context, false, reading->time, reading->error);
+
+        if (request->quick && quick_look_is_over(&spent, reading, request->time))
+            break;
+        double work = spent.of_run + spent.of_twins;
+        if (status == PND_BUSY || work > reported + STEPS_A_REPORT) {
+            TRY(watcher_report(request->watcher, reading->time / request->time, error));
+            reported = work;
+        }
+    }
+    return PND_OK;
+}
+
+/* Fills `measured` from the run's distance to the truth, as far as the work allows. */
+static pnd_status measure(pnd_sim *sim, fine_motion *truth, const horizon_request *request, horizon_reading *measured,
+                          pnd_error *error) {
+    int steps = (int)(2 * FINE_WORK / sim_state_size(sim));
+    for (int step = 0; step < steps && measured->time < request->time; step++) {
+        double begin = measured->time, end = truth->step(truth);
+        if (isnan(end))
+            break;
+        end = fmin(end, request->time);
+        for (int left = FINE_SAMPLES - 1; left >= 0 && end > begin; left--) {
+            double t = fmax(end - (end - begin) * left / FINE_SAMPLES, measured->time);
+            TRY(pnd_sim_advance(sim, t, error));
+            double apart = BETWEEN_SAMPLES * truth->error(truth, t, sim_state(sim));
+            measured->passed = !(apart <= measured->limit);
+            if (measured->passed)
+                return PND_OK;
+            measured->time = t;
+            measured->error = fmax(measured->error, apart);
+        }
+        if (request->trace)
+            request->trace(request->context, true, measured->time, measured->error);
+        TRY(watcher_report(request->watcher, measured->time / request->time, error));
+    }
+    return PND_OK;
+}
+
+/* The twins' bound is some ten times the error. That is a moment while the error grows, and leaves room for the
+ * rounding of the scene's own numbers. But where growth pauses or ends, as friction makes it, the run may stay right
+ * for much longer, and only a measurement can tell. */
+static pnd_status confirm(const pnd_scene *scene, const horizon_request *request, horizon_reading *reading,
+                          pnd_error *error) {
+    pnd_sim *sim;
+    TRY(sim_create(scene, NULL, &sim, error));
+    fine_motion *truth = sim_ball(sim) ? fine_ball_create(sim_ball(sim), sim_state(sim))
+                                       : fine_chain_create(sim_chain_model(sim), sim_state(sim));
+    horizon_reading measured = {.known = true, .limit = reading->limit, .unit = reading->unit};
+    pnd_status status = truth ? measure(sim, truth, request, &measured, error) : FAIL_NO_MEMORY(error);
+    if (status == PND_OK && (measured.time >= request->time || (measured.passed && measured.time < reading->time)))
+        *reading = measured;
+    else if (status == PND_OK && LEAST_SHARE * measured.time > reading->time)
+        reading->time = LEAST_SHARE * measured.time, reading->error = fmax(reading->error, measured.error);
+    if (truth)
+        truth->destroy(truth);
+    pnd_sim_free(sim);
+    return status;
+}
+
+pnd_status horizon_find(const pnd_scene *scene, const horizon_request *request, horizon_reading *reading,
+                        pnd_error *error) {
+    *reading = (horizon_reading){0};
+    if (request->quick && !twins_are_cheap(scene))
+        return PND_OK;
+    law *outside = NULL;
+    pnd_sim *sim = NULL;
+    horizon *tracker = NULL;
+    pnd_status status = start_sim(scene, request, &outside, &sim, error);
+    if (status == PND_OK)
+        status = create(sim, request, &tracker, error);
+    if (status == PND_OK)
+        status = search(tracker, sim, request, error);
+    if (status == PND_OK)
+        *reading = tracker->reading;
+    if (status == PND_OK && reading->passed && tracker->rounding_matters && !request->quick && !sim_law(sim))
+        status = confirm(scene, request, reading, error);
+    horizon_free(tracker);
+    pnd_sim_free(sim);
+    law_free(outside);
+    return status;
+}

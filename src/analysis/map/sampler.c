@@ -1,0 +1,169 @@
+#include "analysis/map/sampler.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define DRAFT_TOLERANCE 1e-7 /* for runs that the vector kernel does not take */
+
+bool map_has_law(const pnd_scene *scene) {
+    return key_is_used_by(KEY_CONTROL_LAW, scene_system(scene)) && scene_int(scene, KEY_CONTROL_LAW) != LAW_NONE;
+}
+
+static bool covers(key_ref key, key_id id, int item) {
+    return key.id == id && (key.item == KEY_ALL || key.item == item);
+}
+
+bool map_varies(const map_question *question, key_id id, int item) {
+    return covers(question->x, id, item) || covers(question->y, id, item);
+}
+
+double map_scene_value(const pnd_scene *scene, key_id id, int item) {
+    key_form form = key_about(id)->form;
+    return form == FORM_PER_LINK || form == FORM_PER_STATE ? scene_item(scene, id, item) : scene_number(scene, id);
+}
+
+static void describe_number(const char *name, double value, text *out) {
+    text_append(out, name);
+    text_append(out, "=");
+    text_append_number(out, value);
+    text_append(out, "\n");
+}
+
+/* Defaults are left out, so that adding a key to the program changes no description. */
+static void describe_key(const map_question *question, key_id id, text *out) {
+    const key_info *about = key_about(id);
+    if (about->form == FORM_POINTS) {
+        int count = 0;
+        const double *xy = scene_vertices(question->scene, &count);
+        for (int i = 0; i < 2 * count; i++)
+            describe_number(about->name, xy[i], out);
+    } else if (about->form != FORM_PATH && about->form != FORM_TEXT) {
+        for (int item = 0; item < scene_item_count(question->scene, id); item++) {
+            double value = map_scene_value(question->scene, id, item);
+            if (value != about->preset && !isnan(value) && !map_varies(question, id, item)) {
+                text_printf(out, "%d ", item + 1);
+                describe_number(about->name, value, out);
+            }
+        }
+    }
+}
+
+void map_describe(const map_question *question, text *out) {
+    char x[KEY_NAME_SIZE], y[KEY_NAME_SIZE];
+    text_printf(out, "%s %d over %s and %s%s\n", question->measure->name, question->link + 1, key_name(question->x, x),
+                key_name(question->y, y), question->draft ? ", draft" : "");
+    describe_number("time", question->time, out);
+    for (key_id id = 0; id < KEY_COUNT; id++) {
+        const char *name = key_about(id)->name;
+        if (key_is_used_by(id, scene_system(question->scene)) && !text_starts_fold(name, "view.") &&
+            !text_starts_fold(name, "ensemble."))
+            describe_key(question, id, out);
+    }
+    /* A centre of mass that was never set follows the length, when that is an axis. */
+    if (scene_is_set(question->scene, KEY_CHAIN_COM))
+        text_append(out, "chain.com is set\n");
+}
+
+static pnd_status check_axis(const map_question *question, key_ref key, pnd_error *error) {
+    char name[KEY_NAME_SIZE];
+    key_name(key, name);
+    if (!key_is_numeric(key.id))
+        return FAIL(error, PND_BAD_ARGUMENT, "%s is not a number, so it cannot be an axis", name);
+    if (!key_is_used_by(key.id, scene_system(question->scene)))
+        return FAIL(error, PND_BAD_ARGUMENT, "this system does not use %s", name);
+    bool links_vary = question->x.id == KEY_CHAIN_LINKS || question->y.id == KEY_CHAIN_LINKS;
+    int items = scene_item_count(question->scene, key.id);
+    if (key.item >= items && !links_vary)
+        return FAIL(error, PND_BAD_ARGUMENT, "%s cannot be an axis: %s has only %d value%s here", name,
+                    key_about(key.id)->name, items, items == 1 ? "" : "s");
+    return PND_OK;
+}
+
+pnd_status map_check_question(const map_question *question, pnd_error *error) {
+    TRY(check_axis(question, question->x, error));
+    TRY(check_axis(question, question->y, error));
+    char name[KEY_NAME_SIZE];
+    if (question->x.id == question->y.id && question->x.item == question->y.item)
+        return FAIL(error, PND_BAD_ARGUMENT, "both axes are %s; they need two different keys",
+                    key_name(question->x, name));
+    if (!(question->time >= 0 && isfinite(question->time)))
+        return FAIL(error, PND_BAD_ARGUMENT, "a map's time must be finite and not negative");
+    return question->measure->check ? question->measure->check(question, error) : PND_OK;
+}
+
+double map_key_value(key_ref key, double place) {
+    /* The margin keeps a half that was rounded up with the halves that were not. Adding zero makes -0 plain. */
+    return key_about(key.id)->form == FORM_INTEGER ? ceil(place - 0.5 - 1e-9) + 0.0 : place;
+}
+
+pnd_status map_sampler_open(map_sampler *sampler, const map_question *question, law *outside, pnd_error *error) {
+    *sampler = (map_sampler){.question = *question, .base = scene_clone(question->scene), .judge.outside = outside};
+    if (!sampler->base)
+        return FAIL_NO_MEMORY(error);
+    scene_rebase(sampler->base);
+    sampler->question.scene = sampler->base;
+    if (question->draft && !map_uses_kernel(question) && scene_system(sampler->base) != SYSTEM_BALL &&
+        scene_number(sampler->base, KEY_SOLVER_TOLERANCE) < DRAFT_TOLERANCE)
+        return scene_set_number(sampler->base, (key_ref){KEY_SOLVER_TOLERANCE, KEY_ALL}, DRAFT_TOLERANCE, error);
+    return PND_OK;
+}
+
+void map_sampler_close(map_sampler *sampler) {
+    pnd_scene_free(sampler->base);
+    pnd_scene_free(sampler->pixel);
+    balance_judge_free(&sampler->judge);
+    chain_model_free(sampler->model);
+    free(sampler->state);
+    *sampler = (map_sampler){0};
+}
+
+static int precedence(key_ref key) {
+    return key.id == KEY_CHAIN_LINKS ? 0 : key.item == KEY_ALL ? 1 : 2;
+}
+
+bool map_sets_x_first(const map_question *question) {
+    return precedence(question->x) <= precedence(question->y);
+}
+
+static pnd_status set_key(pnd_scene *scene, key_ref key, double place, pnd_error *error) {
+    char name[KEY_NAME_SIZE];
+    if (key.item >= scene_item_count(scene, key.id))
+        return FAIL(error, PND_BAD_SCENE, "the chain has too few links for %s", key_name(key, name));
+    return scene_set_number(scene, key, map_key_value(key, place), error);
+}
+
+pnd_status map_sampler_visit(map_sampler *sampler, map_point at, pnd_error *error) {
+    key_ref x = sampler->question.x, y = sampler->question.y;
+    /* Lists take the length of the chain, so one point must not inherit them from another. */
+    if (!sampler->pixel || x.id == KEY_CHAIN_LINKS || y.id == KEY_CHAIN_LINKS) {
+        pnd_scene_free(sampler->pixel);
+        sampler->pixel = scene_clone(sampler->base);
+        if (!sampler->pixel)
+            return FAIL_NO_MEMORY(error);
+    }
+    bool x_first = map_sets_x_first(&sampler->question);
+    TRY(set_key(sampler->pixel, x_first ? x : y, x_first ? at.x : at.y, error));
+    TRY(set_key(sampler->pixel, x_first ? y : x, x_first ? at.y : at.x, error));
+    return scene_check(sampler->pixel, error);
+}
+
+pnd_status map_sample_one(map_sampler *sampler, map_point at, const watcher *progress, double *value,
+                          pnd_error *error) {
+    TRY(map_sampler_visit(sampler, at, error));
+    return sampler->question.measure->one(sampler, progress, value, error);
+}
+
+pnd_status map_sample(map_sampler *sampler, const map_point *points, size_t count, const watcher *progress,
+                      double *values, pnd_error *error) {
+    if (map_uses_kernel(&sampler->question))
+        return sampler->question.measure->many(sampler, points, count, progress, values, error);
+    for (size_t i = 0; i < count; i++) {
+        TRY(watcher_report(progress, (double)i / (double)count, error));
+        pnd_status status = map_sample_one(sampler, points[i], progress, &values[i], error);
+        if (status == PND_CANCELLED || status == PND_NO_MEMORY)
+            return status;
+        if (status != PND_OK)
+            values[i] = NAN;
+    }
+    return PND_OK;
+}

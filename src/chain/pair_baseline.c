@@ -1,3 +1,0 @@
-/* The lane kernel for pairs, on 128-bit vectors. */
-#define LANE_KERNEL pair_kernel_baseline
-#include "chain/kernel/pair_lanes.h"

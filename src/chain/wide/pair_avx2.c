@@ -1,4 +1,0 @@
-/* The lane kernel for pairs, on AVX2 with FMA. */
-#define LANE_KERNEL pair_kernel_avx2
-#define VECTOR_BYTES 32
-#include "chain/kernel/pair_lanes.h"

@@ -1,0 +1,56 @@
+#include "control/plan/plan.h"
+
+#include "numeric/matrix.h"
+
+#include <math.h>
+
+#define HOLD_TIME 12 /* time units to look ahead */
+#define FALLEN 1.2   /* rad from upright, or from the plan */
+
+void plan_copy(const rig *of, const swing_plan *from, swing_plan *to) {
+    to->knots = from->knots;
+    vector_copy((from->knots + 1) * of->size, from->states, to->states);
+    vector_copy(from->knots, from->inputs, to->inputs);
+    vector_copy(from->knots * of->size, from->gains, to->gains);
+}
+
+double plan_follow(const rig *of, const swing_plan *plan, int knot, const double *state, double *distance) {
+    int n = of->size;
+    double offset[RIG_MAX_SIZE] = {0};
+    for (int i = 0; i < n; i++)
+        offset[i] = state[i] - plan->states[knot * n + i];
+    *distance = rig_distance(of, offset);
+    return plan->inputs[knot] - vector_dot(n, plan->gains + knot * n, offset);
+}
+
+/* A cart that is off its track already is only asked not to go much further. */
+static double track_from(const rig *of, const double *state) {
+    return fabs(state[0]) < of->track ? of->track : fabs(state[0]) + of->units.length;
+}
+
+/* The margin is for the cart's turning back between two looks at it. */
+static bool advance_on_track(rig *of, double *state, double u, double time, double track) {
+    double speed = state[1];
+    if (!rig_advance(of, state, clamp_to(of->limit, u), time, NULL))
+        return false;
+    return fabs(state[0]) + fabs(state[1] - speed) * time / 4 <= track;
+}
+
+bool plan_succeeds(rig *of, const swing_plan *plan, int knot, const double *start) {
+    double state[RIG_MAX_SIZE], distance, track = track_from(of, start);
+    vector_copy(of->size, start, state);
+    for (; plan && knot < plan->knots; knot++) {
+        double u = plan_follow(of, plan, knot, state, &distance);
+        if (distance > 10 * FALLEN || !advance_on_track(of, state, u, of->beats_per_knot * of->beat, track))
+            return false;
+    }
+    int beats = (int)fmin(HOLD_TIME * of->units.time / of->beat + 10, 4 * PLAN_MAX_KNOTS);
+    for (int beat = 0; beat < beats; beat++) {
+        double u = rig_hold(of, state, &distance);
+        if (distance < 1e-4)
+            return true;
+        if (rig_lean(of, state) > FALLEN || !advance_on_track(of, state, u, of->beat, track))
+            return false;
+    }
+    return rig_lean(of, state) < 0.2;
+}

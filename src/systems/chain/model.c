@@ -1,0 +1,184 @@
+#include "systems/chain/model.h"
+
+#include "numeric/elementary.h"
+#include "systems/chain/stepping.h"
+#include "systems/chain/walk.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static size_t model_bytes(int links) {
+    return sizeof(chain_model) + (size_t)links * sizeof(chain_link);
+}
+
+static chain_link link_of(const pnd_scene *scene, int i) {
+    return (chain_link){.length = scene_item(scene, KEY_CHAIN_LENGTH, i),
+                        .mass = scene_item(scene, KEY_CHAIN_MASS, i),
+                        .com = scene_item(scene, KEY_CHAIN_COM, i),
+                        .inertia = scene_item(scene, KEY_CHAIN_INERTIA, i),
+                        .damping = scene_item(scene, KEY_CHAIN_DAMPING, i),
+                        .drag = scene_item(scene, KEY_CHAIN_DRAG, i)};
+}
+
+/* The mass matrix is regular in every pose if each link resists turning about its own joint. */
+static pnd_status check_inertias(const pnd_scene *scene, int links, pnd_error *error) {
+    for (int i = 0; i < links; i++) {
+        double com = scene_item(scene, KEY_CHAIN_COM, i);
+        if (com * com > 0 || scene_item(scene, KEY_CHAIN_INERTIA, i) > 0)
+            continue;
+        if (com != 0)
+            return FAIL(
+                error, PND_BAD_SCENE,
+                "link %d's mass is only %g m from its joint, too near to compute with; raise chain.length or chain.com",
+                i + 1, com);
+        return FAIL(error, PND_BAD_SCENE,
+                    "chain.com.%d and chain.inertia.%d are both zero, so nothing resists turning that link; "
+                    "give one of them a value",
+                    i + 1, i + 1);
+    }
+    return PND_OK;
+}
+
+pnd_status chain_model_load(chain_model *model, const pnd_scene *scene, pnd_error *error) {
+    if (scene_system(scene) != (model->cart ? SYSTEM_CART : SYSTEM_CHAIN) ||
+        scene_int(scene, KEY_CHAIN_LINKS) != model->links)
+        return FAIL(error, PND_BAD_SCENE, "world.system and chain.links cannot change during a run");
+    TRY(check_inertias(scene, model->links, error));
+
+    model->joint = scene_int(scene, KEY_CONTROL_JOINT);
+    model->gravity = scene_number(scene, KEY_WORLD_GRAVITY);
+    if (model->cart) {
+        model->cart_mass = scene_number(scene, KEY_CART_MASS);
+        model->cart_damping = scene_number(scene, KEY_CART_DAMPING);
+    } else {
+        model->drive_omega = scene_number(scene, KEY_DRIVE_OMEGA);
+        model->drive_torque = scene_number(scene, KEY_DRIVE_TORQUE);
+        model->drive_x = scene_number(scene, KEY_DRIVE_X);
+        model->drive_y = scene_number(scene, KEY_DRIVE_Y);
+    }
+    model->method = (method_id)scene_int(scene, KEY_SOLVER_METHOD);
+    model->step = scene_number(scene, KEY_SOLVER_STEP);
+    model->tolerance = scene_number(scene, KEY_SOLVER_TOLERANCE);
+    for (int i = 0; i < model->links; i++)
+        model->link[i] = link_of(scene, i);
+    return PND_OK;
+}
+
+pnd_status chain_model_create(const pnd_scene *scene, chain_model **model, pnd_error *error) {
+    *model = NULL;
+    if (scene_system(scene) == SYSTEM_BALL)
+        return FAIL(error, PND_UNSUPPORTED, "this needs a chain or a cart, but world.system is ball");
+    int links = scene_int(scene, KEY_CHAIN_LINKS);
+    chain_model *made = calloc(1, model_bytes(links));
+    if (!made)
+        return FAIL_NO_MEMORY(error);
+    made->links = links;
+    made->cart = scene_system(scene) == SYSTEM_CART;
+    made->size = chain_angle_index(made, links);
+    pnd_status status = chain_model_load(made, scene, error);
+    if (status == PND_OK)
+        *model = made;
+    else
+        free(made);
+    return status;
+}
+
+chain_model *chain_model_clone(const chain_model *model) {
+    chain_model *clone = malloc(model_bytes(model->links));
+    return clone ? memcpy(clone, model, model_bytes(model->links)) : NULL;
+}
+
+void chain_model_free(chain_model *model) {
+    free(model);
+}
+
+void chain_model_misjudge(chain_model *model, double plant_error) {
+    double factor = 1 + plant_error;
+    model->cart_mass *= factor;
+    for (int i = 0; i < model->links; i++) {
+        chain_link *link = &model->link[i];
+        link->length *= factor;
+        link->mass *= factor;
+        link->com *= factor;
+        link->inertia *= factor * factor * factor;
+    }
+}
+
+chain_shape chain_shape_of(const chain_model *model) {
+    chain_shape shape = {.links = model->links,
+                         .joint = model->joint,
+                         .cart = model->cart,
+                         .driven = model->drive_torque != 0 || model->drive_x != 0 || model->drive_y != 0,
+                         .method = model->method};
+    for (int i = 0; i < model->links; i++) {
+        shape.damped |= model->link[i].damping != 0;
+        shape.dragged |= model->link[i].drag != 0;
+    }
+    return shape;
+}
+
+chain_pair chain_pair_of(const chain_model *model) {
+    const chain_link *inner = &model->link[0], *outer = &model->link[1];
+    double inner_moment = inner->mass * inner->com, outer_moment = outer->mass * outer->com;
+    double carried = outer->mass * inner->length;
+    return (chain_pair){.inertia = {inner->inertia + inner_moment * inner->com + carried * inner->length,
+                                    outer->inertia + outer_moment * outer->com},
+                        .weight = {model->gravity * (inner_moment + carried), model->gravity * outer_moment},
+                        .coupling = outer_moment * inner->length};
+}
+
+bool chain_model_conserves_energy(const chain_model *model) {
+    chain_shape shape = chain_shape_of(model);
+    bool powered = model->drive_torque != 0 || (shape.driven && model->drive_omega != 0);
+    return !powered && !shape.damped && !shape.dragged && model->cart_damping == 0;
+}
+
+void chain_start_state(const pnd_scene *scene, double *state) {
+    if (scene_system(scene) == SYSTEM_CART) {
+        *state++ = scene_number(scene, KEY_CART_X);
+        *state++ = scene_number(scene, KEY_CART_V);
+    }
+    int links = scene_int(scene, KEY_CHAIN_LINKS);
+    for (int i = 0; i < links; i++) {
+        *state++ = scene_item(scene, KEY_CHAIN_ANGLE, i);
+        *state++ = scene_item(scene, KEY_CHAIN_RATE, i);
+    }
+}
+
+chain_walk walk_from_base(const chain_model *model, double t, double cart_x, double cart_v) {
+    chain_walk walk = {.model = model};
+    if (model->cart) {
+        walk.x = cart_x;
+        walk.vx = cart_v;
+        walk.energy.kinetic = 0.5 * model->cart_mass * cart_v * cart_v;
+    } else if (model->drive_x != 0 || model->drive_y != 0) {
+        double sine, cosine;
+        own_sincos(model->drive_omega * t, &sine, &cosine);
+        walk.x = model->drive_x * cosine;
+        walk.y = model->drive_y * cosine;
+        walk.vx = -model->drive_x * model->drive_omega * sine;
+        walk.vy = -model->drive_y * model->drive_omega * sine;
+    }
+    return walk;
+}
+
+static chain_energy walk_state(const chain_model *model, double t, const double *state, double *points) {
+    chain_walk walk = walk_from_base(model, t, state[0], state[1]);
+    walk_mark(&walk, 0, points);
+    for (int i = 0; i < model->links; i++) {
+        const double *link = &state[chain_angle_index(model, i)];
+        double sine, cosine;
+        own_sincos(link[0], &sine, &cosine);
+        walk_link(&walk, i, cosine, sine, link[1]);
+        walk_mark(&walk, i + 1, points);
+    }
+    return walk.energy;
+}
+
+void chain_points(const chain_model *model, double t, const double *state, double *points) {
+    walk_state(model, t, state, points);
+}
+
+chain_energy chain_energy_of(const chain_model *model, double t, const double *state) {
+    return walk_state(model, t, state, NULL);
+}
