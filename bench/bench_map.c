@@ -1,6 +1,6 @@
 /* Maps: two threads against one, the memory of a large picture, and how soon the explorer shows something. */
 #include "bench.h"
-#include "lab/explorer.h"
+#include "lab/instruments/explorer.h"
 #include "map/job.h"
 
 #include <sys/resource.h>

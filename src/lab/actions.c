@@ -1,6 +1,6 @@
 /* Everything that a key or a button does, in one table. */
-#include "lab/editor.h"
-#include "lab/pendulum.h"
+#include "lab/systems/ball/editor.h"
+#include "lab/systems/chain/pendulum.h"
 #include "numeric/elementary.h"
 
 #include <string.h>

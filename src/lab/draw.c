@@ -1,5 +1,5 @@
 /* Lays out the stage, the explorer and the plots, and draws the stage. */
-#include "lab/state.h"
+#include "lab/parts.h"
 
 #define LARGEST_SIDE 65536
 #define LIGHT_TEXT 11 /* the range of the text size that is chosen by the area */

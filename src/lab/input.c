@@ -1,5 +1,5 @@
 /* Hands the pointer to the explorer or to the system. */
-#include "lab/state.h"
+#include "lab/parts.h"
 #include "numeric/elementary.h"
 
 #define ZOOM_A_NOTCH 0.3 /* e-foldings */

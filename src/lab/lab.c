@@ -1,5 +1,5 @@
 /* The lab's life, and the one way in which its scene changes. */
-#include "lab/state.h"
+#include "lab/parts.h"
 #include "scene/formats.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 
 #include "support/check.h"
 
-#include "lab/pendulum.h"
+#include "lab/systems/chain/pendulum.h"
 #include "numeric/elementary.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "analysis/map/sampler.h"
 #include "draw/map_look.h"
-#include "lab/explorer.h"
-#include "lab/explorer_canvas.h"
+#include "lab/instruments/explorer.h"
+#include "lab/instruments/explorer_raster.h"
 #include "numeric/elementary.h"
 #include "support/check.h"
 

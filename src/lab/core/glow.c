@@ -1,0 +1,108 @@
+#include "lab/core/glow.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LIVE_PIXELS 2.2e6F
+#define FILM_PIXELS 1.7e7F
+#define WHITEST 0.6F       /* the most that a colour moves toward white */
+#define WHITE_WEIGHT 16.0F /* moves it half as far */
+
+typedef int32_t whole_light __attribute__((vector_size(16)));
+
+bool glow_begin(glow *sheet, box area, float density, bool film) {
+    float left = floorf(area.x * density) / density, top = floorf(area.y * density) / density;
+    density /= ceilf(density * sqrtf((area.width + 1) * (area.height + 1) / (film ? FILM_PIXELS : LIVE_PIXELS)));
+    sheet->width = (int)(area.width * density) + 2;
+    sheet->height = (int)(area.height * density) + 2;
+    sheet->area = (box){left, top, (float)sheet->width / density, (float)sheet->height / density};
+    sheet->density = density;
+
+    int pixels = sheet->width * sheet->height;
+    if (pixels > sheet->capacity) {
+        free(sheet->sums);
+        sheet->sums = calloc((size_t)pixels, sizeof(glow_light) + 4);
+        sheet->capacity = sheet->sums ? pixels : 0;
+        sheet->rgba = sheet->sums ? (uint8_t *)(sheet->sums + pixels) : NULL;
+    }
+    return sheet->sums != NULL;
+}
+
+glow_light glow_light_of(colour ink, float weight) {
+    return (glow_light){(float)(ink >> 24), (float)(ink >> 16 & 0xFF), (float)(ink >> 8 & 0xFF), 1} * weight;
+}
+
+/* To the image's own coordinates, in which whole numbers are the centres of pixels. False if it is near the edge or
+ * past it. */
+static bool to_image(const glow *sheet, point *at) {
+    at->x = (at->x - sheet->area.x) * sheet->density - 0.5F;
+    at->y = (at->y - sheet->area.y) * sheet->density - 0.5F;
+    return at->x >= 1 && at->y >= 1 && at->x < (float)sheet->width - 2 && at->y < (float)sheet->height - 2;
+}
+
+void glow_line(glow *sheet, point from, point to, glow_light light) {
+    if (!to_image(sheet, &from) || !to_image(sheet, &to))
+        return;
+    /* Walks along x, which a steep line swaps with y, sharing the light between the two nearest pixels. */
+    bool steep = fabsf(to.y - from.y) > fabsf(to.x - from.x);
+    point a = steep ? (point){from.y, from.x} : from, b = steep ? (point){to.y, to.x} : to;
+    int along = steep ? sheet->width : 1, across = steep ? 1 : sheet->width;
+    float low = fminf(a.x, b.x), high = fmaxf(a.x, b.x);
+    if (high - low < 1e-3F)
+        return;
+    float slope = (b.y - a.y) / (b.x - a.x);
+    light *= sqrtf(1 + slope * slope);
+    int first = (int)rintf(low), last = (int)rintf(high);
+    for (int x = first; x <= last; x++) {
+        float y = a.y + slope * ((float)x - a.x);
+        glow_light share = light;
+        if (x == first || x == last) /* an end covers only part of its pixel */
+            share *= fminf((float)x + 0.5F, high) - fmaxf((float)x - 0.5F, low);
+        int row = (int)y;
+        glow_light *nearest = sheet->sums + x * along + row * across, beyond = share * (y - (float)row);
+        nearest[0] += share - beyond;
+        nearest[across] += beyond;
+    }
+}
+
+void glow_dot(glow *sheet, point at, glow_light light) {
+    if (!to_image(sheet, &at))
+        return;
+    int x = (int)at.x, y = (int)at.y;
+    float right = at.x - (float)x, down = at.y - (float)y;
+    glow_light *corner = sheet->sums + y * sheet->width + x;
+    corner[0] += light * ((1 - right) * (1 - down));
+    corner[1] += light * (right * (1 - down));
+    corner[sheet->width] += light * ((1 - right) * down);
+    corner[sheet->width + 1] += light * (right * down);
+}
+
+void glow_end(glow *sheet, bool whiten, shapes *list) {
+    glow_light *sums = sheet->sums;
+    uint8_t *rgba = sheet->rgba;
+    float whitest = whiten ? WHITEST : 0;
+    int pixels = sheet->width * sheet->height;
+    memset(rgba, 0, (size_t)pixels * 4);
+    for (int i = 0; i < pixels; i++) {
+        float weight = sums[i][3];
+        if (weight == 0)
+            continue;
+        /* The mean colour, the share of white and the opacity, in one division. */
+        glow_light shares =
+            (glow_light){1, weight, weight, 0} / ((glow_light){1e-6F, WHITE_WEIGHT, 1, 1} + fabsf(weight));
+        glow_light tone = sums[i] * shares[0];
+        tone += (255 - tone) * (whitest * shares[1]);
+        tone[3] = 255 * shares[2];
+        whole_light whole = __builtin_convertvector(tone, whole_light);
+        for (int channel = 0; channel < 4; channel++)
+            rgba[4 * i + channel] = (uint8_t)whole[channel];
+        sums[i] = (glow_light){0};
+    }
+    shapes_image(list, sheet->area, (shape_image){sheet->rgba, sheet->width, sheet->height});
+}
+
+void glow_free(glow *sheet) {
+    free(sheet->sums);
+    *sheet = (glow){0};
+}

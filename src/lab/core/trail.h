@@ -1,0 +1,42 @@
+/* Where a point has been, in bounded memory. Points that lie on a straight run are left out as they come. */
+#pragma once
+
+#include "lab/core/glow.h"
+#include "lab/core/stage.h"
+
+#define TRAIL_LIVE_POINTS 32768
+#define TRAIL_FILM_POINTS 1048576
+
+typedef struct {
+    double t;   /* s */
+    float x, y; /* m */
+} trail_point;
+
+/* Start from {0} with `most` set. A full trail drops its oldest points, unless it must stay `whole`: then it is drawn
+ * through fewer of them. */
+typedef struct {
+    trail_point *points;
+    int count, most;
+    bool whole;
+    int thinnings;  /* each doubles the tolerance */
+    double strayed; /* m: how far the last stretch may lie from the points that it stands for */
+} trail;
+
+/* `size` (m) is that of the scene. With 0, every point is kept, as for a list of marks. */
+void trail_add(trail *path, double t, planar at, double size);
+/* Allows the points before time t to be dropped. */
+void trail_forget(trail *path, double t);
+void trail_clear(trail *path);
+void trail_free(trail *path);
+
+typedef struct {
+    double now;  /* s */
+    double fade; /* s for a point to vanish; 0 if it stays */
+    planar head; /* where the trail ends */
+    colour ink;  /* of marks or a fading trail; 0 for the colour scheme */
+    glow *sheet; /* working space for a trail that stays */
+} trail_look;
+
+void trail_draw(const trail *path, const stage *on, trail_look look);
+/* Draws the points alone, as dots. */
+void trail_draw_marks(const trail *path, const stage *on, trail_look look);

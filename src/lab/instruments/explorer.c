@@ -1,0 +1,254 @@
+/* The explorer's scene, view and input. */
+#include "lab/instruments/explorer_state.h"
+#include "numeric/elementary.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_LINKS 10
+#define MOST_PIXELS 1.2e6
+#define LEAST_ZOOM 0.5
+#define MOST_ZOOM 1e11 /* a pixel is then a few hundred roundings wide */
+#define CLICK_SLOP 4   /* logical pixels */
+
+bool explorer_suits(const pnd_scene *scene) {
+    return scene_system(scene) != SYSTEM_BALL && scene_int(scene, KEY_CHAIN_LINKS) <= MOST_LINKS && !map_has_law(scene);
+}
+
+explorer *explorer_create(int threads) {
+    explorer *pane = calloc(1, sizeof *pane);
+    explorer_crew *crew = crew_create(threads);
+    if (!pane || !crew) {
+        free(pane);
+        crew_free(crew);
+        return NULL;
+    }
+    pane->crew = crew;
+    pane->zoom = 1;
+    pane->y_reach = PI;
+    return pane;
+}
+
+void explorer_free(explorer *pane) {
+    if (!pane)
+        return;
+    crew_free(pane->crew);
+    canvas_free(&pane->picture);
+    pnd_scene_free(pane->scene);
+    text_free(&pane->description);
+    free(pane->rgba);
+    free(pane);
+}
+
+static bool is_ready(const explorer *pane) {
+    return pane->scene && pane->frame.width > 0;
+}
+
+static double clamp(double value, double low, double high) {
+    return fmin(fmax(value, low), high);
+}
+
+/* Call it after any change to the zoom, the centre or the size. */
+static void reframe(explorer *pane) {
+    canvas_frame *frame = &pane->frame;
+    double side = pane->zoom * fmax(fmin(frame->width, frame->height), 1);
+    frame->x_step = TAU / side;
+    frame->y_step = 2 * pane->y_reach / side;
+    frame->x = clamp(frame->x, -2 * TAU, 2 * TAU);
+    frame->y = clamp(frame->y, -4 * pane->y_reach, 4 * pane->y_reach);
+    pane->moved = true;
+    pane->failed = false;
+}
+
+void explorer_home(explorer *pane) {
+    pane->zoom = 1;
+    pane->frame.x = pane->frame.y = 0;
+    reframe(pane);
+}
+
+pnd_status explorer_set_scene(explorer *pane, const pnd_scene *scene, pnd_error *error) {
+    if (!explorer_suits(scene))
+        return FAIL(error, PND_UNSUPPORTED, "the explorer needs a chain of up to %d links with no control law",
+                    MOST_LINKS);
+    pnd_scene *copy = scene_clone(scene);
+    if (!copy)
+        return FAIL_NO_MEMORY(error);
+    map usual = map_usual(copy, &map_flip);
+    text description = {0};
+    map_describe(&usual.question, &description);
+    bool same =
+        pane->scene && !description.failed && strcmp(text_string(&description), text_string(&pane->description)) == 0;
+    text_free(&pane->description);
+    pane->description = description;
+
+    colours_id colours = (colours_id)scene_int(scene, KEY_VIEW_COLOURS);
+    if (!pane->scene || colours != pane->colours) {
+        map_fill_palette(&pane->palette, colours);
+        pane->colours = colours;
+        pane->stale = true;
+    }
+    pnd_scene_free(pane->scene);
+    pane->question.scene = pane->scene = copy;
+    pane->marker = (map_point){scene_item(scene, usual.question.x.id, usual.question.x.item),
+                               scene_item(scene, usual.question.y.id, usual.question.y.item)};
+    if (same)
+        return PND_OK;
+
+    bool other_axes = usual.question.y.id != pane->question.y.id || usual.y.high != pane->y_reach;
+    pane->question = usual.question;
+    pane->question.draft = true;
+    pane->y_reach = usual.y.high;
+    if (other_axes) {
+        canvas_free(&pane->picture);
+        explorer_home(pane);
+    }
+    canvas_doubt(&pane->picture, UINT8_MAX);
+    pnd_status status = crew_ask(pane->crew, &pane->question, error);
+    pane->failed = false;
+    if (status != PND_OK) {
+        pnd_scene_free(pane->scene);
+        pane->scene = NULL;
+    }
+    return status;
+}
+
+/* The picture is square, so that the first view holds each start once. The margins are fixed, so that it keeps its
+ * place as the labels change; a narrow pane gives up its colour scale. */
+void explorer_place(explorer *pane, box area, float density) {
+    text_metrics font = metrics_of_font(EXPLORER_FONT_SIZE);
+    pane->has_scale = area.width >= 46 * font.advance;
+    float left = 7.5F * font.advance, right = (pane->has_scale ? 9.0F : 2.0F) * font.advance;
+    float above = 1.4F * font.line, below = 3.7F * font.line;
+    float across = area.width - left - right, down = area.height - above - below, side = floorf(fminf(across, down));
+    pane->area =
+        (box){rintf(area.x + left + (across - side) / 2), rintf(area.y + above + (down - side) / 2), side, side};
+    pane->outer = (box){area.x, pane->area.y - above, area.width, above + side + below};
+    int width = 0, height = 0;
+    if (pane->area.width >= 2 && pane->area.height >= 2 && isfinite(pane->area.width * pane->area.height)) {
+        double scale = fmin(fmax(density, 1), sqrt(MOST_PIXELS / pane->area.width / pane->area.height));
+        width = (int)clamp(ceil(pane->area.width * scale), 1, MOST_PIXELS);
+        height = (int)clamp(ceil(pane->area.height * scale), 1, MOST_PIXELS);
+    }
+    if (width == pane->frame.width && height == pane->frame.height)
+        return;
+    pane->frame.width = width;
+    pane->frame.height = height;
+    reframe(pane);
+}
+
+bool explorer_settle(explorer *pane) {
+    if (!is_ready(pane) || pane->failed)
+        return false;
+    if (pane->moved) {
+        uint8_t *rgba = realloc(pane->rgba, (size_t)4 * pane->frame.width * pane->frame.height);
+        pane->rgba = rgba ? rgba : pane->rgba;
+        pane->moved = pane->failed = !rgba || !canvas_reframe(&pane->picture, pane->frame);
+        pane->stale = true;
+    }
+    return !pane->failed;
+}
+
+bool explorer_is_busy(const explorer *pane) {
+    return is_ready(pane) && !pane->failed && (pane->moved || pane->picture.stride > 0);
+}
+
+static pnd_status work_a_slice(explorer *pane) {
+    if (pane->question.draft != explorer_wants_draft(pane)) {
+        pane->question.draft = explorer_wants_draft(pane);
+        canvas_doubt(&pane->picture, 1);
+        TRY(crew_ask(pane->crew, &pane->question, NULL));
+    }
+    pnd_status status = crew_work(pane->crew, &pane->picture);
+    if (status != PND_STALLED)
+        return status;
+    pane->question.time /= 2;
+    canvas_doubt(&pane->picture, UINT8_MAX);
+    return crew_ask(pane->crew, &pane->question, NULL);
+}
+
+void explorer_work(explorer *pane) {
+    if (!explorer_is_busy(pane) || !explorer_settle(pane))
+        return;
+    pane->stale = true;
+    if (work_a_slice(pane) != PND_OK) {
+        pnd_scene_free(pane->scene);
+        pane->scene = NULL;
+    }
+}
+
+static map_point values_at(const explorer *pane, point at) {
+    return (map_point){canvas_x(&pane->frame, ((double)at.x - pane->area.x) / pane->area.width * pane->frame.width),
+                       canvas_y(&pane->frame, ((double)at.y - pane->area.y) / pane->area.height * pane->frame.height)};
+}
+
+static bool marker_is_in_view(const explorer *pane) {
+    const canvas_frame *frame = &pane->frame;
+    return 2 * fabs(pane->marker.x - frame->x) < frame->x_step * frame->width &&
+           2 * fabs(pane->marker.y - frame->y) < frame->y_step * frame->height;
+}
+
+void explorer_zoom(explorer *pane, point about, double factor) {
+    double zoom = clamp(pane->zoom * factor, LEAST_ZOOM, MOST_ZOOM);
+    if (!is_ready(pane) || !(factor > 0) || zoom == pane->zoom)
+        return;
+    if (box_holds(pane->area, about) || marker_is_in_view(pane)) {
+        map_point fixed = box_holds(pane->area, about) ? values_at(pane, about) : pane->marker;
+        pane->frame.x = fixed.x + (pane->frame.x - fixed.x) * pane->zoom / zoom;
+        pane->frame.y = fixed.y + (pane->frame.y - fixed.y) * pane->zoom / zoom;
+    }
+    pane->zoom = zoom;
+    reframe(pane);
+}
+
+/* By whole pixels, so that every sample is kept. */
+void explorer_pan(explorer *pane, float dx, float dy) {
+    if (!is_ready(pane) || !isfinite(dx) || !isfinite(dy))
+        return;
+    pane->owed_x += (double)dx * pane->frame.width / pane->area.width;
+    pane->owed_y += (double)dy * pane->frame.height / pane->area.height;
+    double columns = rint(pane->owed_x), rows = rint(pane->owed_y);
+    if (columns == 0 && rows == 0)
+        return;
+    pane->owed_x -= columns;
+    pane->owed_y -= rows;
+    pane->frame.x -= columns * pane->frame.x_step;
+    pane->frame.y += rows * pane->frame.y_step;
+    reframe(pane);
+}
+
+bool explorer_press(explorer *pane, point at) {
+    pane->pressed = is_ready(pane) && box_holds(pane->area, at);
+    pane->dragged = false;
+    pane->grip = at;
+    return pane->pressed;
+}
+
+void explorer_move(explorer *pane, point at) {
+    float dx = at.x - pane->grip.x, dy = at.y - pane->grip.y;
+    if (!pane->pressed || (!pane->dragged && dx * dx + dy * dy <= CLICK_SLOP * CLICK_SLOP))
+        return;
+    pane->dragged = true;
+    pane->grip = at;
+    explorer_pan(pane, dx, dy);
+}
+
+bool explorer_release(explorer *pane, point at) {
+    explorer_move(pane, at);
+    bool clicked = pane->pressed && !pane->dragged && is_ready(pane);
+    pane->pressed = false;
+    if (!clicked)
+        return false;
+    /* The middle of the pixel, which is the start that its colour speaks for. */
+    double column = floor(((double)pane->grip.x - pane->area.x) / pane->area.width * pane->frame.width);
+    double row = floor(((double)pane->grip.y - pane->area.y) / pane->area.height * pane->frame.height);
+    pane->marker = (map_point){canvas_x(&pane->frame, column + 0.5), canvas_y(&pane->frame, row + 0.5)};
+    return true;
+}
+
+pnd_status explorer_apply(const explorer *pane, pnd_scene *scene, pnd_error *error) {
+    if (!pane->scene)
+        return FAIL(error, PND_BAD_ARGUMENT, "the explorer has no scene");
+    TRY(scene_set_number(scene, pane->question.x, pane->marker.x, error));
+    return scene_set_number(scene, pane->question.y, pane->marker.y, error);
+}

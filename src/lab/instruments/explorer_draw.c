@@ -1,0 +1,129 @@
+/* The explorer as shapes. */
+#include "lab/instruments/explorer_state.h"
+#include "numeric/elementary.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define SHADE_NOTCH 21 /* the colour scale's low end moves in steps of this many shades */
+
+/* Close up, every flip is late, so the colours are spread over the times that are in view. */
+static int lowest_common_shade(const canvas *picture) {
+    size_t counts[SHADE_UNKNOWN + 1] = {0}, flips = 0, below = 0;
+    for (size_t i = 0; i < (size_t)picture->frame.width * picture->frame.height; i += 7) {
+        counts[picture->pixels[i].shade]++;
+        flips += picture->pixels[i].shade <= SHADE_LAST;
+    }
+    int shade = 0;
+    while (flips > 0 && shade < SHADE_LAST - 2 * SHADE_NOTCH && (below += counts[shade]) * 50 <= flips)
+        shade++;
+    return shade - shade % SHADE_NOTCH;
+}
+
+static void recolour(explorer *pane) {
+    uint8_t inks[SHADE_UNKNOWN + 1][4] = {{0}};
+    int lowest = pane->lowest_shade = lowest_common_shade(&pane->picture);
+    for (int shade = 0; shade <= SHADE_LAST; shade++)
+        colour_store(palette_look_up(&pane->palette, (double)(shade - lowest) / (SHADE_LAST - lowest)), inks[shade]);
+    colour_store(MAP_NEVER_COLOUR, inks[SHADE_NEVER]);
+    colour_store(map_failed_colour(pane->colours), inks[SHADE_FAILED]);
+    for (size_t i = 0; i < (size_t)pane->frame.width * pane->frame.height; i++)
+        memcpy(pane->rgba + 4 * i, inks[pane->picture.pixels[i].shade], 4);
+    pane->stale = false;
+}
+
+/* The turn of an angle that lies nearest the middle of the view. */
+static double nearest_turn(key_ref key, double value, double middle) {
+    return key.id == KEY_CHAIN_ANGLE ? value - TAU * rint((value - middle) / TAU) : value;
+}
+
+static point place_of(const explorer *pane, double x, double y) {
+    const canvas_frame *frame = &pane->frame;
+    return (point){pane->area.x + pane->area.width * (float)(0.5 + (x - frame->x) / frame->x_step / frame->width),
+                   pane->area.y + pane->area.height * (float)(0.5 - (y - frame->y) / frame->y_step / frame->height)};
+}
+
+static void draw_marker(const explorer *pane, shapes *list) {
+    point at = place_of(pane, pane->marker.x, pane->marker.y);
+    if (!box_holds(pane->area, at))
+        at = place_of(pane, nearest_turn(pane->question.x, pane->marker.x, pane->frame.x),
+                      nearest_turn(pane->question.y, pane->marker.y, pane->frame.y));
+    if (!box_holds(pane->area, at))
+        return;
+    shapes_disc(list, at, 7, 5, 0x000000C0, 0);
+    shapes_disc(list, at, 7, 2, 0xFFFFFFFF, 0);
+}
+
+static void draw_status(const explorer *pane, const plot_spec *spec, shapes *list) {
+    text line = {0};
+    double zoom = pane->zoom < 1e6 ? pane->zoom : pane->zoom / 1e6;
+    text_printf(&line, "%s · zoom %.*f%s×", explorer_wants_draft(pane) ? "draft" : "full precision", zoom < 10, zoom,
+                pane->zoom < 1e6 ? "" : " million");
+    if (explorer_is_busy(pane))
+        text_printf(&line, " · %d%%",
+                    (int)(100 * pane->picture.exact / ((size_t)pane->frame.width * pane->frame.height)));
+    else if (pane->outer.width >= 56 * spec->metrics.advance)
+        text_append(&line, " · click to swing, drag to pan");
+    point at = {pane->outer.x + pane->outer.width / 2, pane->outer.y + pane->outer.height - 0.6F * spec->metrics.line};
+    metrics_draw(list, spec->metrics, at, pane->outer.width, spec->theme->muted, SHAPE_CENTRED, text_string(&line));
+    text_free(&line);
+}
+
+typedef struct {
+    char key[KEY_NAME_SIZE], name[AXIS_TITLE_SIZE], unit[32];
+} axis_words;
+
+/* Close up, an axis counts small units from a round value nearby, so that its labels still fit the margin. */
+static axis pane_axis(const explorer *pane, key_ref key, map_range range, axis_words *words) {
+    bool numbered = scene_int(pane->scene, KEY_CHAIN_LINKS) > 1;
+    static const char *const powers[] = {"10⁻³", "10⁻⁶", "10⁻⁹", "10⁻¹²"};
+    axis along = map_plot_axis(key, range, words->key);
+    snprintf(words->key, sizeof words->key, numbered ? "%s %d" : "%s", key_about(key.id)->label, key.item + 1);
+    bool degrees = along.kind == AXIS_DEGREES;
+    double low = range.low / (degrees ? DEGREE : 1), high = range.high / (degrees ? DEGREE : 1), tens = 1, gain = 1e3;
+    if (high - low >= 2)
+        return along;
+    int decimals = 0, power = 0;
+    for (; (high - low) * tens < 0.2; decimals++)
+        tens *= 10;
+    for (; (high - low) * gain < 2 && power < COUNT_OF(powers) - 1; power++)
+        gain *= 1e3;
+    double origin = rint((low + high) / 2 * tens) / tens;
+    snprintf(words->name, sizeof words->name, origin == 0 ? "%s" : "%s %s %.*f%s", words->key, origin < 0 ? "+" : "−",
+             decimals, fabs(origin), degrees ? "°" : "");
+    snprintf(words->unit, sizeof words->unit, "%s %s", powers[power], degrees ? "deg" : along.unit);
+    return (axis){words->name, words->unit, (low - origin) * gain, (high - origin) * gain, AXIS_LINEAR};
+}
+
+void explorer_draw(explorer *pane, theme_id look, shapes *list) {
+    if (!explorer_settle(pane))
+        return;
+    if (pane->stale)
+        recolour(pane);
+    const canvas_frame *frame = &pane->frame;
+    double time = pane->question.time;
+    plot_key never = {"no flip", MAP_NEVER_COLOUR};
+    axis_words x_words, y_words;
+    plot_spec spec = {
+        .theme = theme_get(look),
+        .metrics = metrics_of_font(EXPLORER_FONT_SIZE),
+        .x =
+            pane_axis(pane, pane->question.x, (map_range){canvas_x(frame, 0), canvas_x(frame, frame->width)}, &x_words),
+        .y = pane_axis(pane, pane->question.y, (map_range){canvas_y(frame, frame->height), canvas_y(frame, 0)},
+                       &y_words),
+        .legend = &never,
+        .legend_count = 1,
+        .bar_colours = pane->has_scale ? &pane->palette : NULL,
+        .bar = {map_flip.label, map_flip.unit,
+                time * own_exp(log(MAP_TIME_SPAN) * (pane->lowest_shade - SHADE_LAST) / SHADE_LAST), time, AXIS_LOG},
+        .compact = true,
+        .no_grid = true};
+    plot graph;
+    plot_around(&graph, &spec, pane->area);
+    plot_begin(&graph, list);
+    plot_image(&graph, (shape_image){pane->rgba, frame->width, frame->height});
+    draw_marker(pane, list);
+    plot_end(&graph);
+    draw_status(pane, &spec, list);
+}

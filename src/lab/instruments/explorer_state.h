@@ -1,0 +1,43 @@
+/* What the explorer's files share. */
+#pragma once
+
+#include "draw/map_look.h"
+#include "lab/instruments/explorer.h"
+#include "lab/instruments/explorer_work.h"
+
+#define EXPLORER_FONT_SIZE 12
+
+struct explorer {
+    pnd_scene *scene; /* NULL until there is one */
+    map_question question;
+    text description; /* of the question as first asked, to notice a change */
+    double y_reach;   /* half the range of y at zoom 1; that of x is π */
+    map_point marker;
+    explorer_crew *crew;
+    bool failed; /* for lack of memory; it rests until the next change */
+
+    box outer, area;
+    bool has_scale; /* of colours, beside the picture */
+    double zoom;
+    canvas_frame frame; /* the canvas follows it when next needed, since many events may come in one frame */
+    bool moved;
+    canvas picture;
+
+    colours_id colours;
+    palette_table palette;
+    uint8_t *rgba;
+    bool stale; /* rgba is behind the canvas */
+    int lowest_shade;
+
+    bool pressed, dragged;
+    point grip;
+    double owed_x, owed_y; /* parts of a pixel by which the picture has yet to move */
+};
+
+/* Brings the canvas to the present frame. False if there is no canvas to use. */
+bool explorer_settle(explorer *pane);
+
+/* Single precision cannot tell starts apart for long once they are closer than this (rad). */
+static inline bool explorer_wants_draft(const explorer *pane) {
+    return pane->frame.x_step >= 1e-4;
+}

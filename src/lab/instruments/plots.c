@@ -1,0 +1,230 @@
+/* The instruments beside the scene: an energy bar, a column against time and against another, and the section. */
+#include "draw/plot.h"
+#include "lab/parts.h"
+#include "numeric/elementary.h"
+
+#include <stdio.h>
+
+#define MAIN_SERIES 1 /* among the theme's colours */
+
+int plots_column(const lab *self, key_id id) {
+    const pnd_sim *sim = self->run.main.sim;
+    int column = pnd_sim_column(sim, scene_text(self->scene, id));
+    return column >= 0 ? column
+                       : pnd_sim_column(sim, id == KEY_VIEW_PLOT_X ? self->system->plot_x : self->system->plot_y);
+}
+
+bool plots_are_on(const lab *self) {
+    return lab_shows(self, KEY_VIEW_PLOTS) || lab_shows(self, KEY_VIEW_SECTION);
+}
+
+static plot_spec spec_for(const lab *self) {
+    return (plot_spec){.theme = self->stage.theme, .metrics = self->stage.metrics, .compact = true};
+}
+
+/* ---- The energy bar ---- */
+
+/* Kinetic and potential energy side by side, from the least there can be, with a mark at the start's total. */
+static void draw_energy(lab *self, box area) {
+    const stage *on = &self->stage;
+    track *main = &self->run.main;
+    double potential = sim_potential(main->sim), total = track_energy(main), lowest = self->system->least_energy(self);
+    double highest = fmax(total, main->energy);
+    for (int i = 0, column = pnd_sim_column(main->sim, "energy"); i < main->rows.count; i++)
+        highest = fmax(highest, history_row(&main->rows, i)[column]);
+    double full = 1.08 * (highest - lowest);
+    float line = on->metrics.line, left = area.x, width = area.width - on->metrics.advance;
+    float stored = width * (float)clamp((potential - lowest) / full, 0, 1);
+    float both = fmaxf(width * (float)clamp((total - lowest) / full, 0, 1), stored);
+    float start = left + width * (float)clamp((main->energy - lowest) / full, 0, 1);
+    colour potential_ink = theme_series(on->theme, 4), kinetic_ink = theme_series(on->theme, 2);
+
+    box bar = {left, area.y + area.height - 0.9F * line, width, 0.6F * line};
+    shapes_box(on->list, bar, 0, 0, on->theme->grid, SHAPE_DECOR);
+    shapes_box(on->list, (box){left, bar.y, stored, bar.height}, 0, 0, potential_ink, 0);
+    shapes_box(on->list, (box){left + stored, bar.y, both - stored, bar.height}, 0, 0, kinetic_ink, 0);
+    shapes_line(on->list, (point){start, bar.y - 0.15F * line}, (point){start, bar.y + 0.75F * line},
+                on->coarse ? 1 : 2, on->theme->text, 0);
+
+    bool brief = width < 44 * on->metrics.advance;
+    int decimals = full > 100 ? 0 : full > 1 ? 2 : 4;
+    float y = area.y + area.height - 1.5F * line;
+    shapes_text(on->list, (point){left, y}, on->metrics.size, potential_ink, 0, "%s %.*f J", brief ? "V" : "potential",
+                decimals, potential);
+    shapes_text(on->list, (point){left + width, y}, on->metrics.size, kinetic_ink, SHAPE_RIGHT, "%s %.*f J",
+                brief ? "T" : "kinetic", decimals, fmax(total - potential, 0));
+}
+
+/* ---- Columns ---- */
+
+typedef struct {
+    int column[2]; /* x, y */
+    bool wraps[2]; /* an angle that has gone right round */
+    double since;  /* s */
+} trace;
+
+/* Row `index` of the history, or past its end the present row. */
+static const double *row_of(track *of, int index) {
+    return index < of->rows.count ? history_row(&of->rows, index) : pnd_sim_row(of->sim);
+}
+
+static bool is_plotted(const lab *self, const track *of) {
+    return of->sim && of->rows.columns == pnd_sim_column_count(self->run.main.sim);
+}
+
+/* A ghost that has blown up does not count, since it would flatten the real curve. */
+static axis fit_axis(lab *self, trace *shown, int which) {
+    track *main = &self->run.main, *ghost = &self->run.ghost;
+    int column = shown->column[which];
+    axis along = axis_empty(pnd_sim_column_name(main->sim, column), sim_column_unit(main->sim, column));
+    for (track *of = main; of; of = of == main && track_moves(ghost) ? ghost : NULL)
+        for (int i = 0; is_plotted(self, of) && i <= of->rows.count; i++)
+            if (row_of(of, i)[0] >= shown->since)
+                axis_include(&along, row_of(of, i)[column]);
+    shown->wraps[which] = along.kind == AXIS_RADIANS && shown->column[0] != 0 && along.high - along.low > TAU;
+    if (shown->wraps[which]) {
+        along.low = -PI;
+        along.high = PI;
+    } else if (column == 0) {
+        along.low = shown->since;
+        along.high = shown->since + HISTORY_SECONDS;
+    } else {
+        axis_pad(&along, 0.08);
+    }
+    return along;
+}
+
+static void draw_trace(lab *self, plot *graph, const trace *shown, track *of, colour ink) {
+    float pen = self->stage.coarse ? 1 : self->stage.metrics.size / 9;
+    double at[2] = {0, 0};
+    plot_line(graph, pen, shown->column[0] == 0 ? ink : colour_fade(ink, 0.8), 0);
+    for (int i = 0; i <= of->rows.count; i++) {
+        const double *row = row_of(of, i);
+        bool jumped = false;
+        for (int which = 0; which < 2; which++) {
+            double value = row[shown->column[which]];
+            value = shown->wraps[which] ? wrap_angle(value) : value;
+            jumped |= shown->wraps[which] && fabs(value - at[which]) > PI;
+            at[which] = value;
+        }
+        if (jumped)
+            plot_add(graph, NAN, NAN);
+        if (row[0] >= shown->since)
+            plot_add(graph, at[0], at[1]);
+    }
+    plot_dots(graph, self->stage.coarse ? 2 : 4.5F * pen, ink, 0);
+    plot_add(graph, at[0], at[1]);
+}
+
+static void draw_columns(lab *self, box area, int x, int y) {
+    trace shown = {{x, y}, {false, false}, fmax(lab_time(self) - HISTORY_SECONDS, 0)};
+    plot_spec spec = spec_for(self);
+    spec.x = fit_axis(self, &shown, 0);
+    spec.y = fit_axis(self, &shown, 1);
+    plot graph;
+    plot_fit(&graph, &spec, area);
+    plot_begin(&graph, &self->list);
+    if (is_plotted(self, &self->run.ghost))
+        draw_trace(self, &graph, &shown, &self->run.ghost, theme_series(spec.theme, GHOST_SERIES));
+    if (is_plotted(self, &self->run.main))
+        draw_trace(self, &graph, &shown, &self->run.main, theme_series(spec.theme, MAIN_SERIES));
+    plot_end(&graph);
+}
+
+static void draw_against_time(lab *self, box area) {
+    draw_columns(self, area, 0, plots_column(self, KEY_VIEW_PLOT_Y));
+}
+
+static void draw_against_column(lab *self, box area) {
+    draw_columns(self, area, plots_column(self, KEY_VIEW_PLOT_X), plots_column(self, KEY_VIEW_PLOT_Y));
+}
+
+/* ---- The section ---- */
+
+static void draw_section(lab *self, box area) {
+    const track *main = &self->run.main;
+    const trail *found = &main->crossings;
+    int x = 0, y = 0;
+    section_usual_axes(main->cut, main->sim, &x, &y);
+    char rule[96], title[128];
+    section_describe(main->cut, main->sim, rule, sizeof rule);
+    snprintf(title, sizeof title, "Section %s", rule);
+    plot_spec spec = spec_for(self);
+    spec.title = area.width > metrics_width(spec.metrics, title) + 24 * spec.metrics.advance ? title : "Section";
+    spec.x = axis_empty(section_column_name(main->sim, x), section_column_unit(main->sim, x));
+    spec.y = axis_empty(section_column_name(main->sim, y), section_column_unit(main->sim, y));
+    for (int i = 0; i < found->count; i++) {
+        axis_include(&spec.x, found->points[i].x);
+        axis_include(&spec.y, found->points[i].y);
+    }
+    /* Points that agree to rounding are one point, not a picture to be magnified. */
+    for (axis *along = &spec.x; along; along = along == &spec.x ? &spec.y : NULL) {
+        if (found->count > 0 && along->high - along->low < 0.02) {
+            along->low -= 0.01;
+            along->high += 0.01;
+        }
+        axis_pad(along, 0.08);
+    }
+
+    plot graph;
+    plot_fit(&graph, &spec, area);
+    plot_begin(&graph, &self->list);
+    float pen = spec.metrics.size / 9;
+    plot_dots(&graph, self->stage.coarse ? 1 : pen * (found->count > 400 ? 1.5F : 2.6F),
+              theme_series(spec.theme, MAIN_SERIES), 0);
+    for (int i = 0; i < found->count; i++) {
+        if (i == found->count - 1)
+            plot_dots(&graph, self->stage.coarse ? 2 : 4.5F * pen, spec.theme->text, 0);
+        plot_add(&graph, found->points[i].x, found->points[i].y);
+    }
+    plot_end(&graph);
+}
+
+/* ---- Their layout ---- */
+
+/* The columns of a grid whose cells are as near as can be to 3 by 2, or 0 if they would be too small. */
+static int choose_columns(box area, int count, text_metrics metrics) {
+    int best = 0;
+    float best_side = 0;
+    for (int columns = 1; columns <= count; columns++) {
+        int rows = (count + columns - 1) / columns;
+        float width = area.width / (float)columns, height = area.height / (float)rows;
+        float side = fminf(width / 1.5F, height);
+        if (side > best_side && width >= 20 * metrics.advance && height >= (metrics.cells ? 6 : 5) * metrics.line) {
+            best = columns;
+            best_side = side;
+        }
+    }
+    return best;
+}
+
+void plots_draw(lab *self, box area) {
+    if (!self->run.main.sim)
+        return;
+    text_metrics metrics = self->stage.metrics;
+    void (*panels[3])(lab *, box);
+    int count = 0;
+    if (lab_shows(self, KEY_VIEW_SECTION) && self->run.main.cut)
+        panels[count++] = draw_section;
+    if (lab_shows(self, KEY_VIEW_PLOTS) && area.width >= 20 * metrics.advance && area.height >= 3 * metrics.line) {
+        float height = (metrics.cells ? 2 : 3.0F) * metrics.line;
+        draw_energy(self, stage_inset(&self->stage, (box){area.x, area.y, area.width, height}));
+        area.y += height;
+        area.height -= height;
+        panels[count++] = draw_against_time;
+        if (plots_column(self, KEY_VIEW_PLOT_X) != 0)
+            panels[count++] = draw_against_column;
+    }
+    int columns = 0;
+    while (count > 0 && (columns = choose_columns(area, count, metrics)) == 0)
+        count--;
+    for (int i = 0; i < count; i++) {
+        int rows = (count + columns - 1) / columns, row = i / columns,
+            in_row = row == rows - 1 ? count - row * columns : columns;
+        float width = metrics.advance * floorf(area.width / (float)in_row / metrics.advance);
+        float height = area.height / (float)rows;
+        height = metrics.cells ? metrics.line * floorf(height / metrics.line) : height;
+        box cell = {area.x + width * (float)(i % columns), area.y + height * (float)row, width, height};
+        panels[i](self, stage_inset(&self->stage, cell));
+    }
+}

@@ -1,0 +1,202 @@
+/* A chain on a cart, as a system of the lab. The cart's measures are shares of the chain's length. */
+#include "lab/systems/chain/pendulum.h"
+#include "numeric/elementary.h"
+
+#define HALF_WIDTH 0.19
+#define TOP 0.025
+#define BOTTOM (-0.115)
+#define WHEEL 0.048
+#define GROUND (BOTTOM - 0.012 - WHEEL)
+#define SLACK 0.3       /* the least that the cart may be off centre */
+#define CAMERA_LAG 2.5  /* s */
+#define EXPOSURE_SPAN 3 /* the most of its past travel that a long exposure shows, on either side of the cart */
+
+/* Where a camera that creeps after the cart has got to. */
+static double camera_now(const track *of) {
+    double x = sim_state(of->sim)[0];
+    return of->camera + (x - of->camera) * fmin((sim_time(of->sim) - of->sampled) / CAMERA_LAG, 1);
+}
+
+static void at_sample(track *of) {
+    double x = sim_state(of->sim)[0];
+    if (of->path.count == 0) {
+        of->camera = fabs(x) < 2 * of->size ? 0 : x;
+        of->leftmost = of->rightmost = x;
+    }
+    of->leftmost = fmin(of->leftmost, x);
+    of->rightmost = fmax(of->rightmost, x);
+    of->camera = camera_now(of);
+    of->left_track |= fabs(x) > scene_number(sim_scene(of->sim), KEY_CART_TRACK);
+}
+
+/* All the ground that the cart has covered, unless it has run away. */
+static framing frame_exposure(const track *of, double reach) {
+    double x = sim_state(of->sim)[0], span = EXPOSURE_SPAN * of->size;
+    double left = clamp(of->leftmost, x - span, x), right = clamp(of->rightmost, x, x + span);
+    return (framing){{(left + right) / 2, 0}, {(right - left) / 2 + reach, reach}};
+}
+
+/* The camera lags less and less as the chain nears the side, so all of it always shows. It rests during a drag. */
+static framing frame(lab *self) {
+    const track *main = &self->run.main;
+    const stage *on = &self->stage;
+    double reach = links_reach(pendulum_model(self), main->size), x = sim_state(main->sim)[0];
+    planar half = {reach + SLACK * main->size, reach};
+    if (self->run.film && scene_int(self->scene, KEY_VIEW_TRAIL) == TRAIL_STAY)
+        return frame_exposure(main, reach);
+    if (self->pointer.holding)
+        return (framing){on->centre, half};
+    double slack = fmax(half.x, reach * on->area.width / fmaxf(on->area.height, 1)) - reach;
+    double lag = (x - camera_now(main)) / slack, square = fmin(lag * lag, 1e100);
+    return (framing){{x - slack * clamp(lag / sqrt(sqrt(1 + square * square)), -1, 1), 0}, half};
+}
+
+/* In a terminal the cart is measured in whole dots, and is larger, or its parts would run together. */
+typedef struct {
+    float half_width, height, wheel;
+} dotted_cart;
+
+static dotted_cart cart_in_dots(const stage *on, double size) {
+    float unit = (float)(size * on->scale);
+    return (dotted_cart){fmaxf(rintf(0.22F * unit), 5), fmaxf(rintf(0.11F * unit), 3),
+                         fmaxf(rintf(0.12F * unit), 3) / 2};
+}
+
+static double ground_level(const stage *on, double size) {
+    dotted_cart dots = cart_in_dots(on, size);
+    return on->coarse ? -(dots.height + 2 * dots.wheel + 0.5) / on->scale : GROUND * size;
+}
+
+static void draw_scale(const stage *on, double ground, double left, double right) {
+    double step = round_step_above(on->metrics.advance * (on->coarse ? 9 : 11) / on->scale);
+    int parts = on->coarse ? 1 : 5;
+    double first = floor(left / step) * parts;
+    for (int i = 0; i < 400 && (first + i) * step / parts < right; i++) {
+        double x = (first + i) * step / parts;
+        bool major = i % parts == 0;
+        point at = stage_point(on, (planar){x, ground});
+        float length = on->coarse ? 2 : on->pen * (major ? 9.0F : 4.0F);
+        shapes_line(on->list, at, (point){at.x, at.y + length}, on->pen, major ? on->theme->muted : on->theme->border,
+                    0);
+        float room = 3.5F * on->metrics.advance;
+        if (major && at.x > on->area.x + room && at.x < on->area.x + on->area.width - room)
+            shapes_text(on->list, (point){at.x, at.y + length + 0.8F * on->metrics.line}, on->metrics.size,
+                        on->theme->muted, SHAPE_CENTRED, "%.6g m", x + 0.0);
+    }
+}
+
+static void draw_post(const stage *on, planar foot, double height, colour ink) {
+    stage_line(on, foot, (planar){foot.x, foot.y + height}, 3 * on->pen, ink, 0);
+}
+
+static void draw_behind(lab *self, const stage *on) {
+    double size = self->run.main.size, ground = ground_level(on, size);
+    double left = on->centre.x - on->area.width / 2 / on->scale, right = 2 * on->centre.x - left;
+    double end = scene_number(self->scene, KEY_CART_TRACK);
+    draw_scale(on, ground, left, right);
+    stage_line(on, (planar){left, ground}, (planar){right, ground}, 2 * on->pen,
+               isfinite(end) ? on->theme->border : on->theme->muted, 0);
+    if (isfinite(end)) {
+        colour ink = self->run.main.left_track ? on->theme->error : on->theme->muted;
+        stage_line(on, (planar){-end, ground}, (planar){end, ground}, 3 * on->pen, ink, 0);
+        draw_post(on, (planar){-end, ground}, 0.08 * size, ink);
+        draw_post(on, (planar){end, ground}, 0.08 * size, ink);
+    }
+    if (sim_law(self->run.main.sim) && !guard_is_needed(self->scene))
+        draw_post(on, (planar){scene_number(self->scene, KEY_CONTROL_TARGET), ground}, 0.03 * size, on->theme->good);
+}
+
+static void draw_wheel(const stage *on, planar hub, double radius, double turned) {
+    point centre = stage_point(on, hub);
+    float pixels = (float)(radius * on->scale);
+    shapes_disc(on->list, centre, pixels, 0, on->theme->background, 0);
+    shapes_disc(on->list, centre, pixels, 0.25F * pixels, on->theme->rod, 0);
+    planar spoke;
+    own_sincos(turned, &spoke.x, &spoke.y);
+    for (int i = 0; i < 2; i++, spoke = planar_left(spoke))
+        stage_line(on, planar_moved(hub, -0.8 * radius, spoke), planar_moved(hub, 0.8 * radius, spoke), 0.14F * pixels,
+                   on->theme->muted, 0);
+}
+
+/* The arrow is half its full length for a force of half the limit, or else of about half the cart's weight. */
+static void draw_force(lab *self, const stage *on, double x) {
+    const chain_model *model = pendulum_model(self);
+    double size = self->run.main.size, u = sim_input(self->run.main.sim);
+    double usual = fmin(scene_number(self->scene, KEY_CONTROL_LIMIT), 10 * model->cart_mass) / 2;
+    double clear = on->coarse ? (cart_in_dots(on, size).half_width + 2) / on->scale : (HALF_WIDTH + 0.02) * size;
+    planar from = {x + copysign(clear, u), (TOP + BOTTOM) / 2 * size};
+    planar to = {from.x + 0.75 * size * u / (fabs(u) + usual + 1e-9), from.y};
+    stage_arrow(on, stage_point(on, from), stage_point(on, to), on->theme->good);
+}
+
+static void draw_dotted_cart(const stage *on, double x, double size) {
+    dotted_cart dots = cart_in_dots(on, size);
+    point top = stage_point(on, (planar){x, 0});
+    top = (point){rintf(top.x), rintf(top.y)};
+    shapes_box(on->list, (box){top.x - dots.half_width, top.y, 2 * dots.half_width, dots.height}, 0, 0,
+               on->theme->accent, 0);
+    for (int side = -1; side <= 1; side += 2) {
+        float out = rintf(0.6F * dots.half_width - dots.wheel) + dots.wheel;
+        shapes_disc(on->list, (point){top.x + (float)side * out, top.y + dots.height + dots.wheel}, dots.wheel, 0,
+                    on->theme->rod, 0);
+    }
+}
+
+static void draw_cart(const stage *on, double x, double size, bool pointed_at) {
+    point corner = stage_point(on, (planar){x - HALF_WIDTH * size, TOP * size});
+    float unit = (float)(size * on->scale);
+    box body = {corner.x, corner.y, (float)(2 * HALF_WIDTH) * unit, (float)(TOP - BOTTOM) * unit};
+    colour ink = on->theme->accent;
+    shapes_box(on->list, body, 0.025F * unit, 0, colour_mix(on->theme->background, ink, 0.4), 0);
+    shapes_box(on->list, body, 0.025F * unit, on->pen * (pointed_at ? 3.5F : 1.5F), ink, 0);
+    for (int side = -1; side <= 1; side += 2)
+        draw_wheel(on, (planar){x + side * 0.115 * size, (GROUND + WHEEL) * size}, WHEEL * size, x / (WHEEL * size));
+}
+
+static void draw_body(lab *self, const stage *on, double presence) {
+    double size = self->run.main.size, x = sim_state(self->run.main.sim)[0];
+    if (on->coarse)
+        draw_dotted_cart(on, x, size);
+    else
+        draw_cart(on, x, size, self->pointer.part == 0 && !on->film);
+    if (pendulum_model(self)->joint == 0)
+        draw_force(self, on, x);
+    links_draw(self, on, presence);
+}
+
+static void add_readouts(lab *self) {
+    const double *state = sim_state(self->run.main.sim);
+    lab_add_readout(self, "x", 0, state[0], 3, " m");
+    lab_add_readout(self, "ẋ", 0, state[1], 2, " m/s");
+    lab_flag_readout(self, LAB_READOUT_BESIDE);
+    pendulum_add_readouts(self);
+}
+
+static const char *add_hints(lab *self) {
+    static const lab_pair hints[] = {{"Left Right", "nudge"}, {"Up Down d u", "next start"}, {"drag", "pose"}, {0}};
+    lab_add_hints(self, hints);
+    return self->pointer.holding ? "Posing" : NULL;
+}
+
+const lab_system cart_in_lab = {
+    .plot_x = "cart_x",
+    .plot_y = "angle1",
+    .gestures = (const lab_pair[]){{"Drag a bob", "Pose the chain; it starts from there at rest"},
+                                   {"Drag the cart", "Start from another place"},
+                                   {0}},
+    .size = pendulum_size,
+    .least_energy = pendulum_least_energy,
+    .tip = pendulum_tip,
+    .pace = pendulum_pace,
+    .at_sample = at_sample,
+    .frame = frame,
+    .draw_behind = draw_behind,
+    .draw_ghosts = ghosts_draw,
+    .draw_body = draw_body,
+    .add_readouts = add_readouts,
+    .add_hints = add_hints,
+    .pick = pose_pick,
+    .press = pose_press,
+    .drag = pose_drag,
+    .drop = pose_drop,
+};
