@@ -1,6 +1,4 @@
-if(NOT PENDULA_PICTURES)
-  message(FATAL_ERROR "PENDULA_WINDOW draws its text with cairo, and so needs PENDULA_PICTURES")
-endif()
-pkg_check_modules(WINDOW REQUIRED IMPORTED_TARGET GLOBAL glfw3 epoxy cairo)
-add_library(pendula_window STATIC bars.c glyphs.c input.c mesh.c overlays.c renderer.c sidebar.c widgets.c window.c)
-target_link_libraries(pendula_window PUBLIC pendula_host PRIVATE PkgConfig::WINDOW)
+pkg_check_modules(WINDOW REQUIRED IMPORTED_TARGET GLOBAL glfw3 epoxy cairo wayland-client)
+add_library(pendula_window STATIC bars.c glyphs.c input.c mesh.c overlays.c renderer.c sidebar.c wayland.c
+            widgets.c window.c)
+target_link_libraries(pendula_window PUBLIC pendula_host PRIVATE PkgConfig::WINDOW ${CMAKE_DL_LIBS})

@@ -3,6 +3,7 @@
 #include "io/process.h"
 #include "window/renderer.h"
 #include "window/ui.h"
+#include "window/wayland.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -19,6 +20,9 @@ struct window {
     point pointer;
     float logical_per_screen_unit;
     int frames_owed; /* hovering and scrolling take effect a frame after they are laid out */
+    int last_key;    /* GLFW names a key by the character that it has on a US keyboard */
+    bool minimised;
+    wayland_pacer wayland;
     char title[160];
 };
 
@@ -38,8 +42,21 @@ static void on_resize(GLFWwindow *handle, int width, int height) {
     stirred(handle);
 }
 
+static void on_minimise(GLFWwindow *handle, int minimised) {
+    stirred(handle)->minimised = minimised;
+}
+
+/* A layout in another script has no Latin letters, so outside a field its keys count by their place. */
 static void on_character(GLFWwindow *handle, unsigned code) {
-    ui_key(&stirred(handle)->controls, code);
+    enum { END_OF_LATIN = 0x370 };
+    window *self = stirred(handle);
+    int key = self->last_key;
+    bool by_place = code >= END_OF_LATIN && self->controls.typing < 0;
+    if (by_place && key >= GLFW_KEY_A && key <= GLFW_KEY_Z)
+        code = (unsigned)(key - GLFW_KEY_A + 'a');
+    else if (by_place && key == GLFW_KEY_PERIOD)
+        code = '.';
+    ui_key(&self->controls, code);
 }
 
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
@@ -54,6 +71,9 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
                                    {GLFW_KEY_UP, LAB_KEY_UP},
                                    {GLFW_KEY_DOWN, LAB_KEY_DOWN}};
     (void)scancode;
+    window *self = glfwGetWindowUserPointer(handle);
+    if (action != GLFW_RELEASE)
+        self->last_key = key;
     for (int i = 0; i < COUNT_OF(named); i++)
         if (named[i][0] == key && action != GLFW_RELEASE && !(modifiers & GLFW_MOD_ALT))
             ui_key(&stirred(handle)->controls, (unsigned)named[i][1]);
@@ -101,6 +121,7 @@ static void listen_to_input(window *self) {
     glfwSetWindowUserPointer(self->handle, self);
     glfwSetWindowRefreshCallback(self->handle, on_refresh);
     glfwSetFramebufferSizeCallback(self->handle, on_resize);
+    glfwSetWindowIconifyCallback(self->handle, on_minimise);
     glfwSetCharCallback(self->handle, on_character);
     glfwSetKeyCallback(self->handle, on_key);
     glfwSetCursorPosCallback(self->handle, on_move);
@@ -133,7 +154,7 @@ pnd_status window_open(host *session, int width, int height, window **made, pnd_
         return refuse(error);
     glfwSetWindowSizeLimits(self->handle, LEAST_WIDTH, LEAST_HEIGHT, GLFW_DONT_CARE, GLFW_DONT_CARE);
     glfwMakeContextCurrent(self->handle);
-    glfwSwapInterval(1);
+    glfwSwapInterval(wayland_attach(&self->wayland, self->handle) ? 0 : 1);
     self->cursors[LAB_CURSOR_HAND] = glfwCreateStandardCursor(GLFW_HAND_CURSOR);
     self->cursors[LAB_CURSOR_CROSS] = glfwCreateStandardCursor(GLFW_CROSSHAIR_CURSOR);
     listen_to_input(self);
@@ -144,6 +165,7 @@ void window_close(window *self) {
     if (!self)
         return;
     renderer_free(self->painter);
+    wayland_release(&self->wayland);
     glfwTerminate();
     glyphs_free(self->controls.letters);
     shapes_free(&self->controls.drawn);
@@ -183,6 +205,7 @@ static void draw(window *self) {
     renderer_draw(self->painter, scene, controls->stage);
     ui_draw(controls);
     renderer_draw(self->painter, &controls->drawn, (box){0, 0, controls->width, controls->height});
+    wayland_await_frame(&self->wayland);
     glfwSwapBuffers(self->handle);
     update_title_and_cursor(self);
     self->frames_owed += glyphs_recycle(controls->letters);
@@ -209,6 +232,10 @@ void window_run(window *self) {
     /* An idle window still wakes to notice a signal, and more often to notice a saved controller. */
     const double nap = 0.25, nap_with_controller = 0.03, frame = shortest_frame();
     while (!self->controls.quit && !glfwWindowShouldClose(self->handle) && !process_stop_signal()) {
+        if (self->minimised || self->wayland.awaited) {
+            glfwWaitEventsTimeout(nap);
+            continue;
+        }
         double next = process_now() + frame;
         window_frame(self);
         glfwPollEvents();

@@ -4,6 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { HEADLESS, PENDULA, execute, readPicture, scratch, succeed, until } from "./support.js";
 
 /** Starts Xvfb, giving {env, stop()}. It also stops at exit. */
@@ -23,6 +24,19 @@ export async function startDisplay() {
   };
   return { env, stop: () => server.kill() };
 }
+
+export function cpuSeconds(pid) {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
+  return (Number(fields[11]) + Number(fields[12])) / 100;
+}
+
+/** Waits for a process to spend half a second asleep. */
+export const untilIdle = (pid) =>
+  until("the process to idle", async () => {
+    const before = cpuSeconds(pid);
+    await sleep(500);
+    return cpuSeconds(pid) === before;
+  });
 
 /** Opens `pendula view` with these arguments in a new folder. It is ended with the test `t`. */
 export async function openWindow(t, env, args, cwd = scratch()) {
@@ -45,6 +59,14 @@ export async function openWindow(t, env, args, cwd = scratch()) {
     keys: (...names) => xdo("key", ...names),
     type: (words) => xdo("type", words),
     resize: (width, height) => xdo("windowsize", id, width, height),
+    minimise: () => xdo("windowminimize", "--sync", id),
+    restore() {
+      xdo("windowactivate", id);
+      return until(
+        "the window to show",
+        () => execute("xdotool", ["search", "--onlyvisible", ...search.slice(1)], { env }).stdout,
+      );
+    },
     click(x, y, button = 1) {
       move(x, y);
       xdo("click", button);

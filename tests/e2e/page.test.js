@@ -75,6 +75,20 @@ test("the page", async (all) => {
     await page.readoutWhere("Angle", (angle) => Math.abs(angle + 45) < 3);
   });
 
+  await all.test("takes keys by their place on a Cyrillic layout, and by their letter on a Latin one", async (t) => {
+    const page = await openPage(t, browser, DOUBLE, STILL);
+    const input = await page.context().newCDPSession(page);
+    for (const [key, code, mode] of [
+      ["к", "KeyR", "Running"],
+      ["ю", "Period", "Paused"],
+      ["r", "KeyO", "Running"],
+      [".", "KeyE", "Paused"],
+    ]) {
+      await input.send("Input.dispatchKeyEvent", { type: "keyDown", key, code });
+      await page.mode(mode);
+    }
+  });
+
   await all.test("does not jump after being hidden", async (t) => {
     const page = await openPage(t, browser, DOUBLE);
     // A hidden tab gets no frames, so the next one comes much later.

@@ -1,10 +1,11 @@
 // The real window under Xvfb, driven by keys and the mouse and judged by its pixels and the scenes that it saves.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { openWindow, startDisplay } from "./display.js";
+import { cpuSeconds, openWindow, startDisplay, untilIdle } from "./display.js";
 import { assertNear, pendula, readPicture, refused, scratch, succeed, until } from "./support.js";
 
 const { env } = await startDisplay();
@@ -36,11 +37,6 @@ function lastBob(screen) {
   const lit = inked(screen);
   const farthest = lit.reduce((a, b) => (distance(a, PIVOT) > distance(b, PIVOT) ? a : b));
   return centre(lit.filter((point) => distance(point, farthest) < 22));
-}
-
-function cpuSeconds(pid) {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
-  return (Number(fields[11]) + Number(fields[12])) / 100;
 }
 
 /** Waits until two looks in a row agree. */
@@ -192,6 +188,46 @@ test("a HiDPI screen gets the same picture in finer pixels", async (t) => {
   assert.ok(distance(screen.at(340, 30), ACCENT) === 0, "the Resume button");
   window.click(390, 44);
   await window.titled(/Running/);
+});
+
+test("a minimised window idles, goes on when restored, and heeds a signal", async (t) => {
+  const managed = await startDisplay();
+  const ready = join(scratch(), "ready");
+  const manager = spawn("openbox", ["--sm-disable", "--startup", `touch "${ready}"`], {
+    env: { ...managed.env, HOME: scratch() },
+    stdio: "ignore",
+  });
+  await until("the window manager", () => existsSync(ready));
+  const window = await openWindow(t, managed.env, "double --size 480x320");
+  t.after(() => (manager.kill("SIGKILL"), managed.stop()));
+  window.minimise();
+  await untilIdle(window.pid);
+  await window.restore();
+  const restored = await window.shows("the lab", (screen) => screen.rgb.some(Boolean));
+  await window.shows("motion", (screen) => !screen.rgb.equals(restored.rgb));
+  window.minimise();
+  await untilIdle(window.pid);
+  process.kill(window.pid, "SIGTERM");
+  assert.deepEqual(await window.ended, [null, "SIGTERM"]);
+});
+
+test("keys count by their place on a Cyrillic layout, and by their letter on a French one", async (t) => {
+  const foreign = await startDisplay();
+  const [Q, W, R, A, PERIOD] = [24, 25, 27, 38, 60]; // X's codes for these places on a US keyboard
+  const layout = (name) => succeed("setxkbmap", [name], { env: foreign.env });
+  layout("ru");
+  const window = await openWindow(t, foreign.env, `double --paused ${SIZE}`);
+  t.after(foreign.stop);
+  window.keys(R);
+  await window.titled(/Running/);
+  window.keys(PERIOD);
+  await window.titled(/Paused/);
+  await window.saved(W, ".ini");
+  layout("fr");
+  window.keys(Q, R);
+  await window.titled(/Running/);
+  window.keys(A);
+  assert.deepEqual(await window.ended, [0, null]);
 });
 
 test("a display that cannot be opened is named", () => {

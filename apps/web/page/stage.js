@@ -16,6 +16,17 @@ const NAMED_KEYS = {
   ArrowDown: 0x110003,
 };
 
+/**
+ * The lab's code for a key. A layout in another script has no Latin letters, so its keys count by their place.
+ * @param {KeyboardEvent} event
+ */
+function keyCode({ key, code }) {
+  const endOfLatin = 0x370;
+  if (key.length !== 1) return NAMED_KEYS[key];
+  const byPlace = code === "Period" ? "." : code.match(/^Key([A-Z])$/)?.[1];
+  return (key.charCodeAt(0) >= endOfLatin && byPlace ? byPlace : key).charCodeAt(0);
+}
+
 /** Whether the focused control has a use of its own for this key. @param {KeyboardEvent} event */
 function belongsToControl({ target, key }) {
   if (!(target instanceof Element)) return false;
@@ -90,7 +101,7 @@ export class Stage {
   /** @param {KeyboardEvent} event */
   #key(event) {
     const isShortcut = event.metaKey || ((event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph"));
-    const code = event.key.length === 1 ? event.key.charCodeAt(0) : NAMED_KEYS[event.key];
+    const code = keyCode(event);
     if (code && !isShortcut && !belongsToControl(event) && this.lab.tell("lab_key", code)) event.preventDefault();
   }
 
