@@ -2,6 +2,7 @@
 #include "film/film.h"
 
 #include "base/number.h"
+#include "io/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,6 +21,22 @@ typedef struct {
     size_t frame_bytes;
 } mp4_encoder;
 
+typedef struct {
+    char *name, *quality[2];
+    bool is_h264;
+} codec;
+
+/* The best first. The last is built into ffmpeg itself. */
+static const codec CODECS[] = {
+    {"libx264", {"-crf", "18"}, true}, {"libopenh264", {"-qmax", "20"}, true}, {"mpeg4", {"-q:v", "2"}, false}};
+
+static bool succeeds(pid_t child) {
+    int result = -1;
+    while (waitpid(child, &result, 0) < 0 && errno == EINTR) {
+    }
+    return result == 0;
+}
+
 static pnd_status add(encoder *base, const uint8_t *pixels, colour background, pnd_error *error) {
     (void)background;
     mp4_encoder *self = (mp4_encoder *)base;
@@ -34,17 +51,45 @@ static pnd_status end(encoder *base, pnd_status status, pnd_error *error) {
     if (status != PND_OK)
         kill(self->ffmpeg, SIGKILL);
     bool sent = self->frames && fclose(self->frames) == 0;
-    int result = -1;
-    while (waitpid(self->ffmpeg, &result, 0) < 0 && errno == EINTR) {
-    }
-    if (status == PND_OK && (!sent || result != 0))
+    bool finished = succeeds(self->ffmpeg);
+    if (status == PND_OK && !(sent && finished))
         status = FAIL(error, PND_WRITE_FAILED, "ffmpeg failed to write %s", self->path);
     free(self);
     return status;
 }
 
-/* Returns 0, or the reason that ffmpeg could not be started. */
+/* Returns 0, or the reason that ffmpeg could not be started. With no `input`, it reads and says nothing. */
+static int spawn(char *const *words, int input, pid_t *child) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (input >= 0)
+        posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    for (int stream = 0; input < 0 && stream <= STDERR_FILENO; stream++)
+        posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+    int failure = posix_spawnp(child, words[0], &actions, NULL, words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+/* Only a trial tells, since some builds list an encoder whose library is a stub. */
+static bool can_encode(const codec *kind) {
+    /* clang-format off */
+    char *words[] = {"ffmpeg", "-f", "rawvideo", "-video_size", "64x64", "-i", "/dev/zero", "-frames:v", "1",
+                     "-c:v", kind->name, "-f", "null", "-", NULL};
+    /* clang-format on */
+    pid_t child;
+    return spawn(words, -1, &child) == 0 && succeeds(child);
+}
+
+static const codec *choose_codec(void) {
+    const codec *kind = CODECS;
+    while (kind->is_h264 && (process_stop_signal() || !can_encode(kind)))
+        kind++;
+    return kind;
+}
+
 static int spawn_ffmpeg(const char *path, const film_settings *settings, int input, pid_t *child) {
+    const codec *kind = choose_codec();
     char size[32], rate[NUMBER_TEXT_SIZE], *target;
     snprintf(size, sizeof size, "%dx%d", settings->width, settings->height);
     number_format(settings->fps, rate);
@@ -54,16 +99,16 @@ static int spawn_ffmpeg(const char *path, const film_settings *settings, int inp
     /* clang-format off */
     char *words[] = {"ffmpeg", "-loglevel", "error", "-xerror", "-y",
                      "-f", "rawvideo", "-pixel_format", "bgra", "-video_size", size, "-framerate", rate, "-i", "pipe:0",
-                     "-vf", "scale=out_color_matrix=bt709", "-pix_fmt", "yuv420p", "-crf", "18",
+                     "-vf", "scale=out_color_matrix=bt709", "-pix_fmt", "yuv420p",
+                     "-c:v", kind->name, kind->quality[0], kind->quality[1],
                      "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
                      "-movflags", "+faststart", "-f", "mp4", target, NULL};
     /* clang-format on */
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    int failure = posix_spawnp(child, words[0], &actions, NULL, words, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    int failure = spawn(words, input, child);
     free(target);
+    if (!failure && !kind->is_h264 && !process_stop_signal())
+        process_say("this ffmpeg has no H.264 encoder (libx264 or libopenh264), so the film is MPEG-4 Part 2, which "
+                    "browsers do not play; install an ffmpeg that has one, or write a .gif");
     return failure;
 }
 
