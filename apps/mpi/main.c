@@ -1,4 +1,5 @@
 /* pendula-mpi: `pendula map` across the ranks of an MPI job. */
+#include "base/parallel.h"
 #include "cli/catalogue.h"
 #include "cli/commands/map.h"
 #include "io/output.h"
@@ -55,9 +56,21 @@ static pnd_status join(member *self, pnd_error *error) {
                            : map_workers_create(&self->request.grid, self->request.threads, &self->team, error);
 }
 
+/* mpirun binds each rank to one core unless told otherwise, and the rank's threads then take turns on it. */
+static void warn_of_binding(const member *self) {
+    int cores = parallel_cores(), fewest = cores;
+    MPI_Reduce(&cores, &fewest, 1, MPI_INT, MPI_MIN, 0, MPI_COMM_WORLD);
+    if (self->rank == 0 && fewest < self->request.threads)
+        process_say("--threads is %d, but a rank may use only %d core%s; give mpirun --bind-to none, or use fewer "
+                    "threads",
+                    self->request.threads, fewest, fewest == 1 ? "" : "s");
+}
+
 static pnd_status show_help(pnd_error *error) {
     text help = {0};
-    text_append(&help, USAGE "\nEach rank uses one thread unless --threads says more. Rank 0 writes the files.\n\n");
+    text_append(&help,
+                USAGE "\nEach rank uses one thread unless --threads says more, which needs mpirun --bind-to none."
+                      "\nRank 0 writes the files.\n\n");
     help_write(&map_command, &help);
     pnd_status status = output_save(NULL, text_string(&help), help.size, error);
     text_free(&help);
@@ -70,6 +83,7 @@ static pnd_status run(member *self, int count, char **words, pnd_error *error) {
             return self->rank == 0 ? show_help(error) : PND_OK;
     TRY(agree(self, read_command(self, count, words, error), error));
     TRY(agree(self, join(self, error), error));
+    warn_of_binding(self);
     /* The other ranks hold nothing worth saving, so a signal simply ends them. */
     if (self->rank == 0)
         process_catch_signals();

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { assertHolds, bytesOf, LONG_MAP, sizeOf, start, tilesResumed } from "./maps.js";
@@ -40,6 +41,21 @@ test("any number of ranks gives the bytes of pendula map", () => {
     assert.deepEqual(readdirSync(cwd), [name]);
     assertHolds(join(cwd, name), bytesOf(map, name));
   }
+});
+
+test("threads that must share a core get one warning, which its advice ends", () => {
+  const said = (binding, threads) => {
+    const result = mpirun(
+      ["--bind-to", binding, ...onRanks(2, `map --size 4 --time 1 --threads ${threads}`)],
+      scratch(),
+    );
+    assert.equal(result.status, 0, result.stderr);
+    return result.stderr;
+  };
+  const bound = "hwthread:overload-allowed";
+  assert.equal(said(bound, 2).match(/only 1 core; give mpirun --bind-to none/g).length, 1);
+  assert.doesNotMatch(said(bound, 1), /--bind-to/);
+  assert.doesNotMatch(said("none", Math.min(2, availableParallelism())), /--bind-to/);
 });
 
 test("the work is shared, a C law's included", () => {
