@@ -40,6 +40,8 @@ static void serve_requests(session *self) {
 }
 
 static void read_typed(session *self) {
+    if (self->byte_count >= sizeof self->bytes)
+        return; /* reading nothing would look like a hang-up */
     ssize_t got = read(STDIN_FILENO, self->bytes + self->byte_count, sizeof self->bytes - self->byte_count);
     if (got == 0 || (got < 0 && errno != EINTR && errno != EAGAIN)) {
         /* The terminal has gone. Its hang-up signal may come later, and the ending should not depend on when. */
