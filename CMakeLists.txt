@@ -3,6 +3,7 @@ project(pendula VERSION 0.1.0 LANGUAGES C DESCRIPTION "A mechanics lab: pendulum
 
 include(GNUInstallDirs)
 include(cmake/options.cmake)
+include(cmake/parts.cmake)
 include(cmake/flags.cmake)
 
 add_subdirectory(src)

@@ -1,12 +1,14 @@
 # `make run` and `make test` install what they lack, then build. The build itself is CMake's.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 FUZZ_SECONDS ?= 5
+# Each new compiler brings new warnings, so only CI makes them errors.
+PENDULA_WERROR ?= OFF
 MAKEFLAGS += --no-print-directory
 
 # $(call build,FOLDER,CMAKE OPTIONS,TARGETS)
 build = cmake -S . -B $(1) --log-level=WARNING $(2) && cmake --build $(1) -j $(JOBS) $(if $(3),--target $(3))
 ctest = ctest --output-on-failure --no-tests=error -j $(JOBS) --test-dir $(1)
-CHECKED = -DPENDULA_TESTS=ON -DPENDULA_WERROR=ON
+CHECKED = -DPENDULA_TESTS=ON -DPENDULA_WERROR=$(PENDULA_WERROR)
 
 .PHONY: all run test lint format sanitize fuzz bench pictures package install clean
 .PHONY: checked-build sanitized-build
@@ -26,7 +28,7 @@ node_modules: package-lock.json
 
 checked-build:
 	@scripts/packages.sh build test
-	@$(call build,build,$(CHECKED) -DPENDULA_MPI=ON)
+	@$(call build,build,$(CHECKED) -DPENDULA_MPI=AUTO)
 
 test: checked-build node_modules
 	$(call ctest,build)
@@ -69,6 +71,7 @@ package:
 install: all
 	@$(call build,build)
 	cmake --install build $(if $(PREFIX),--prefix "$(PREFIX)")
+	@if [ -z "$(DESTDIR)" ] && [ -w /etc/ld.so.cache ]; then PATH="$$PATH:/sbin" ldconfig; fi
 
 clean:
 	rm -rf build build-asan build-tsan build-package node_modules

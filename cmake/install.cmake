@@ -9,6 +9,9 @@ write_basic_package_version_file(pendula-config-version.cmake COMPATIBILITY AnyN
 install(FILES ${packaging}/pendula-config.cmake ${PROJECT_BINARY_DIR}/pendula-config-version.cmake
         DESTINATION ${cmake_folder})
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(NOT CMAKE_INSTALL_PREFIX STREQUAL /usr)
+  set(run_path "-Wl,-rpath,\${libdir} ") # the loader searches other prefixes only when told to
+endif()
 configure_file(${packaging}/pendula.pc.in pendula.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/pendula.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
@@ -47,5 +50,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # What no linker sees: a controller's compiler support and headers, the fonts, and OpenGL, which is loaded when needed.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "tcc, libc6-dev, fonts-dejavu-core, libgl1")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, libdecor-0-plugin-1-cairo | libdecor-0-plugin-1")
 include(CPack)

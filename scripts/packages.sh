@@ -1,5 +1,6 @@
 #!/bin/sh
 # Installs the Debian packages that the named groups need and the machine lacks. Without apt, it lists them.
+# What cannot be had is no failure here: the build leaves out the part that needs it.
 set -eu
 
 packages_of() {
@@ -7,12 +8,14 @@ packages_of() {
   build)
     echo gcc libc6-dev make cmake pkg-config libglfw3-dev libepoxy-dev libgl1-mesa-dri libcairo2-dev libpng-dev \
       fonts-dejavu-core libcgif-dev libncurses-dev libtcc-dev tcc liblapacke-dev libcminpack-dev libcsv-dev \
-      clang lld wasi-libc "$(clang_runtime)-wasm32"
+      libwayland-dev libdecor-0-plugin-1-cairo clang lld wasi-libc "$(clang_runtime)-wasm32"
     ;;
   test)
     echo git g++ libcmocka-dev xvfb xauth xdotool x11-xserver-utils imagemagick poppler-utils ffmpeg tmux ncurses-term \
       locales procps chromium qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross libopenmpi-dev openmpi-bin \
-      openssh-client zsh man-db "$(packages_of package)"
+      openssh-client zsh man-db openbox x11-xkb-utils "$(packages_of package)"
+    # GLFW has Wayland beside X11 from 3.4 on.
+    if apt-cache show libglfw3 2>/dev/null | grep -q '^Version: 3\.[4-9]'; then echo sway; fi
     command -v node >/dev/null || echo nodejs
     command -v npm >/dev/null || echo npm
     ;;
@@ -43,20 +46,45 @@ missing() {
   wanted "$@" | grep -vxF -e "$installed" | xargs
 }
 
+accepts() {
+  echo "$1" | xargs apt-get install --simulate --no-install-recommends --no-remove >/dev/null 2>&1
+}
+
+# Those of the packages $1 that apt can install together. One unknown name or conflict would make it refuse them all.
+installable() {
+  chosen=$1
+  if ! accepts "$chosen"; then
+    chosen=
+    for package in $1; do
+      if accepts "$chosen $package"; then chosen="$chosen $package"; fi
+    done
+  fi
+  echo "${chosen# }"
+}
+
 if ! command -v apt-get >/dev/null; then
-  echo "This machine has no apt. If the build fails, install the equivalents of these Debian 12 packages:"
+  echo "This machine has no apt. If a part is left out, install the equivalents of these Debian 12 packages:"
   wanted "$@" | xargs | fold -sw 100
   exit 0
 fi
 
 lacking=$(missing "$@")
 [ -n "$lacking" ] || exit 0
+# With its lists at hand, apt can tell that there is nothing to get, and nobody is asked for a password.
+[ -z "$(apt-cache madison make)" ] || [ -n "$(installable "$lacking")" ] || exit 0
+
 as_root=
 [ "$(id -u)" -eq 0 ] || as_root=sudo
-if [ -n "$as_root" ] && ! command -v sudo >/dev/null; then
-  echo "Run this as root first: apt-get install $lacking" >&2
-  exit 1
+if ! $as_root true 2>/dev/null; then
+  echo "Going on without some packages. To add them, run as root: apt-get install $lacking" >&2
+  exit 0
 fi
-echo "Installing: $lacking"
 $as_root apt-get update -qq || echo "Some package lists could not be updated; going on with those at hand." >&2
-missing "$@" | xargs -r $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends
+offered=$(installable "$(missing "$@")")
+if [ -n "$offered" ]; then
+  echo "Installing: $offered"
+  echo "$offered" | xargs $as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends --no-remove -o DPkg::Lock::Timeout=300 || true
+fi
+lacking=$(missing "$@")
+[ -z "$lacking" ] || echo "Going on without what apt could not install: $lacking" >&2

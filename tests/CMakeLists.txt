@@ -36,8 +36,11 @@ endforeach()
 
 # e2e/NAME.test.js drives the real programs.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} e2e/*.test.js)
-if(NOT PENDULA_MPI)
+if(NOT "$CACHE{PENDULA_MPI}" MATCHES "^(ON|AUTO)$" AND NOT PENDULA_MPI) # if wanted but left out, its test fails
   list(REMOVE_ITEM scripts e2e/mpi.test.js)
+endif()
+if(NOT WINDOW_glfw3_VERSION VERSION_GREATER_EQUAL 3.4) # older ones are built for X11 alone
+  list(REMOVE_ITEM scripts e2e/wayland.test.js)
 endif()
 if(PENDULA_SANITIZE)
   # These make builds of their own, run the page, or cap the address space, which the sanitizers need.

@@ -6,6 +6,9 @@ ExternalProject_Add(
   BINARY_DIR ${CMAKE_CURRENT_BINARY_DIR}/wasm
   CMAKE_ARGS --log-level=WARNING -DCMAKE_TOOLCHAIN_FILE=${CMAKE_CURRENT_SOURCE_DIR}/wasm/toolchain.cmake
              -DCMAKE_BUILD_TYPE=MinSizeRel -DPENDULA_VERSION=${PROJECT_VERSION} -DPENDULA_WERROR=${PENDULA_WERROR}
+             -DCMAKE_C_COMPILER=${WASI_CLANG} -DCMAKE_C_COMPILER_TARGET=${wasi_target}
+             # These also keep out CFLAGS and LDFLAGS, which are meant for this machine's processor.
+             -DCMAKE_C_FLAGS=${wasi_flags} -DCMAKE_EXE_LINKER_FLAGS=
              -DCMAKE_C_COMPILER_LAUNCHER=${CMAKE_C_COMPILER_LAUNCHER}
   BUILD_ALWAYS ON
   BUILD_BYPRODUCTS ${wasm}

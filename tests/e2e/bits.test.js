@@ -4,13 +4,13 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { build } from "./builds.js";
+import { WERROR, build } from "./builds.js";
 import { PENDULA, ROOT, assertNear, columns, execute, pendula, scratch, succeed } from "./support.js";
 import { TRAJECTORIES } from "./trajectories.js";
 
 function bareBuild(name, settings) {
   const folder = join(dirname(PENDULA), "cross", name);
-  build(ROOT, folder, ["-DPENDULA_FRONT_ENDS=OFF", "-DPENDULA_WERROR=ON", ...settings], "pendula");
+  build(ROOT, folder, ["-DPENDULA_FRONT_ENDS=OFF", `-DPENDULA_WERROR=${WERROR}`, ...settings], "pendula");
   return join(folder, "pendula");
 }
 

@@ -8,6 +8,9 @@ export const BUILD_OPTIONS = {
   timeout: 1_400_000,
 };
 
+/** Whether warnings are errors, as in CI. */
+export const WERROR = process.env.PENDULA_WERROR === "ON";
+
 /** Configures and builds a CMake project. */
 export function build(source, folder, settings = [], target = "all") {
   succeed("cmake", ["-S", source, "-B", folder, ...settings], BUILD_OPTIONS);

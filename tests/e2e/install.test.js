@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { BUILD_OPTIONS, build } from "./builds.js";
+import { BUILD_OPTIONS, WERROR, build } from "./builds.js";
 import { HEADLESS, ROOT, columns, execute, pendula, scratch, succeed } from "./support.js";
 
 /** A repository of the working tree as it stands, committed or not. */
@@ -24,7 +24,11 @@ const url = publish();
 const clone = join(scratch(), "pendula");
 const [installed, unpacked] = [join(scratch(), "a prefix"), scratch()];
 succeed("git", ["clone", url, clone]);
-succeed("make", ["package"], { ...BUILD_OPTIONS, cwd: clone });
+// Neither a wasm-opt on PATH nor flags for this machine's linker may reach the page's build.
+const tools = scratch();
+writeFileSync(join(tools, "wasm-opt"), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
+const surroundings = { ...BUILD_OPTIONS.env, PATH: `${tools}:${process.env.PATH}`, LDFLAGS: "-Wl,--hash-style=gnu" };
+succeed("make", ["package"], { ...BUILD_OPTIONS, env: surroundings, cwd: clone });
 const built = join(clone, "build-package");
 const deb = join(
   built,
@@ -32,7 +36,8 @@ const deb = join(
 );
 const dependencies = succeed("dpkg-deb", ["--field", deb, "Depends"]);
 succeed("dpkg-deb", ["--extract", deb, unpacked]);
-succeed("cmake", ["--install", built, "--prefix", installed]);
+succeed("cmake", [built, `-DCMAKE_INSTALL_PREFIX=${installed}`]);
+succeed("cmake", ["--install", built]);
 rmSync(clone, { recursive: true });
 
 const prefix = join(unpacked, "usr");
@@ -63,6 +68,7 @@ test("the package names what it needs, and carries the notices", () => {
     "fonts-dejavu-core",
   ])
     assert.ok(dependencies.includes(name), `${dependencies} lacks ${name}`);
+  assert.doesNotMatch(readFileSync(join(libraries, "pkgconfig/pendula.pc"), "utf8"), /rpath/);
   const notices = readFileSync(join(prefix, "share/doc/pendula/copyright"), "utf8");
   assert.match(notices, /MIT License[^]*libtcc[^]*Lesser General[^]*Argonne/);
 });
@@ -86,17 +92,19 @@ test("both libraries export the released symbols and no others", () => {
   assert.match(succeed("readelf", ["-d", join(libraries, "libpendula.so")]), /SONAME.*\[libpendula\.so\.0\]/);
 });
 
-test("the README's example builds through pkg-config, as C, as C++ and statically", () => {
+test("the README's example builds through pkg-config, as C, as C++ and statically, and runs as it is", () => {
   assert.equal(example, readFileSync(join(ROOT, "examples/library/swing.c"), "utf8"));
   const cwd = scratch();
-  const env = { ...HEADLESS, PKG_CONFIG_PATH: join(libraries, "pkgconfig"), LD_LIBRARY_PATH: libraries };
+  const PKG_CONFIG_PATH = dirname(succeed("find", [installed, "-name", "pendula.pc"]).trim());
+  const env = { ...HEADLESS, PKG_CONFIG_PATH, LD_LIBRARY_PATH: undefined };
   writeFileSync(join(cwd, "swing.c"), example);
+  const warnings = `-Wall -Wextra -pedantic-errors ${WERROR ? "-Werror" : ""}`;
   for (const [compiler, link] of [
     ["cc -std=c99", ""],
     ["c++ -x c++", ""],
     ["cc -static", "--static"],
   ]) {
-    const script = `${compiler} -Wall -Wextra -pedantic -Werror swing.c $(pkg-config ${link} --cflags --libs pendula) && ./a.out`;
+    const script = `eval ${compiler} ${warnings} swing.c "$(pkg-config ${link} --cflags --libs pendula)" && ./a.out`;
     assertAnswer(succeed("sh", ["-c", script], { cwd, env }));
   }
 });

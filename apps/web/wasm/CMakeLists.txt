@@ -5,6 +5,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 get_filename_component(root ../../.. ABSOLUTE)
 include(${root}/cmake/flags.cmake)
 include(${root}/cmake/core_sources.cmake)
+# With -O on its link line, clang would run any wasm-opt on PATH, which may not know the instructions used here.
+set(CMAKE_C_FLAGS_MINSIZEREL -DNDEBUG)
 pendula_core_sources(${root} core)
 
 add_executable(pendula.wasm ${core} lab.c run.c script.c)

@@ -1,6 +1,4 @@
+# The compiler, its target and the C library's folders come from cmake/wasi.cmake.
 set(CMAKE_SYSTEM_NAME Generic)
 set(CMAKE_SYSTEM_PROCESSOR wasm32)
-set(CMAKE_C_COMPILER clang)
-set(CMAKE_C_COMPILER_TARGET wasm32-wasi)
-set(CMAKE_C_FLAGS_INIT "-nostdlibinc -isystem /usr/include/wasm32-wasi -Wno-unused-command-line-argument")
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
