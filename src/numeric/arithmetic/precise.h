@@ -61,7 +61,8 @@ static inline real outgrow(real size, real a) {
 }
 
 static inline real swapped(real a) {
-    return (real){{a.head[1], a.head[0]}, {a.rest[1], a.rest[0]}};
+    vector head = a.head, rest = a.rest; /* indexed in place, they look uninitialised to gcc 14 */
+    return (real){{head[1], head[0]}, {rest[1], rest[0]}};
 }
 
 static inline real first_of_each(real a, real b) {
