@@ -1,9 +1,9 @@
-#include "analysis/ensemble.h"
 #include "cli/cli.h"
 #include "film/film.h"
 #include "io/process.h"
 #include "io/progress.h"
 #include "picture/picture.h"
+#include "sim/ensemble.h"
 
 typedef struct {
     const char *ending;
