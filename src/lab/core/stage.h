@@ -3,7 +3,7 @@
 
 #include "draw/metrics.h"
 #include "draw/palette.h"
-#include "systems/ball/plane.h"
+#include "numeric/plane.h"
 
 /* A part of the world that must be in view (m). */
 typedef struct {

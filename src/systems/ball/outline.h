@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "systems/ball/plane.h"
+#include "numeric/plane.h"
 
 typedef struct {
     bool simple;

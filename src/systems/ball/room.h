@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "systems/ball/plane.h"
+#include "numeric/plane.h"
 
 #define ROOM_MAX_COORDINATE 1e9 /* m */
 #define ROOM_MIN_SIZE 1e-6      /* m */

@@ -1,4 +1,4 @@
-#include "systems/ball/plane.h"
+#include "numeric/plane.h"
 
 #include <float.h>
 
