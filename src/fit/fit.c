@@ -1,4 +1,4 @@
-#include "fit/growth.h"
+#include "fit/estimate/continuation.h"
 
 #include "numeric/elementary.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/watcher.h"
-#include "fit/recording.h"
+#include "fit/recording/recording.h"
 #include "scene/scene.h"
 
 #define MAX_FREE 24

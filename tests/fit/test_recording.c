@@ -1,7 +1,7 @@
 /* One motion, saved in the ways that people save it, must always read back the same. */
 #include "support/check.h"
 
-#include "fit/recording.h"
+#include "fit/recording/recording.h"
 #include "numeric/elementary.h"
 #include "numeric/random.h"
 

@@ -1,7 +1,7 @@
 /* Measured files. A first line that starts with '@' is taken as --columns. */
 #include "support/fuzz.h"
 
-#include "fit/recording.h"
+#include "fit/recording/recording.h"
 
 #include <math.h>
 

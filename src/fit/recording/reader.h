@@ -1,7 +1,7 @@
 /* The steps that turn a table's numbers into a recording. */
 #pragma once
 
-#include "fit/recording.h"
+#include "fit/recording/recording.h"
 
 typedef struct {
     const recording_options *options;

@@ -1,6 +1,6 @@
-#include "fit/reader.h"
+#include "fit/recording/reader.h"
 
-#include "fit/series.h"
+#include "fit/recording/samples.h"
 #include "numeric/elementary.h"
 
 #include <math.h>

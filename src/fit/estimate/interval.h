@@ -1,7 +1,7 @@
 /* One shooting window: a stretch of the recording that the model follows from a start state of its own. */
 #pragma once
 
-#include "fit/problem.h"
+#include "fit/estimate/problem.h"
 
 typedef struct {
     size_t first, end;       /* rows; the end is excluded */

@@ -1,4 +1,4 @@
-#include "fit/cells.h"
+#include "fit/recording/cells.h"
 
 #include "base/number.h"
 

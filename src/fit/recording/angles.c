@@ -1,7 +1,7 @@
 /* Channels from columns of angles and rates. */
-#include "fit/reader.h"
+#include "fit/recording/reader.h"
 
-#include "fit/series.h"
+#include "fit/recording/samples.h"
 #include "numeric/elementary.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "fit/headings.h"
+#include "fit/recording/headings.h"
 
 #include "base/number.h"
 #include "base/text.h"

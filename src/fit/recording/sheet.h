@@ -1,7 +1,7 @@
 /* A table of numbers as lab software and spreadsheets save it: finding its delimiter, its header and its rows. */
 #pragma once
 
-#include "fit/cells.h"
+#include "fit/recording/cells.h"
 
 #define MAX_ROWS 10000000
 #define HEADING_SIZE 96

@@ -1,4 +1,4 @@
-#include "fit/positions.h"
+#include "fit/recording/tracks.h"
 
 #include "fit/triangle.h"
 

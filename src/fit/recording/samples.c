@@ -1,4 +1,4 @@
-#include "fit/series.h"
+#include "fit/recording/samples.h"
 
 #include "numeric/elementary.h"
 

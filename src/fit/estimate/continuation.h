@@ -1,7 +1,7 @@
 /* The course of a fit: a first stage with short windows, then longer ones for as long as the motion allows. */
 #pragma once
 
-#include "fit/stage.h"
+#include "fit/estimate/shooting.h"
 
 #define MAX_STAGES 48
 

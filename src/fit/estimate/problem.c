@@ -1,6 +1,6 @@
-#include "fit/problem.h"
+#include "fit/estimate/problem.h"
 
-#include "fit/series.h"
+#include "fit/recording/samples.h"
 #include "numeric/elementary.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
-#include "fit/window.h"
+#include "fit/estimate/interval.h"
 
-#include "fit/series.h"
+#include "fit/recording/samples.h"
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
 

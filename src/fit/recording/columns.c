@@ -1,4 +1,4 @@
-#include "fit/columns.h"
+#include "fit/recording/columns.h"
 
 #include <stdlib.h>
 #include <string.h>

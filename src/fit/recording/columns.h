@@ -1,8 +1,8 @@
 /* Choosing the columns to read: from their headings, or as --columns names them. */
 #pragma once
 
-#include "fit/headings.h"
-#include "fit/sheet.h"
+#include "fit/recording/headings.h"
+#include "fit/recording/sheet.h"
 
 #define MAX_FIT_LINKS 10
 #define MAX_CHOSEN (2 * MAX_FIT_LINKS + 3)

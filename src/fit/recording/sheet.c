@@ -1,7 +1,7 @@
 /* The layout of a table: its delimiter, where its rows begin, and its header. */
-#include "fit/sheet.h"
+#include "fit/recording/sheet.h"
 
-#include "fit/headings.h"
+#include "fit/recording/headings.h"
 
 #include <stdio.h>
 #include <stdlib.h>

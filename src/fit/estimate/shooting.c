@@ -1,7 +1,7 @@
 /* Cutting a recording into windows, and what their residuals come to. */
-#include "fit/stage.h"
+#include "fit/estimate/shooting.h"
 
-#include "fit/series.h"
+#include "fit/recording/samples.h"
 #include "numeric/matrix.h"
 
 #include <math.h>

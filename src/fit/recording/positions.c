@@ -1,8 +1,8 @@
 /* Channels from tracked points: each is on one link, and the next link swings about it. */
-#include "fit/reader.h"
+#include "fit/recording/reader.h"
 
-#include "fit/positions.h"
-#include "fit/series.h"
+#include "fit/recording/samples.h"
+#include "fit/recording/tracks.h"
 
 #include <math.h>
 

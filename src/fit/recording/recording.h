@@ -1,7 +1,7 @@
 /* A measured motion, read from the file that the lab software saved. */
 #pragma once
 
-#include "fit/columns.h"
+#include "fit/recording/columns.h"
 
 #define MAX_RECORDING_BYTES ((size_t)2000 << 20)
 

@@ -1,5 +1,5 @@
 /* Moving the values of one stage. */
-#include "fit/stage.h"
+#include "fit/estimate/shooting.h"
 
 #include "numeric/matrix.h"
 

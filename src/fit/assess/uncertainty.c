@@ -1,5 +1,5 @@
 /* How far a fit can be trusted: its errors, the keys that it leaves open, and its warnings. */
-#include "fit/growth.h"
+#include "fit/estimate/continuation.h"
 
 #include <math.h>
 

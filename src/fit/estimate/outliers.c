@@ -1,7 +1,7 @@
 /* Finding the single frames in which a tracker slipped off its mark. */
-#include "fit/stage.h"
+#include "fit/estimate/shooting.h"
 
-#include "fit/series.h"
+#include "fit/recording/samples.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Films usually begin before the pendulum is let go, and no model swings like a hand. */
-#include "fit/reader.h"
+#include "fit/recording/reader.h"
 
-#include "fit/series.h"
+#include "fit/recording/samples.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The rows of a table whose layout is known. */
 #include "base/file.h"
-#include "fit/recording.h"
-#include "fit/sheet.h"
+#include "fit/recording/recording.h"
+#include "fit/recording/sheet.h"
 
 #include <math.h>
 #include <stdio.h>

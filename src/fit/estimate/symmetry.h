@@ -1,7 +1,7 @@
 /* Changes of the values that leave the equations of motion as they are, such as all masses growing together. */
 #pragma once
 
-#include "fit/problem.h"
+#include "fit/estimate/problem.h"
 
 typedef struct {
     int count;

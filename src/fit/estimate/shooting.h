@@ -2,8 +2,8 @@
  * moves the values alone, so the work grows in step with the recording. */
 #pragma once
 
-#include "fit/symmetry.h"
-#include "fit/window.h"
+#include "fit/estimate/interval.h"
+#include "fit/estimate/symmetry.h"
 
 typedef struct {
     window *windows;

@@ -1,4 +1,4 @@
-#include "fit/symmetry.h"
+#include "fit/estimate/symmetry.h"
 
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
