@@ -1,0 +1,122 @@
+/* A model: one system with a scene's values, compiled. It never changes, so any number of motions and threads share
+ * it. Its layout says what each number of a state and each column of a row is. */
+#pragma once
+
+#include "scene/scene.h"
+
+#include <stdatomic.h>
+
+#define COLUMN_NAME_SIZE 32
+
+typedef struct {
+    char name[COLUMN_NAME_SIZE];
+    const char *unit;
+    int coordinate; /* the state variable that is the position of the part it describes, or -1 */
+} column;
+
+typedef struct {
+    int column;    /* of the model's */
+    int rate;      /* for a coordinate, the variable that is its time derivative; -1 for a rate */
+    key_ref start; /* the key that gives it at t = 0 */
+    bool periodic; /* an angle, the same modulo 2π */
+    double scale;  /* a typical size, in its own unit */
+    double rest;   /* its value in the stable equilibrium: hanging */
+    double goal;   /* and in the one that laws hold: upright */
+} state_variable;
+
+/* Tuning in these units carries over from one model to another. */
+typedef struct {
+    double length; /* m */
+    double time;   /* s, for the phase of a small oscillation to advance by 1 rad */
+    double input;  /* a u that matters about as much as the system's own forces */
+} natural_units;
+
+typedef struct {
+    method_id method;
+    double step, tolerance;
+} solver_settings;
+
+typedef struct {
+    double plant_error; /* masses and lengths are 1 + this times the scene's */
+    bool undriven;      /* leave out whatever depends on time */
+    double tolerance;   /* unless 0, the Taylor method at this tolerance replaces the scene's solver */
+} model_options;
+
+typedef struct system_info system_info;
+
+typedef struct system_model {
+    const system_info *system;
+    void *constants; /* the system's own */
+    solver_settings solver;
+
+    int size; /* of a state */
+    /* An augmented state is a state followed by what the system carries along with it, such as sines and cosines. */
+    int augmented_size;
+    state_variable *variables;
+    int column_count; /* without t and u */
+    column *columns;
+    int point_count;
+
+    natural_units units;
+    int cost;               /* the work of a step, in links of a chain */
+    const char *input_unit; /* of u; NULL if the system takes none */
+    bool conservative;      /* it keeps its energy while u is zero */
+    bool driven;            /* a force or a constraint follows cos(drive_frequency·t) */
+    double drive_frequency; /* rad/s, or 0 */
+    /* The state begins with a cart's position and velocity. No force depends on that position, control.target is its
+     * goal, and it should stay within ±track. Other coordinates are the ones that balance. */
+    bool cart;
+    double track; /* m; infinite without a cart */
+
+    atomic_int references;
+} system_model;
+
+typedef struct {
+    double kinetic, potential; /* J */
+} energy_parts;
+
+/* The scene must have passed scene_check. With NULL options, this is the model that laws are told. */
+pnd_status model_create(const pnd_scene *scene, const model_options *options, system_model **model, pnd_error *error);
+
+/* The one that really moves, which has control.plant_error. */
+model_options plant_options(const pnd_scene *scene);
+pnd_status model_create_plant(const pnd_scene *scene, system_model **model, pnd_error *error);
+
+/* Takes another reference, and drops one. The last frees the model. NULL is fine. */
+system_model *model_share(system_model *model);
+void model_release(system_model *model);
+
+solver_settings solver_of(const pnd_scene *scene, const model_options *options);
+
+/* For a system's `compile`: makes room for the layout, and then describes it. */
+pnd_status model_reserve(system_model *model, int size, int column_count, pnd_error *error);
+/* `number` is appended to the name unless it is 0. */
+void model_name_column(system_model *model, int index, const char *stem, int number, const char *unit, int coordinate);
+
+void model_start_state(const system_model *model, const pnd_scene *scene, double *state);
+
+/* Fills an augmented state from a state, which may be its own beginning. */
+void model_augment(const system_model *model, const double *state, double *augmented);
+
+static inline const column *model_variable_column(const system_model *model, int variable) {
+    return &model->columns[model->variables[variable].column];
+}
+
+/* The variable that a column of the model's shows, or -1. */
+int model_column_variable(const system_model *model, int index);
+
+/* The first coordinate that is not a cart's. */
+static inline int model_first_coordinate(const system_model *model) {
+    return model->cart ? 2 : 0;
+}
+
+int model_angle_count(const system_model *model);
+
+/* value - goal, the short way round for an angle. */
+double variable_offset(const state_variable *variable, double value);
+
+/* The largest offset from its goal of a coordinate that is not a cart's, over its scale: for a chain, in rad. */
+double model_lean(const system_model *model, const double *state);
+
+/* The largest rate from variable `first` on, over its scale. */
+double model_speed(const system_model *model, const double *state, int first);

@@ -1,0 +1,96 @@
+/* The descriptor: all that the rest of Pendula knows of a system. What it leaves NULL is refused with a reason, or
+ * done in a general way where the comment says so. docs/architecture.md says how to add one. */
+#pragma once
+
+#include "numeric/random.h"
+#include "system/lanes.h"
+#include "system/motion.h"
+
+typedef struct smooth_ops smooth_ops;
+
+/* The axes and the time of a map that shows a scene well. */
+typedef struct {
+    key_ref keys[2];
+    double low[2], high[2];
+    double time; /* s */
+    int cost;    /* as a model's */
+} map_suggestion;
+
+/* Impacts, where the state jumps. */
+typedef struct {
+    const column *columns; /* that describe one; the first two are the axes of its section */
+    int column_count;
+    void (*read)(const system_motion *jumped, double *values);
+} impact_ops;
+
+/* One rigid pendulum, on a pivot or a cart. */
+typedef struct {
+    double gravity;
+    double mass, moment, inertia; /* kg; kg m and kg m² about its pivot */
+    double damping, drag;         /* N m s/rad, at the pivot and from the air */
+    double cart_mass, cart_damping;
+} simple_pendulum;
+
+typedef struct {
+    double mass, x, v; /* kg, m, m/s: of all that moves */
+    double reach;      /* m: the furthest that it can be from the cart */
+} mass_centre;
+
+/* What the built-in laws need beyond the equations of motion. */
+typedef struct {
+    /* Refuses a model that no feedback can hold for a reason that shows in its build. */
+    pnd_status (*check_reach)(const system_model *model, pnd_error *error);
+    /* Appends what to try when u has no hold on a motion; and when no swing-up is found. */
+    void (*advise_on_reach)(const system_model *model, text *advice);
+    void (*advise_on_swing)(const system_model *model, text *advice);
+    /* The first link, and the cart under it. */
+    simple_pendulum (*pendulum)(const system_model *model);
+    mass_centre (*centre)(const system_model *model, const double *state);
+    /* The velocity that u works against, so that its power is u times this. It is linear in the state. */
+    double (*input_velocity)(const system_model *model, const double *state);
+} actuator_ops;
+
+struct system_info {
+    const char *name; /* of world.system */
+
+    /* Fills in a model whose `system` and `solver` are set. It is released whatever the result. */
+    pnd_status (*compile)(const pnd_scene *scene, const model_options *options, system_model *model, pnd_error *error);
+    void (*release)(void *constants);
+
+    /* These read an augmented state. A row has the model's columns, and a point is x, y (m) of something to draw. */
+    void (*row)(const system_model *model, double t, const double *augmented, double *row);
+    energy_parts (*energy)(const system_model *model, double t, const double *augmented);
+    void (*points)(const system_model *model, double t, const double *augmented, double *points);
+
+    /* A smooth system gives its Taylor recurrence, and takes its motion, methods and events from src/integrate. Its
+     * state is each coordinate and then that coordinate's rate. Any other gives a motion of its own. */
+    const smooth_ops *smooth;
+    const motion_ops *motion;
+
+    const impact_ops *impacts;
+    const actuator_ops *actuator;
+
+    /* Without these, copies and pixels are taken one at a time. */
+    const lane_ops *lanes;
+    /* Writes a time for each start, with u = 0: INFINITY if nothing flips in time, and NaN if it is impossible or its
+     * run fails. Fails only when cancelled or out of memory. */
+    pnd_status (*flip_times)(const flip_request *request, double *times, pnd_error *error);
+
+    /* The rest have general forms. */
+
+    /* The keys that change sign when the world is seen in a mirror, if that is a symmetry. */
+    const key_id *odd_keys;
+    int odd_key_count;
+    void (*suggest_map)(const pnd_scene *scene, bool about_goal, map_suggestion *suggestion);
+    /* Moves a state, and any of the scene's values, by about their rounding, to `side` (±1). */
+    pnd_status (*perturb)(const system_motion *motion, double side, random_stream *random, double *state,
+                          pnd_scene *scene, pnd_error *error);
+    /* Draws a state that has this energy (J). */
+    pnd_status (*draw_state)(const system_model *model, double energy, random_stream *random, double *state,
+                             pnd_error *error);
+    /* A motion that is too fast to follow shows it within this time (s) and this many segments. */
+    double stall_time;
+    long stall_segments;
+};
+
+const system_info *system_of(const pnd_scene *scene);
