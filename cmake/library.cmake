@@ -1,9 +1,13 @@
 # libpendula, shared and static, for other people's programs. Both hold one object: what the public functions reach,
 # with every other name made local, so that even the static library cannot clash with a user's names.
-set(header ${PROJECT_SOURCE_DIR}/include/pendula/pendula.h)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
-file(READ ${header} declarations)
-string(REGEX MATCHALL "PND_API [^(\n]*pnd_[a-z_]+" roots "${declarations}")
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/pendula/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+set(roots)
+foreach(header IN LISTS headers)
+  file(READ ${header} declarations)
+  string(REGEX MATCHALL "PND_API [^(\n]*pnd_[a-z_]+" found "${declarations}")
+  list(APPEND roots ${found})
+endforeach()
 list(TRANSFORM roots REPLACE ".*[ *]" "-Wl,--undefined=")
 
 set(object ${CMAKE_CURRENT_BINARY_DIR}/pendula.o)

@@ -1,6 +1,7 @@
 /* From the words of a command line to a scene and a list of options. */
 #include "cli/cli.h"
 
+#include "io/process.h"
 #include "scene/formats.h"
 
 #include <stdio.h>
@@ -43,6 +44,13 @@ static pnd_status find_option(const command *which, const char *word, const cli_
                 which->name);
 }
 
+static bool has_flag(const void *which, const char *flag) {
+    for (const cli_option *option = ((const command *)which)->options; option && option->name; option++)
+        if (strcmp(option->name, flag) == 0)
+            return true;
+    return false;
+}
+
 /* Takes the option at words[*at], and moves on to its value if that is a word of its own. */
 static pnd_status take_option(cli_call *call, int count, char **words, int *at, pnd_error *error) {
     const cli_option *option;
@@ -81,6 +89,7 @@ static pnd_status build_scene(cli_call *call, const char *source, char **assignm
 
 pnd_status cli_parse(const command *which, int count, char **words, cli_call *call, pnd_error *error) {
     *call = (cli_call){.command = which, .scene_name = ""};
+    process_know_flags(has_flag, which);
     const char *source = NULL;
     int assignments = 0; /* gathered at the front of `words` */
     bool options_ended = false;

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 static atomic_int stop_signal;
@@ -48,6 +49,24 @@ int process_stop_signal(void) {
     return stop_signal;
 }
 
+static bool (*knows_flag)(const void *context, const char *flag);
+static const void *flag_context;
+
+void process_know_flags(bool (*is_flag)(const void *context, const char *flag), const void *context) {
+    knows_flag = is_flag;
+    flag_context = context;
+}
+
+void process_show_flags(char *message) {
+    for (char *at = message; knows_flag && (at = strchr(at, '`')); at++) {
+        size_t length = strcspn(at + 1, "`");
+        char flag[32];
+        if (at[1 + length] && snprintf(flag, sizeof flag, "--%.*s", (int)length, at + 1) < (int)sizeof flag &&
+            knows_flag(flag_context, flag))
+            memcpy(at, flag, length + 2);
+    }
+}
+
 void process_say(const char *format, ...) {
     char message[4096];
     va_list arguments;
@@ -55,6 +74,7 @@ void process_say(const char *format, ...) {
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     utf8_clean(message);
+    process_show_flags(message);
     fprintf(stderr, "pendula: %s\n", message);
 }
 

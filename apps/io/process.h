@@ -12,6 +12,11 @@ void process_catch_signals(void);
 /* The signal that asked to stop, or 0. */
 int process_stop_signal(void);
 
+/* The library's messages put an option's name in backticks. process_show_flags turns `time` into --time, in place, for
+ * each name that `is_flag` knows. process_say does so too. */
+void process_know_flags(bool (*is_flag)(const void *context, const char *flag), const void *context);
+void process_show_flags(char *message);
+
 /* Prints "pendula: …" and a newline on standard error, with control characters removed. */
 void process_say(const char *format, ...) PRINTF_LIKE(1, 2);
 

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "control/law.h"
-
-#define MAX_TIME 1e9 /* s */
+#include "scene/options.h"
 
 struct chain_model;
 struct chain_motion;

@@ -44,6 +44,7 @@ static pnd_status solve(fitting *job, pnd_error *error) {
     progress_begin(&bar, "fitting");
     pnd_status status = fit_run(job->call->scene, &job->data, &job->keys, &bar.watcher, &job->result, error);
     progress_erase(&bar);
+    process_show_flags(job->result.warnings.data ? job->result.warnings.data : (char[]){""});
     if (status == PND_BAD_FILE)
         error_prefix(error, "%s: ", cli_text(job->call, "--data"));
     return status;
