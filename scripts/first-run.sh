@@ -26,7 +26,13 @@ LC_ALL=C awk -F, '
   { printf "%6s %14.9f %14.9f %17.1e\n", $1, $at["angle1"], $at["angle2"], $at["energy"] - start }
 ' "$folder/double.csv"
 echo
-"$pendula" map double -o "$folder/flip.png"
-echo "The flip-time fractal is in $folder/flip.png"
-"$pendula" web double -o "$folder/lab.html"
-echo "The live lab, for a browser, is in $folder/lab.html"
+
+# Here status 2 means that the build lacks the part, which the program then says.
+write() {
+  status=0
+  "$pendula" "$1" double -o "$folder/$2" || status=$?
+  [ "$status" -ne 0 ] || echo "$3 is in $folder/$2"
+  [ "$status" -eq 0 ] || [ "$status" -eq 2 ] || exit "$status"
+}
+write map flip.png "The flip-time fractal"
+write web lab.html "The live lab, for a browser,"

@@ -30,6 +30,17 @@ function standIns(scripts) {
   return { cwd, env: { ...HEADLESS, PATH: `${cwd}:${process.env.PATH}` } };
 }
 
+test("a first run goes on past a part that the build lacks, but not past a failure", () => {
+  const firstRun = (status) => {
+    const { cwd } = standIns({ pendula: `[ "$1" != map ] || exit ${status}; exec "${PENDULA}" "$@"` });
+    return execute(join(ROOT, "scripts/first-run.sh"), [cwd]);
+  };
+  const lean = firstRun(2);
+  assert.equal(lean.status, 0);
+  assert.match(lean.stdout, /\d\n\nThe live lab, for a browser, is in .*\n$/);
+  assert.equal(firstRun(1).status, 1);
+});
+
 // An empty machine whose distribution has no runtime for wasm32. Like apt, it refuses a whole list for one name.
 const APT = {
   id: "echo 0",
