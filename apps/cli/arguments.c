@@ -1,6 +1,7 @@
 /* From the words of a command line to a scene and a list of options. */
 #include "cli/cli.h"
 
+#include "cli/files.h"
 #include "io/process.h"
 #include "scene/formats.h"
 
@@ -25,15 +26,10 @@ static pnd_status find_option(const command *which, const char *word, const cli_
     *found = &cli_trust_option;
     if (which->takes_scene && text_equal_fold(wanted, cli_trust_option.name))
         return PND_OK;
-    int best = 3;
     for (*found = which->options; *found && (*found)->name; ++*found) {
-        int distance = text_distance(wanted, (*found)->name);
-        if (distance == 0)
+        if (text_distance(wanted, (*found)->name) == 0)
             return PND_OK;
-        if (distance < best) {
-            best = distance;
-            nearest = (*found)->name;
-        }
+        nearest = text_nearer(wanted, nearest, (*found)->name);
     }
     key_ref key;
     if (which->takes_scene && key_find(name + strspn(name, "-"), &key, NULL) == PND_OK)
@@ -72,9 +68,13 @@ static pnd_status take_option(cli_call *call, int count, char **words, int *at, 
 static pnd_status build_scene(cli_call *call, const char *source, char **assignments, int count, pnd_error *error) {
     source = source || count ? source : call->command->bare_scene;
     call->scene_name = !source ? "" : scene_is_link(source) ? "link" : source;
+    if (source && !builtin_scene_find(source) && !scene_is_link(source))
+        TRY(cli_protect_input(call, source, "the scene", error));
     TRY(pnd_scene_open(source, &call->scene, error));
+    TRY(cli_protect_scene_files(call, error));
     for (int i = 0; i < count; i++)
         TRY(scene_assign(call->scene, assignments[i], error));
+    TRY(cli_protect_scene_files(call, error));
     TRY(scene_check(call->scene, error));
     if (cli_flag(call, "--trust"))
         scene_trust_law(call->scene);
@@ -110,5 +110,6 @@ pnd_status cli_parse(const command *which, int count, char **words, cli_call *ca
         else
             source = word;
     }
+    TRY(cli_protect_option_files(call, error));
     return which->takes_scene ? build_scene(call, source, words, assignments, error) : PND_OK;
 }

@@ -23,6 +23,7 @@ typedef struct {
     const char *examples;      /* whole commands, one a line; a line that starts with # is a comment */
     bool takes_scene;          /* [SCENE] [key=value…], and --trust */
     bool never_runs_law;       /* so that a scene's C file needs no --trust */
+    bool keeps_checkpoint;     /* beside its --output */
     const char *bare_scene;    /* opened when neither a scene nor a key is given; NULL for the defaults */
     pnd_status (*run)(cli_call *call, pnd_error *error);
 } command;

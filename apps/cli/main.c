@@ -1,9 +1,11 @@
 #include "cli/catalogue.h"
 #include "io/output.h"
 #include "io/process.h"
+#include "scene/formats.h"
 #include "systems/chain/lanes.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 /* Commands that a build may lack, and the CMake option that adds each. */
 static const char *const OPTIONAL[][2] = {{"render", "PENDULA_PICTURES"},
@@ -37,19 +39,26 @@ static bool describe(int count, char **words, text *out) {
     return true;
 }
 
+static bool is_file(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && !S_ISDIR(facts.st_mode);
+}
+
 /* The first word is not a command, so it should be something that `view` takes. */
 static pnd_status check_not_a_command(const char *word, pnd_error *error) {
     for (int i = 0; i < COUNT_OF(OPTIONAL); i++)
         if (strcmp(word, OPTIONAL[i][0]) == 0)
             return FAIL(error, PND_UNSUPPORTED, "this build has no %s; build it with -D%s=ON", word, OPTIONAL[i][1]);
-    pnd_scene *scene = NULL;
-    bool for_view = strpbrk(word, "-=./#") || pnd_scene_open(word, &scene, error) == PND_OK;
-    pnd_scene_free(scene);
-    for (int i = 0; !for_view && i < catalogue_count(); i++)
-        if (text_distance(word, catalogue_at(i)->name) <= (strlen(word) > 4 ? 2 : 1))
-            return FAIL(error, PND_BAD_ARGUMENT, "'%s' is not a command or a scene; did you mean %s?", word,
-                        catalogue_at(i)->name);
-    return for_view ? PND_OK : error->status;
+    if (strpbrk(word, "-=./#") || builtin_scene_find(word) || scene_is_link(word) || is_file(word))
+        return PND_OK;
+    const char *nearest = builtin_scene_nearest(word);
+    for (int i = 0; i < catalogue_count(); i++)
+        nearest = text_nearer(word, nearest, catalogue_at(i)->name);
+    if (nearest)
+        return FAIL(error, PND_BAD_ARGUMENT, "'%.100s' is neither a command nor a scene; did you mean %s?", word,
+                    nearest);
+    return FAIL(error, PND_BAD_ARGUMENT,
+                "'%.100s' is neither a command nor a scene; 'pendula --help' and 'pendula scenes' list them", word);
 }
 
 static pnd_status dispatch(int count, char **words, pnd_error *error) {

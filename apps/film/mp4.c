@@ -19,6 +19,7 @@ typedef struct {
     pid_t ffmpeg;
     FILE *frames;
     size_t frame_bytes;
+    process_cleanup cleanup;
 } mp4_encoder;
 
 typedef struct {
@@ -46,12 +47,17 @@ static pnd_status add(encoder *base, const uint8_t *pixels, colour background, p
                           : FAIL(error, PND_WRITE_FAILED, "ffmpeg stopped before %s was written", self->path);
 }
 
+static void kill_ffmpeg(void *context) {
+    kill(((mp4_encoder *)context)->ffmpeg, SIGKILL);
+}
+
 static pnd_status end(encoder *base, pnd_status status, pnd_error *error) {
     mp4_encoder *self = (mp4_encoder *)base;
     if (status != PND_OK)
-        kill(self->ffmpeg, SIGKILL);
+        kill_ffmpeg(self);
     bool sent = self->frames && fclose(self->frames) == 0;
     bool finished = succeeds(self->ffmpeg);
+    process_remove_cleanup(&self->cleanup);
     if (status == PND_OK && !(sent && finished))
         status = FAIL(error, PND_WRITE_FAILED, "ffmpeg failed to write %s", self->path);
     free(self);
@@ -126,6 +132,7 @@ pnd_status mp4_begin(output *out, const film_settings *settings, encoder **made,
     close(ends[0]);
     self->frames = failure ? NULL : fdopen(ends[1], "wb");
     if (self->frames) {
+        process_add_cleanup(&self->cleanup, kill_ffmpeg, self);
         *made = &self->base;
         return PND_OK;
     }

@@ -6,7 +6,7 @@ static void append_quoted(text *out, const char *string) {
     text_append(out, "\"");
     for (unsigned code; (code = utf8_next(&string));) {
         char bytes[4];
-        if (code < ' ')
+        if (code < ' ' || (code >= 0x7f && code < 0xa0))
             text_printf(out, "\\u%04x", code);
         else if (code == '"' || code == '\\')
             text_printf(out, "\\%c", (char)code);

@@ -13,15 +13,21 @@ static pnd_status write_failure(const output *out, int cause, pnd_error *error) 
     return FAIL(error, PND_WRITE_FAILED, "cannot write %s: %s", out->path, strerror(cause ? cause : EIO));
 }
 
+static void remove_file(void *path) {
+    unlink(path);
+}
+
 /* Gives the file a hidden name beside its target, since a rename cannot cross file systems. With no file yet, it
  * creates one and returns its descriptor. Returns -1 on failure. */
 static int name_temporary(output *out) {
     const char *slash = strrchr(out->target, '/'), *name = slash ? slash + 1 : out->target;
-    for (int attempt = 0; attempt < 100; attempt++) {
+    out->cleanup = malloc(sizeof *out->cleanup);
+    for (int attempt = 0; attempt < 100 && out->cleanup; attempt++) {
         char *path;
         if (asprintf(&path, "%.*s.%.100s.%ld-%d.part", (int)(name - out->target), out->target, name, (long)getpid(),
                      attempt) < 0)
             return -1;
+        process_add_cleanup(out->cleanup, remove_file, path);
         int result = out->nameless ? linkat(AT_FDCWD, out->temporary, AT_FDCWD, path, AT_SYMLINK_FOLLOW)
                                    : open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         int cause = errno;
@@ -31,6 +37,7 @@ static int name_temporary(output *out) {
             out->nameless = false;
             return result;
         }
+        process_remove_cleanup(out->cleanup);
         free(path);
         errno = cause;
         if (cause != EEXIST)
@@ -67,8 +74,16 @@ static int open_descriptor(output *out) {
     return descriptor;
 }
 
+bool output_is_standard(const char *path) {
+    static const char *const names[] = {"-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"};
+    for (int i = 0; path && i < COUNT_OF(names); i++)
+        if (strcmp(path, names[i]) == 0)
+            return true;
+    return !path;
+}
+
 pnd_status output_open(output *out, const char *path, pnd_error *error) {
-    if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
+    if (output_is_standard(path)) {
         *out = (output){.file = stdout, .path = "standard output"};
         return PND_OK;
     }
@@ -87,7 +102,13 @@ pnd_status output_check(output *out, pnd_error *error) {
     return ferror(out->file) ? write_failure(out, errno, error) : PND_OK;
 }
 
+static pnd_status unless_interrupted(const output *out, pnd_status status, pnd_error *error) {
+    bool late = status == PND_OK && out->temporary && process_stop_signal();
+    return late ? FAIL(error, PND_CANCELLED, "interrupted") : status;
+}
+
 pnd_status output_close(output *out, pnd_status status, pnd_error *error) {
+    status = unless_interrupted(out, status, error);
     if (out->file) {
         bool written = fflush(out->file) == 0 && !ferror(out->file);
         if (status == PND_OK && (!written || (out->temporary && fsync(fileno(out->file)) != 0 && errno != EINVAL)))
@@ -97,10 +118,13 @@ pnd_status output_close(output *out, pnd_status status, pnd_error *error) {
         if (out->file != stdout && fclose(out->file) != 0 && status == PND_OK)
             status = write_failure(out, errno, error);
     }
+    status = unless_interrupted(out, status, error);
     if (out->temporary && status == PND_OK && rename(out->temporary, out->target) != 0)
         status = write_failure(out, errno, error);
     if (out->temporary && !out->nameless && status != PND_OK)
         unlink(out->temporary);
+    process_remove_cleanup(out->cleanup);
+    free(out->cleanup);
     free(out->temporary);
     free(out->target);
     *out = (output){.path = out->path};

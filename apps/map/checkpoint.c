@@ -15,7 +15,6 @@
 #include <unistd.h>
 
 #define MAGIC "pendula map\n"
-#define SPARE_ENDING ".old"
 #define WORTH_KEEPING 60 /* s of work */
 
 typedef struct {
@@ -95,7 +94,7 @@ pnd_status checkpoint_make_way(checkpoint *store, const char *whom, pnd_error *e
         process_say("%s was left by %s; starting afresh", store->path, whom);
         return begin_empty(store, error);
     }
-    char *spare = with_ending(store->path, SPARE_ENDING);
+    char *spare = with_ending(store->path, CHECKPOINT_SPARE_ENDING);
     if (!spare)
         return FAIL_NO_MEMORY(error);
     pnd_status status = rename(store->path, spare) == 0 ? open_and_lock(store, error) : fail_on(store, "rename", error);
@@ -107,7 +106,7 @@ pnd_status checkpoint_make_way(checkpoint *store, const char *whom, pnd_error *e
 
 /* If these settings once had to make way, their checkpoint comes back. */
 static pnd_status take_back_spare(checkpoint *store, pnd_error *error) {
-    char *spare = with_ending(store->path, SPARE_ENDING);
+    char *spare = with_ending(store->path, CHECKPOINT_SPARE_ENDING);
     int file = spare ? open(spare, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK) : -1;
     pnd_status status = PND_OK;
     if (file >= 0 && is_ours(store, file)) {
@@ -157,13 +156,15 @@ pnd_status checkpoint_open(checkpoint *store, const map_request *request, const 
                                error);
 }
 
-void checkpoint_close(checkpoint *store, bool keep) {
-    if (store->file >= 0) {
-        if (store->path && !keep &&
-            (is_ours(store, store->file) || lseek(store->file, 0, SEEK_END) < (off_t)sizeof(header)))
-            unlink(store->path);
+void checkpoint_remove(const checkpoint *store) {
+    if (store->file >= 0 && store->path &&
+        (is_ours(store, store->file) || lseek(store->file, 0, SEEK_END) < (off_t)sizeof(header)))
+        unlink(store->path);
+}
+
+void checkpoint_close(checkpoint *store) {
+    if (store->file >= 0)
         close(store->file);
-    }
     free(store->path);
     *store = (checkpoint){.file = -1};
 }

@@ -7,6 +7,7 @@
 
 #define CHECKPOINT_VERSION 1
 #define CHECKPOINT_ENDING ".checkpoint"
+#define CHECKPOINT_SPARE_ENDING ".old" /* after that, for one that has made way */
 
 typedef struct {
     const map *grid;
@@ -20,7 +21,9 @@ typedef struct {
 /* Opens the checkpoint of the output `beside`, or a nameless one if that is NULL. One of other settings makes way for
  * an empty one, with a message. Close it whatever the result. */
 pnd_status checkpoint_open(checkpoint *store, const map_request *request, const char *beside, pnd_error *error);
-void checkpoint_close(checkpoint *store, bool keep);
+/* Removes the file, unless it is some other map's. */
+void checkpoint_remove(const checkpoint *store);
+void checkpoint_close(checkpoint *store);
 
 /* Starts again with no tiles, and tells the user that the file was left by `whom`. */
 pnd_status checkpoint_make_way(checkpoint *store, const char *whom, pnd_error *error);

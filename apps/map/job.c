@@ -20,6 +20,7 @@ struct map_job {
     tile_exchange exchange;
     progress bar;
     watcher on_tile;
+    process_cleanup cleanup;
 
     pthread_mutex_t lock; /* guards the rest */
     bool *done;           /* for each tile */
@@ -158,6 +159,19 @@ static pnd_status try_output(map_job *job, bool *is_file, pnd_error *error) {
     return PND_OK;
 }
 
+/* Settles what becomes of the checkpoint when the map is not finished: it stays if it holds any work. */
+static void abandon(void *context) {
+    map_job *job = context;
+    pthread_mutex_lock(&job->lock);
+    uint32_t done = job->done_count;
+    pthread_mutex_unlock(&job->lock);
+    if (done == 0 && !job->store.inherited)
+        checkpoint_remove(&job->store);
+    if (done > 0 && job->store.path)
+        process_say("%u of %u tiles are kept in %s; the same command goes on from there", done, job->grid->tiles,
+                    job->store.path);
+}
+
 static pnd_status prepare(map_job *job, pnd_error *error) {
     bool is_file = false;
     job->done = malloc(job->grid->tiles * sizeof *job->done);
@@ -167,6 +181,7 @@ static pnd_status prepare(map_job *job, pnd_error *error) {
     TRY(try_output(job, &is_file, error));
     TRY(map_workers_create(job->grid, job->request->threads, &job->team, error));
     TRY(checkpoint_open(&job->store, job->request, is_file ? job->request->path : NULL, error));
+    process_add_cleanup(&job->cleanup, abandon, job);
     warn_of_little_room(job);
     if (!job->store.inherited)
         return PND_OK;
@@ -186,6 +201,8 @@ pnd_status map_job_open(const map_request *request, map_job **made, pnd_error *e
                      .exchange = {take_tile, give_tile, job, &job->on_tile},
                      .on_tile = {report_tile, job}};
     pthread_mutex_init(&job->lock, NULL);
+    if (*request->note)
+        process_say("%s", request->note);
     pnd_status status = prepare(job, error);
     progress_begin(&job->bar, "map");
     if (status != PND_OK) {
@@ -246,11 +263,12 @@ pnd_status map_job_close(map_job *job, pnd_status status, pnd_error *error) {
         status = write_output(job, error);
     if (job->out.file)
         status = output_close(&job->out, status, error);
-    bool keep = status != PND_OK && job->store.path && (job->done_count > 0 || job->store.inherited);
-    if (keep && job->done_count > 0)
-        process_say("%u of %u tiles are kept in %s; the same command goes on from there", job->done_count,
-                    job->grid->tiles, job->store.path);
-    checkpoint_close(&job->store, keep);
+    process_remove_cleanup(&job->cleanup);
+    if (status == PND_OK)
+        checkpoint_remove(&job->store);
+    else
+        abandon(job);
+    checkpoint_close(&job->store);
     if (status == PND_OK && job->failures > 0)
         warn_of_failures(job);
     map_workers_free(job->team);

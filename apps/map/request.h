@@ -16,4 +16,5 @@ typedef struct {
     bool has_range; /* else the colour scale follows the values */
     map_range range;
     int threads;
+    char note[384]; /* said once as the map starts, or "" */
 } map_request;

@@ -1,13 +1,9 @@
 #include "map/settings.h"
 
-#include "base/file.h"
+#include "io/includes.h"
 #include "livecode/livecode.h"
 
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
-
-#define MOST_SOURCES 100
 
 static uint64_t mix(uint64_t sum, uint64_t word) {
     sum = (sum ^ word) * 0x9E3779B97F4A7C15U;
@@ -26,46 +22,15 @@ uint64_t map_digest(uint64_t seed, const void *bytes, size_t size) {
     return mix(sum, word);
 }
 
-/* Writes the path of the file that a line includes in quotes, if it does. */
-static bool included_path(const char *line, const char *beside, char path[PATH_MAX]) {
-    char name[256];
-    line += strspn(line, " \t");
-    if (*line != '#')
-        return false;
-    line += 1 + strspn(line + 1, " \t");
-    if (strncmp(line, "include", strlen("include")) != 0)
-        return false;
-    line += strlen("include");
-    line += strspn(line, " \t");
-    if (*line != '"')
-        return false;
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(line + 1, "\"\n"), line + 1);
-    const char *slash = strrchr(beside, '/');
-    snprintf(path, PATH_MAX, "%.*s%s", slash && *name != '/' ? (int)(slash + 1 - beside) : 0, beside, name);
-    return true;
-}
-
-/* Whether an included file matters, or is missing, is for the compiler to say. `*room` ends a circle of includes. */
-static pnd_status describe_source(const char *path, int *room, text *out, pnd_error *error) {
-    text source = {0};
-    pnd_status status = file_read_text(path, LIVECODE_MAX_BYTES, &source, error);
-    text_append(out, text_string(&source));
-    char included[PATH_MAX];
-    for (const char *line = text_string(&source); *line && *room > 0; line += *line == '\n') {
-        if (included_path(line, path, included)) {
-            --*room;
-            describe_source(included, room, out, NULL);
-        }
-        line += strcspn(line, "\n");
-    }
-    text_free(&source);
-    return status;
+static void describe_source(void *out, const char *path, const char *contents) {
+    (void)path;
+    text_append(out, contents);
 }
 
 static pnd_status describe_controller(const pnd_scene *scene, text *out, pnd_error *error) {
-    int room = MOST_SOURCES;
-    bool in_c = map_has_law(scene) && scene_int(scene, KEY_CONTROL_LAW) == LAW_FILE;
-    return in_c ? describe_source(scene_text(scene, KEY_CONTROL_LAW), &room, out, error) : PND_OK;
+    if (!map_has_law(scene) || scene_int(scene, KEY_CONTROL_LAW) != LAW_FILE)
+        return PND_OK;
+    return includes_visit(scene_text(scene, KEY_CONTROL_LAW), LIVECODE_MAX_BYTES, describe_source, out, error);
 }
 
 pnd_status map_settings(const map_request *request, uint64_t *settings, pnd_error *error) {

@@ -33,6 +33,9 @@ static struct {
     int colours; /* 0, 8, 256 or DIRECT_COLOURS */
     struct sigaction before[COUNT_OF(own_signals)];
     volatile sig_atomic_t came[NSIG];
+    struct termios shell_modes;
+    char shell_codes[256];
+    process_cleanup cleanup;
 } screen;
 
 static const char *setting(const char *name) {
@@ -80,6 +83,19 @@ static void ignore_flow_control(void) {
     tcsetattr(STDIN_FILENO, TCSANOW, &modes);
 }
 
+/* For a process that is ended in the middle of a frame, when ncurses cannot be called. */
+static void restore_shell(void *context) {
+    (void)context;
+    tcsetattr(STDIN_FILENO, TCSANOW, &screen.shell_modes);
+    if (write(STDOUT_FILENO, screen.shell_codes, strlen(screen.shell_codes)) > 0)
+        tcflush(STDIN_FILENO, TCIFLUSH);
+}
+
+static const char *code_for(const char *capability) {
+    const char *code = tigetstr(capability);
+    return code && !strchr(code, '$') ? code : ""; /* $ asks for a delay */
+}
+
 pnd_status screen_open(pnd_error *error) {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return FAIL(error, PND_UNSUPPORTED, "there is no terminal here; try `pendula run`, `render` or `web` instead");
@@ -88,6 +104,7 @@ pnd_status screen_open(pnd_error *error) {
         sigaction(own_signals[i], &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART},
                   &screen.before[i]);
     use_tioctl(true);
+    tcgetattr(STDIN_FILENO, &screen.shell_modes);
     screen.curses = start_curses();
     if (!screen.curses || !tigetstr("cup")) {
         screen_close();
@@ -95,6 +112,9 @@ pnd_status screen_open(pnd_error *error) {
                     "this terminal (TERM=%s) cannot move its cursor; set TERM, or try `pendula run`, `render` or `web`",
                     setting("TERM"));
     }
+    snprintf(screen.shell_codes, sizeof screen.shell_codes, MOUSE_OFF "%s%s%s", code_for("sgr0"), code_for("cnorm"),
+             code_for("rmcup"));
+    process_add_cleanup(&screen.cleanup, restore_shell, NULL);
     cbreak();
     noecho();
     nonl();
@@ -119,6 +139,7 @@ void screen_close(void) {
         delscreen(screen.curses);
         screen.curses = NULL;
     }
+    process_remove_cleanup(&screen.cleanup);
     restore_signals();
 }
 

@@ -122,3 +122,9 @@ int text_distance(const char *a, const char *b) {
         }
     return cost[rows][columns];
 }
+
+const char *text_nearer(const char *word, const char *best, const char *candidate) {
+    int distance = text_distance(word, candidate), length = (int)strnlen(word + strspn(word, "-"), 6);
+    bool near = distance <= length / 3 || (distance == 1 && length == 2);
+    return near && (!best || distance < text_distance(word, best)) ? candidate : best;
+}

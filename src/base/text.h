@@ -25,7 +25,9 @@ static inline const char *text_string(const text *of) {
 unsigned utf8_next(const char **cursor);
 /* Writes up to four bytes, with no NUL, and returns how many. */
 int utf8_encode(unsigned code, char *bytes);
-/* Replaces invalid bytes, and control characters other than newline and tab, with '?'. */
+/* Moves on as utf8_next does. False for an invalid byte, and for a control character other than newline and tab. */
+bool utf8_next_is_printable(const char **cursor);
+/* Replaces what is not printable with '?'. */
 void utf8_clean(char *string);
 
 /* Turns a file's bytes into UTF-8 with \n line ends: drops a BOM, and decodes UTF-16 and Windows-1252.
@@ -41,3 +43,6 @@ bool text_starts_fold(const char *string, const char *start);
 bool text_ends_fold(const char *string, const char *ending);
 /* Insertions, deletions, changes and swaps from one word to the other, for "did you mean". */
 int text_distance(const char *a, const char *b);
+/* For "did you mean": `candidate` if it is near `word` and nearer than `best`, and otherwise `best`, which starts as
+ * NULL. Near is one slip in three letters, and at most two. */
+const char *text_nearer(const char *word, const char *best, const char *candidate);

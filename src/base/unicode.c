@@ -36,14 +36,19 @@ int utf8_encode(unsigned code, char *bytes) {
     return more + 1;
 }
 
+bool utf8_next_is_printable(const char **cursor) {
+    const char *start = *cursor;
+    unsigned code = utf8_next(cursor);
+    bool control = (code < ' ' && code != '\n' && code != '\t') || (code >= 0x7f && code < 0xa0);
+    /* cairo refuses the non-characters. */
+    bool non_character = (code & 0xfffe) == 0xfffe || (code >= 0xfdd0 && code <= 0xfdef);
+    return !control && !non_character && !(code == REPLACEMENT && *cursor - start == 1);
+}
+
 void utf8_clean(char *string) {
     for (const char *at = string; *at;) {
         char *start = string + (at - string);
-        unsigned code = utf8_next(&at);
-        bool control = (code < ' ' && code != '\n' && code != '\t') || (code >= 0x7f && code < 0xa0);
-        /* cairo refuses the non-characters. */
-        bool non_character = (code & 0xfffe) == 0xfffe || (code >= 0xfdd0 && code <= 0xfdef);
-        if (control || non_character || (code == REPLACEMENT && at - start == 1))
+        if (!utf8_next_is_printable(&at))
             memset(start, '?', (size_t)(at - start));
     }
 }

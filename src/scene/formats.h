@@ -30,3 +30,6 @@ typedef struct {
 /* In the order that pickers show them. */
 int builtin_scene_count(void);
 const builtin_scene *builtin_scene_at(int index);
+/* The scene of this name, and the name that a word may be a slip for. Both give NULL if there is none. */
+const builtin_scene *builtin_scene_find(const char *name);
+const char *builtin_scene_nearest(const char *word);

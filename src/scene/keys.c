@@ -176,17 +176,20 @@ const char *key_name(key_ref key, char out[KEY_NAME_SIZE]) {
     return out;
 }
 
-/* A right word under a wrong section, or under none, counts as near. */
-static key_id nearest_key(const char *name) {
-    const char *dot = strchr(name, '.'), *word = dot ? dot + 1 : name;
-    key_id nearest = 0;
+/* Near is a slip or two in the word or in the whole name, or the word's start. A right word under a wrong section, or
+ * under none, counts too. Gives NULL if no key is near. */
+static const char *nearest_key(const char *name) {
+    const char *dot = strchr(name, '.'), *word = dot ? dot + 1 : name, *nearest = NULL;
     int best = 1 << 20;
     for (key_id id = 0; id < KEY_COUNT; id++) {
-        int whole = text_distance(name, KEYS[id].name), part = text_distance(word, strchr(KEYS[id].name, '.') + 1);
-        int distance = dot ? whole + 3 * part : part;
-        if (distance < best) {
+        const char *known = KEYS[id].name, *known_word = strchr(known, '.') + 1;
+        int whole = text_distance(name, known), part = text_distance(word, known_word);
+        int distance = dot ? whole + 3 * part : part < whole ? part : whole;
+        bool near = text_nearer(word, NULL, known_word) || whole <= 1 ||
+                    (strlen(word) >= 3 && text_starts_fold(known_word, word));
+        if (near && distance < best) {
             best = distance;
-            nearest = id;
+            nearest = known;
         }
     }
     return nearest;
@@ -216,7 +219,10 @@ pnd_status key_find(const char *name, key_ref *key, pnd_error *error) {
     for (; key->id < KEY_COUNT; key->id++)
         if (text_equal_fold(plain, KEYS[key->id].name))
             return numbered ? choose_item(key, dot + 1, error) : PND_OK;
-    key->id = nearest_key(plain);
+    key->id = 0;
+    const char *nearest = nearest_key(plain);
+    if (!nearest)
+        return FAIL(error, PND_UNKNOWN_KEY, "unknown key '%s'; 'pendula keys' lists them all", plain);
     return FAIL(error, PND_UNKNOWN_KEY, "unknown key '%s'; the nearest is %s ('pendula keys' lists them all)", plain,
-                KEYS[key->id].name);
+                nearest);
 }

@@ -16,16 +16,22 @@ const builtin_scene *builtin_scene_at(int index) {
     return &BUILTIN[index];
 }
 
-static void suggest_builtin(const char *source, pnd_error *error) {
+const builtin_scene *builtin_scene_find(const char *name) {
+    for (const builtin_scene *scene = BUILTIN; scene->name; scene++)
+        if (text_equal_fold(name, scene->name))
+            return scene;
+    return NULL;
+}
+
+const char *builtin_scene_nearest(const char *word) {
     const char *nearest = NULL;
-    int best = 4;
-    for (const builtin_scene *scene = BUILTIN; scene->name; scene++) {
-        int distance = text_distance(source, scene->name);
-        if (distance < best) {
-            best = distance;
-            nearest = scene->name;
-        }
-    }
+    for (const builtin_scene *scene = BUILTIN; scene->name; scene++)
+        nearest = text_nearer(word, nearest, scene->name);
+    return nearest;
+}
+
+static void suggest_builtin(const char *source, pnd_error *error) {
+    const char *nearest = builtin_scene_nearest(source);
     if (nearest)
         error_set(error, error->status, "%s; did you mean the built-in scene %s?", error->text, nearest);
     else
@@ -49,8 +55,8 @@ pnd_status pnd_scene_open(const char *source, pnd_scene **scene, pnd_error *erro
     *scene = source ? NULL : scene_create();
     if (!source)
         return *scene ? PND_OK : FAIL_NO_MEMORY(error);
-    for (const builtin_scene *builtin = BUILTIN; builtin->name; builtin++)
-        if (text_equal_fold(source, builtin->name))
-            return scene_read(builtin->contents, builtin->name, scene, error);
+    const builtin_scene *builtin = builtin_scene_find(source);
+    if (builtin)
+        return scene_read(builtin->contents, builtin->name, scene, error);
     return scene_is_link(source) ? scene_read_link(source, scene, error) : open_file(source, scene, error);
 }

@@ -53,10 +53,22 @@ static char *next_line(reader *in) {
     return line;
 }
 
-/* Inside quotes, # and ; are plain text, and \n, \r, \" and \\ are escapes. */
+/* The byte that \x{1b} and its like stand for, or 0. The braces set it apart from a script's own escapes. */
+static char escaped_byte(const char *at) {
+    bool matches = strncmp(at, "\\x{", 3) == 0 && strspn(at + 3, "0123456789abcdefABCDEF") == 2 && at[5] == '}';
+    return (char)(matches ? strtol(at + 3, NULL, 16) : 0);
+}
+
+/* Inside quotes, # and ; are plain text, and \n, \r, \", \\ and \x{HH} are escapes. */
 static pnd_status unquote(char *value, pnd_error *error) {
     char quote = *value, *to = value, *at = value + 1;
     for (; *at && *at != quote; at++) {
+        char byte = escaped_byte(at);
+        if (byte) {
+            *to++ = byte;
+            at += strlen("\\x{HH}") - 1;
+            continue;
+        }
         bool escaped = *at == '\\' && at[1] && strchr("nr\"\\", at[1]);
         at += escaped;
         *to++ = (char)(escaped && *at == 'n' ? '\n' : escaped && *at == 'r' ? '\r' : *at);

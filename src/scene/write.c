@@ -64,11 +64,16 @@ static void write_quoted(const char *string, text *out) {
         return;
     }
     text_append(out, "\"");
-    for (; *string; string++)
+    for (const char *at = string; *at; string = at) {
+        bool printable = utf8_next_is_printable(&at);
         if (strchr("\n\r\"\\", *string))
             text_printf(out, "\\%c", *string == '\n' ? 'n' : *string == '\r' ? 'r' : *string);
+        else if (printable)
+            text_append_bytes(out, string, (size_t)(at - string));
         else
-            text_append_bytes(out, string, 1);
+            for (; string < at; string++)
+                text_printf(out, "\\x{%02x}", (unsigned char)*string);
+    }
     text_append(out, "\"");
 }
 

@@ -82,6 +82,55 @@ test("every command has help with examples, and keys lists what show writes", ()
   assert.match(pendula("scenes"), /^butterfly +\S/m);
 });
 
+test("only what is near is suggested", () => {
+  refused("run chain.friction=1", 2, /unknown key 'chain\.friction'; 'pendula keys' lists/);
+  for (const slip of ["chain.dampng", "chain.damp", "chian.damping", "chaindamping"])
+    refused(`run ${slip}=1`, 2, /the nearest is chain\.damping/);
+  refused("spectrum double", 2, /'spectrum' is neither a command nor a scene; 'pendula --help'/);
+  refused("tripple", 2, /neither a command nor a scene; did you mean triple/);
+  refused("run abc", 2, /'pendula scenes' lists/);
+  refused("map --abc", 2, /see 'pendula map --help'/);
+});
+
+test("control codes never reach the terminal, and show's escapes read back", () => {
+  const cwd = scratch();
+  const isPlain = (bytes) => !/[^\n\t\P{Cc}]|\ufffd/u.test(bytes);
+  const link = "#world.system=cart&control.law=script&control.script=%1b%5b2J%07%7f%c2%9b%9b%0d%0a%5cx{1b}%5cx1b%c3%a9";
+  const shown = pendula(["show", link]);
+  assert.ok(isPlain(shown), shown);
+  assert.ok(shown.includes(String.raw`"\x{1b}[2J\x{07}\x{7f}\x{c2}\x{9b}\x{9b}\r\n\\x{1b}\\x1bé"`), shown);
+  writeFileSync(join(cwd, "s.ini"), shown);
+  const script = (source) => pendula(["show", source, "--link"], { cwd }).match(/control\.script=[^&\n]*/)[0];
+  assert.equal(script("s.ini"), script(link));
+
+  const hostile = "\x1b[2J\x9b";
+  writeFileSync(join(cwd, `${hostile}.c`), `#warning ${hostile}\nu = 0;`);
+  writeFileSync(join(cwd, `${hostile}.csv`), pendula("run single --time 2").replace("energy", hostile));
+  for (const args of [
+    [hostile],
+    ["run", `${hostile}=1`],
+    ["run", `--${hostile}`],
+    ["show", "cartpole", `control.law=${hostile}.c`],
+    ["run", "cartpole", `control.law=${hostile}.c`, "--time=0"],
+    ["score", "cartpole", `--law=${hostile}.c`, "--time=1.1"],
+    ["fit", "single", `--data=${hostile}.csv`],
+  ]) {
+    const { stdout, stderr } = attempt(args, { cwd });
+    assert.ok((stdout + stderr).includes("[2J") && isPlain(stdout + stderr), JSON.stringify([args, stdout, stderr]));
+  }
+});
+
+test("a map with one axis given says what the other is, and what that overrides", () => {
+  const note = (axes) => attempt(`map double ${axes} --size 2 --time 0.1`).stderr;
+  assert.match(
+    note("--x chain.angle=0:90deg"),
+    /--y chain\.angle\.2=-180deg:180deg, which overrides --x's chain\.angle\.2/,
+  );
+  assert.match(note("--y chain.angle=0:90deg"), /--x chain\.angle\.1=.* overrides --y's chain\.angle\.1/);
+  assert.match(note("--y chain.mass=1:2"), /--x chain\.angle\.1=.* overrides the scene's chain\.angle\.1/);
+  assert.equal(note("--x chain.angle=0:90deg --y chain.mass=1:2") + note(""), "");
+});
+
 test("bad usage ends with 2 and says what to do", () => {
   refused("rnu double", 2, /did you mean run/);
   refused("run double --tme 1", 2, /did you mean --time/);

@@ -51,7 +51,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         save_and_load_all(&store);
         if (round == 0)
             spoil(store.file, data, size);
-        checkpoint_close(&store, round == 0);
+        if (round > 0)
+            checkpoint_remove(&store);
+        checkpoint_close(&store);
     }
     unlink(spare);
     insist(rmdir(folder) == 0);

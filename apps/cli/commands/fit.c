@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
     const cli_call *call;
@@ -15,19 +14,11 @@ typedef struct {
     fit_result result;
 } fitting;
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 static pnd_status read_request(fitting *job, pnd_error *error) {
     const cli_call *call = job->call;
     const char *path = cli_text(call, "--data"), *list;
     if (!path)
         return FAIL(error, PND_BAD_ARGUMENT, "fit needs a recording: --data FILE");
-    if (is_same_file(path, cli_text(call, "--output")) || is_same_file(path, cli_text(call, "--save")))
-        return FAIL(error, PND_BAD_ARGUMENT, "%s is the recording, and would be overwritten", path);
     TRY(fit_check_scene(call->scene, error));
     for (int i = 0; (list = cli_nth_text(call, "--free", i)); i++) {
         pnd_status status = free_keys_add(&job->keys, list, call->scene, error);

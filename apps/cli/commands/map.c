@@ -29,6 +29,23 @@ static pnd_status read_axes(const cli_call *call, map *grid, pnd_error *error) {
     return PND_OK;
 }
 
+/* With one axis given, says what the other is. A key for one link outranks the same key for all of them. */
+static void note_usual_axis(const cli_call *call, map_request *request) {
+    bool has_x = cli_flag(call, "--x");
+    if (has_x == cli_flag(call, "--y"))
+        return;
+    const map *grid = &request->grid;
+    key_ref given = has_x ? grid->question.x : grid->question.y, usual = has_x ? grid->question.y : grid->question.x;
+    map_range range = has_x ? grid->y : grid->x;
+    char name[KEY_NAME_SIZE], low[VALUE_TEXT_SIZE], high[VALUE_TEXT_SIZE];
+    key_name(usual, name);
+    bool outranks = given.id == usual.id && given.item == KEY_ALL;
+    const char *missing = has_x ? "--y" : "--x", *loser = !outranks ? "the scene" : has_x ? "--x" : "--y";
+    snprintf(request->note, sizeof request->note, "with no %s, the map takes %s %s=%s:%s, which overrides %s's %s",
+             missing, missing, name, value_format(usual.id, range.low, low), value_format(usual.id, range.high, high),
+             loser, name);
+}
+
 static pnd_status read_grid(const cli_call *call, map *grid, pnd_error *error) {
     map_question chosen = {.measure = map_usual_measure(call->scene), .link = FLIP_ANY_LINK};
     if (cli_text(call, "--measure"))
@@ -79,6 +96,7 @@ pnd_status map_read_request(const cli_call *call, map_request *request, pnd_erro
         .path = cli_text(call, "--output"), .scene_name = call->scene_name, .bare = cli_flag(call, "--bare")};
     TRY(cli_require_ending(call, "png svg pdf npy csv", error));
     TRY(read_grid(call, &request->grid, error));
+    note_usual_axis(call, request);
     TRY(cli_threads(call, &request->threads, error));
     if (cli_text(call, "--range"))
         TRY(read_range(cli_text(call, "--range"), request, error));
@@ -143,5 +161,6 @@ const command map_command = {
                 "# The starts from which a controller recovers\n"
                 "pendula map cartpole control.law=lqr -o region.png",
     .takes_scene = true,
+    .keeps_checkpoint = true,
     .bare_scene = "double",
     .run = run_map};

@@ -218,6 +218,8 @@ bool program_compile(const char *path, const char *name, const char *contents, t
     bool good = compile_in_folder(path, name, contents, &found) && keep_first_state();
     program.opened = NULL;
     if (good) {
+        if (found.warnings.data)
+            utf8_clean(found.warnings.data);
         fputs(text_string(&found.warnings), stderr);
     } else if (!found.error[0]) {
         text_printf(verdict, "%s could not be compiled", name);
