@@ -5,6 +5,7 @@
 #include "io/output.h"
 #include "livecode/livecode.h"
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 
 #include <poll.h>
 #include <string.h>

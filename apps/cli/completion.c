@@ -14,13 +14,13 @@ static void offer(text *out, const char *typed, const char *start, const char *m
 }
 
 static void offer_keys(text *out, const char *typed) {
-    for (key_id id = 0; id < KEY_COUNT; id++) {
-        const key_info *info = key_about(id);
+    for (key_walk key = all_keys(); key_next(&key);) {
+        key_id id = key.id;
         if (!strchr(typed, '='))
-            offer(out, typed, info->name, "=", "");
+            offer(out, typed, id->name, "=", "");
         else
-            for (const char *const *choice = info->choices; choice && *choice; choice++)
-                offer(out, typed, info->name, "=", *choice);
+            for (const char *const *choice = id->choices; choice && *choice; choice++)
+                offer(out, typed, id->name, "=", *choice);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "io/output.h"
 #include "livecode/livecode.h"
 #include "map/checkpoint.h"
+#include "systems/ball/keys.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "cli/fit_report.h"
 
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdio.h>

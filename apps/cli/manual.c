@@ -57,11 +57,12 @@ void manual_write(text *out) {
     for (int i = 0; i < builtin_scene_count(); i++)
         write_item(out, builtin_scene_at(i)->name, NULL, builtin_scene_at(i)->summary);
     text_append(out, ".SH KEYS\n");
-    for (key_id id = 0; id < KEY_COUNT; id++) {
+    for (key_walk key = all_keys(); key_next(&key);) {
+        key_id id = key.id;
         text unit = {0};
-        if (*key_about(id)->unit)
-            text_printf(&unit, "(%s)", key_about(id)->unit);
-        write_item(out, key_about(id)->name, text_string(&unit), key_about(id)->help);
+        if (*id->unit)
+            text_printf(&unit, "(%s)", id->unit);
+        write_item(out, id->name, text_string(&unit), id->help);
         text_free(&unit);
     }
     text_append(out, ".SH EXIT STATUS\n0 on success, 2 for bad usage or input, 1 for a run that failed.\n");

@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "io/output.h"
+#include "scene/schema.h"
 
 #include <math.h>
 #include <string.h>
@@ -79,9 +80,9 @@ static pnd_status check_axis_key(const pnd_scene *scene, const char *option, key
     key_name(key, name);
     if (!key_is_numeric(key.id))
         return FAIL(error, PND_BAD_ARGUMENT, "%s needs a numeric key, and %s is not one", option, name);
-    if (!key_is_used_by(key.id, scene_system(scene)))
+    if (!scene_uses(scene, key.id))
         return FAIL(error, PND_BAD_SCENE, "%s names %s, which a %s does not use", option, name,
-                    key_about(KEY_WORLD_SYSTEM)->choices[scene_system(scene)]);
+                    scene_schema_of(scene)->name);
     if (key.item >= scene_item_count(scene, key.id))
         return FAIL(error, PND_BAD_SCENE, "%s names %s, but the scene's last is %s.%d", option, name,
                     key_about(key.id)->name, scene_item_count(scene, key.id));
@@ -99,7 +100,7 @@ pnd_status cli_axis(const cli_call *call, const char *name, key_ref *key, double
         return FAIL(error, PND_BAD_ARGUMENT, "%s is '%s'; it must be KEY=LO:HI, as in chain.angle.1=-180deg:180deg",
                     name, given);
     *equals = *colon = '\0';
-    TRY(key_find(parts, key, error));
+    TRY(scene_find_key(call->scene, parts, key, error));
     TRY(check_axis_key(call->scene, name, *key, error));
     TRY(value_parse_for(*key, equals + 1, low, error));
     TRY(value_parse_for(*key, colon + 1, high, error));

@@ -2,6 +2,7 @@
 
 #include "io/process.h"
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdio.h>

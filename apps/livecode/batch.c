@@ -21,7 +21,9 @@ pnd_status livecode_batch_open(const pnd_scene *scene, key_ref x, key_ref y, dou
     livecode_batch *self = malloc(sizeof *self);
     if (!self)
         return FAIL_NO_MEMORY(error);
-    *self = (livecode_batch){.helper = {.prints = -1}, .pixels = {.x = x, .y = y, .time = time}};
+    *self = (livecode_batch){.helper = {.prints = -1}, .pixels = {.time = time}};
+    key_name(x, self->pixels.x);
+    key_name(y, self->pixels.y);
     text_append(&self->scene, "#"); /* as a link, which has only the keys that are set */
     scene_write_link(scene, &self->scene);
     pnd_status status = self->scene.failed ? FAIL_NO_MEMORY(error) : helper_load(&self->helper, path, path, error);

@@ -2,6 +2,7 @@
 #include "io/output.h"
 #include "livecode/helper.h"
 #include "livecode/livecode.h"
+#include "systems/chain/keys.h"
 
 #include <errno.h>
 #include <sys/stat.h>

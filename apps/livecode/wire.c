@@ -1,6 +1,7 @@
 #include "livecode/wire.h"
 
 #include "scene/scene.h"
+#include "systems/chain/keys.h"
 
 #include <errno.h>
 #include <sys/socket.h>
@@ -13,7 +14,7 @@ typedef struct {
 } header;
 
 wire_plant wire_plant_of(const pnd_scene *scene) {
-    bool has_cart = scene_system(scene) == SYSTEM_CART;
+    bool has_cart = scene_schema_of(scene) == &cart_schema;
     return (wire_plant){.length = scene_item(scene, KEY_CHAIN_LENGTH, 0),
                         .mass = scene_item(scene, KEY_CHAIN_MASS, 0),
                         .cart_mass = has_cart ? scene_number(scene, KEY_CART_MASS) : 0,

@@ -33,7 +33,7 @@ typedef struct {
 } wire_call;
 
 typedef struct {
-    key_ref x, y;
+    char x[KEY_NAME_SIZE], y[KEY_NAME_SIZE]; /* by name, since a key_id is an address */
     double time;
     int64_t count;
 } wire_pixels;

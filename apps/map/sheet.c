@@ -1,5 +1,7 @@
 #include "map/sheet.h"
 
+#include "systems/ball/keys.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -47,7 +49,7 @@ static int write_legend(captions *words, const map_question *asked, const map_sh
     snprintf(words->never, sizeof words->never, "no flip in %g s (inf)", asked->time);
     if (asked->measure->values == MAP_TIMES)
         words->keys[count++] = (plot_key){words->never, MAP_NEVER_COLOUR};
-    if (asked->measure->values == MAP_NUMBERS && scene_system(asked->scene) == SYSTEM_BALL)
+    if (asked->measure->values == MAP_NUMBERS && scene_schema_of(asked->scene) == &ball_schema)
         words->keys[count++] = (plot_key){"comes to rest (-inf)", MAP_NEVER_COLOUR};
     if (asked->measure->values == MAP_VERDICTS) {
         words->keys[count++] = (plot_key){"balanced", palette_look_up(&shading->palette, 1)};

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static void hold_layout(view *self) {
-    int system = (int)scene_system(lab_scene(self->lab));
+    int system = scene_int(lab_scene(self->lab), KEY_WORLD_SYSTEM);
     if (self->held.columns == self->page.columns && self->held.rows == self->page.rows && self->held.system == system)
         return;
     memset(&self->held, 0, sizeof self->held);

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "sim/sim.h"
 #include "systems/chain/failure.h"
+#include "systems/chain/keys.h"
 #include "systems/chain/lane_kernel.h"
 #include "systems/chain/walk.h"
 

@@ -2,6 +2,7 @@
 #include "analysis/ensemble_flock.h"
 
 #include "sim/sim.h"
+#include "systems/chain/keys.h"
 #include "systems/chain/motion.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "draw/shapes.h"
-#include "scene/keys.h"
+#include "scene/shared_keys.h"
 
 #define THEME_SERIES 8
 

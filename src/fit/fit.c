@@ -1,6 +1,7 @@
 #include "fit/estimate/continuation.h"
 
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,11 +1,12 @@
 /* Which scenes and keys can be fitted. */
 #include "fit/fit.h"
+#include "systems/chain/keys.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 pnd_status fit_check_scene(const pnd_scene *scene, pnd_error *error) {
-    if (scene_system(scene) != SYSTEM_CHAIN)
+    if (scene_schema_of(scene) != &chain_schema)
         return FAIL(error, PND_UNSUPPORTED, "a recording is of a pendulum on a pivot, so world.system must be chain");
     if (scene_int(scene, KEY_CONTROL_LAW) != LAW_NONE)
         return FAIL(error, PND_UNSUPPORTED, "a recording is of a pendulum left to itself; set control.law=none");

@@ -2,6 +2,7 @@
 #include "lab/systems/ball/editor.h"
 #include "lab/systems/chain/pendulum.h"
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 
 #include <string.h>
 
@@ -51,17 +52,22 @@ static void change_speed(lab *self, int doublings) {
     lab_say(self, LAB_INFO, "Speed %.3g×", speed);
 }
 
+enum { SHOW_TRAIL, SHOW_COLOURS, SHOW_THEME, SHOW_PLOTS, SHOW_SECTION, SHOW_COMPARE, SHOW_EXPLORER };
+static const key_id VIEW_KEYS[] = {KEY_VIEW_TRAIL,   KEY_VIEW_COLOURS, KEY_VIEW_THEME,   KEY_VIEW_PLOTS,
+                                   KEY_VIEW_SECTION, KEY_VIEW_COMPARE, KEY_VIEW_EXPLORER};
+
 static void cycle(lab *self, int id) {
-    const key_info *about = key_about((key_id)id);
-    int next = (scene_int(self->scene, (key_id)id) + 1) % ((int)about->high + 1);
-    if (lab_change(self, lab_change_for((key_id)id), &(key_value){(key_id)id, next}, 1) == PND_OK && about->high > 1)
+    const key_info *about = key_about(VIEW_KEYS[id]);
+    int next = (scene_int(self->scene, VIEW_KEYS[id]) + 1) % ((int)about->high + 1);
+    if (lab_change(self, lab_change_for(VIEW_KEYS[id]), &(key_value){VIEW_KEYS[id], next}, 1) == PND_OK &&
+        about->high > 1)
         lab_say(self, LAB_INFO, "%s: %s", about->label, about->choices[next]);
 }
 
 /* The ghost is Euler's, or the exact one if the scene's own method is not. */
 static void compare(lab *self, int id) {
     method_id other = scene_int(self->scene, KEY_SOLVER_METHOD) == METHOD_TAYLOR ? METHOD_EULER : METHOD_TAYLOR;
-    lab_change(self, CHANGE_START, &(key_value){(key_id)id, lab_shows(self, (key_id)id) ? 0 : 1 + other}, 1);
+    lab_change(self, CHANGE_START, &(key_value){VIEW_KEYS[id], lab_shows(self, VIEW_KEYS[id]) ? 0 : 1 + other}, 1);
 }
 
 static void nudge(lab *self, int rate) {
@@ -121,14 +127,14 @@ static const action ACTIONS[] = {
     {LAB_KEY_BACKSPACE, "Backspace", "Undo vertex", "Delete the latest vertex", edit, EDIT_UNDO, DRAWING, ROOM, 0, 0},
     {LAB_KEY_ESCAPE, "Esc", "Cancel", "Bring the old one back", edit, EDIT_CANCEL, TOOL, ROOM, 0, 0},
 
-    {'t', "t", "Trail", "A trail that fades, stays, or none", cycle, KEY_VIEW_TRAIL, ALWAYS, VIEW, 0, 0},
-    {'k', "k", "Colours", "The next colour scheme", cycle, KEY_VIEW_COLOURS, ALWAYS, VIEW, 0, 0},
-    {'l', "l", "Theme", "Light or dark", cycle, KEY_VIEW_THEME, ALWAYS, VIEW, 0, 0},
+    {'t', "t", "Trail", "A trail that fades, stays, or none", cycle, SHOW_TRAIL, ALWAYS, VIEW, 0, 0},
+    {'k', "k", "Colours", "The next colour scheme", cycle, SHOW_COLOURS, ALWAYS, VIEW, 0, 0},
+    {'l', "l", "Theme", "Light or dark", cycle, SHOW_THEME, ALWAYS, VIEW, 0, 0},
 
-    {'g', "g", "Plots", "Plots and the energy bar", cycle, KEY_VIEW_PLOTS, ALWAYS, INSTRUMENTS, 0, 0},
-    {'v', "v", "Section", "A Poincare section that builds up", cycle, KEY_VIEW_SECTION, ALWAYS, INSTRUMENTS, 0, 0},
-    {'c', "c", "Compare", "Restart beside a ghost under another method", compare, KEY_VIEW_COMPARE, LINKED, INSTRUMENTS, 0, 0},
-    {'x', "x", "Explorer", "The flip fractal: click to start, drag to pan", cycle, KEY_VIEW_EXPLORER, EXPLORABLE, INSTRUMENTS, 0, 0},
+    {'g', "g", "Plots", "Plots and the energy bar", cycle, SHOW_PLOTS, ALWAYS, INSTRUMENTS, 0, 0},
+    {'v', "v", "Section", "A Poincare section that builds up", cycle, SHOW_SECTION, ALWAYS, INSTRUMENTS, 0, 0},
+    {'c', "c", "Compare", "Restart beside a ghost under another method", compare, SHOW_COMPARE, LINKED, INSTRUMENTS, 0, 0},
+    {'x', "x", "Explorer", "The flip fractal: click to start, drag to pan", cycle, SHOW_EXPLORER, EXPLORABLE, INSTRUMENTS, 0, 0},
     {']', "]", "Zoom in", "Zoom in on the marked start (also the wheel)", zoom, 1, EXPLORING, INSTRUMENTS, 0, 0},
     {'[', "[", "Zoom out", "Zoom out of the fractal", zoom, -1, EXPLORING, INSTRUMENTS, 0, 0},
     {'0', "0", "Whole fractal", "Show the whole fractal", zoom, 0, EXPLORING, INSTRUMENTS, 0, 0},
@@ -170,7 +176,7 @@ static bool is_active(const lab *self, const action *row) {
     if (row->act == edit)
         return row->argument == EDIT_POLYGON ? self->editor.tool == TOOL_POLYGON
                                              : row->argument == EDIT_BALL && self->editor.tool == TOOL_BALL;
-    return row->group == INSTRUMENTS && row->act != zoom && lab_shows(self, (key_id)row->argument);
+    return row->group == INSTRUMENTS && row->act != zoom && lab_shows(self, VIEW_KEYS[row->argument]);
 }
 
 static unsigned id_of(const action *row) {

@@ -1,23 +1,28 @@
 /* The lab's life, and the one way in which its scene changes. */
 #include "lab/parts.h"
 #include "scene/formats.h"
+#include "systems/ball/keys.h"
+#include "systems/chain/keys.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static const lab_system *const SYSTEMS[] = {
-    [SYSTEM_CHAIN] = &chain_in_lab, [SYSTEM_CART] = &cart_in_lab, [SYSTEM_BALL] = &ball_in_lab};
+static const lab_system *lab_system_of(const pnd_scene *scene) {
+    const scene_schema *schema = scene_schema_of(scene);
+    return schema == &ball_schema ? &ball_in_lab : schema == &cart_schema ? &cart_in_lab : &chain_in_lab;
+}
 
 change_kind lab_change_for(key_id id) {
     if (id == KEY_WORLD_SYSTEM || id == KEY_CHAIN_LINKS || id == KEY_ROOM_VERTICES || id == KEY_ROOM_FILE ||
-        id == KEY_VIEW_COMPARE || id == KEY_VIEW_COMPARE_STEP || key_about(id)->flags & KEY_IS_START)
+        id == KEY_VIEW_COMPARE || id == KEY_VIEW_COMPARE_STEP || id->roles & (ROLE_START | ROLE_ENSEMBLE))
         return CHANGE_START;
-    return text_starts_fold(key_about(id)->name, "view.") ? CHANGE_QUIETLY : CHANGE_MODEL;
+    return id->roles == ROLE_VIEW ? CHANGE_QUIETLY : CHANGE_MODEL;
 }
 
 /* A plotted column that the run lacks is refused if it has just been named, and otherwise gives way to the usual. */
 static pnd_status check_columns(const run *of, pnd_scene *scene, const pnd_scene *before, pnd_error *error) {
-    for (key_id id = KEY_VIEW_PLOT_Y; id <= KEY_VIEW_PLOT_X && of->main.sim; id++) {
+    for (int axis = 0; axis < 2 && of->main.sim; axis++) {
+        key_id id = axis ? KEY_VIEW_PLOT_X : KEY_VIEW_PLOT_Y;
         const char *name = scene_text(scene, id);
         if (!*name || pnd_sim_column(of->main.sim, name) >= 0)
             continue;
@@ -30,7 +35,7 @@ static pnd_status check_columns(const run *of, pnd_scene *scene, const pnd_scene
 }
 
 static pnd_status start_run(lab *self, pnd_scene *scene, const pnd_scene *before, law *outside, pnd_error *error) {
-    const lab_system *system = SYSTEMS[scene_system(scene)];
+    const lab_system *system = lab_system_of(scene);
     run fresh;
     pnd_status status = run_start(&fresh, system, scene, outside, &self->host, error);
     if (status_blames_input(status) && system->may_wait && system->may_wait(scene, error)) {
@@ -76,7 +81,7 @@ static void follow_view(lab *self) {
 /* Takes `scene` on success. `before` is the scene that it is a change of, or NULL for another altogether. */
 static pnd_status adopt(lab *self, pnd_scene *scene, const pnd_scene *before, change_kind kind, pnd_error *error) {
     TRY(scene_check(scene, error));
-    if (before && scene_system(before) != scene_system(scene)) {
+    if (before && scene_schema_of(before) != scene_schema_of(scene)) {
         scene_unset(scene, KEY_VIEW_PLOT_X);
         scene_unset(scene, KEY_VIEW_PLOT_Y);
         before = NULL;
@@ -93,7 +98,7 @@ static pnd_status adopt(lab *self, pnd_scene *scene, const pnd_scene *before, ch
 
     pnd_scene *old = self->scene;
     self->scene = scene;
-    self->system = SYSTEMS[scene_system(scene)];
+    self->system = lab_system_of(scene);
     if (!same_law)
         guard_connect(&self->guard, &self->host, scene);
     if (self->system->adopt)

@@ -6,6 +6,7 @@
 #include "lab/core/system.h"
 #include "lab/core/trial.h"
 #include "lab/instruments/explorer.h"
+#include "systems/chain/keys.h"
 
 #define MAX_ACTIONS 40
 #define MAX_SETTINGS 96

@@ -38,7 +38,7 @@ static pnd_status refuse_decimal_commas(key_id id, const char *value, pnd_error 
     if (decimal.size != list.size)
         status = FAIL(error, PND_BAD_VALUE,
                       "%s = %.60s is ambiguous; write '%.60s' if the comma is a decimal one, or '%.80s' for a list",
-                      key_about(id)->name, value, text_string(&decimal), text_string(&list));
+                      id->name, value, text_string(&decimal), text_string(&list));
     text_free(&decimal);
     text_free(&list);
     return status;
@@ -70,22 +70,22 @@ static pnd_status assign_list(pnd_scene *scene, key_ref key, char *value, origin
         count += *at == ',';
     if (count == 1 || key.item != KEY_ALL)
         return assign_number(scene, key, value, from, error);
-    if (count > 2 * MAX_LINKS + 2)
-        return FAIL(error, PND_TOO_LARGE, "%s has %d values; a chain has at most %d links", key_about(key.id)->name,
-                    count, MAX_LINKS);
+    const scene_schema *schema = schema_for_key(scene, key.id);
+    if (count > MAX_STATE_ITEMS)
+        return FAIL(error, PND_TOO_LARGE, "%s has %d values; a %s has at most %d %ss", key.id->name, count,
+                    schema->name, MAX_PARTS, schema->part_name ? schema->part_name : "part");
     if (from.line)
         TRY(refuse_decimal_commas(key.id, value, error));
     double *items = malloc((size_t)count * sizeof *items);
     pnd_status status = items ? parse_items(key.id, value, items, count, error) : FAIL_NO_MEMORY(error);
     if (status == PND_OK)
-        store_list(scene, key.id, items, count, from);
-    else
-        free(items);
+        return store_list(scene, key.id, items, count, from, error);
+    free(items);
     return status;
 }
 
 static pnd_status assign_choice(pnd_scene *scene, key_ref key, const char *value, origin from, pnd_error *error) {
-    const key_info *info = key_about(key.id);
+    const key_info *info = key.id;
     int index;
     if (value_parse_choice(value, info->choices, info->name, &index, error) == PND_OK)
         return store_number(scene, key, index, from, error);
@@ -94,43 +94,43 @@ static pnd_status assign_choice(pnd_scene *scene, key_ref key, const char *value
     return PND_BAD_VALUE;
 }
 
-static pnd_status assign_room(pnd_scene *scene, key_id id, const char *value, origin from, pnd_error *error) {
+static pnd_status assign_points(pnd_scene *scene, key_id id, const char *value, origin from, pnd_error *error) {
     double *xy;
     int count;
-    TRY(id == KEY_ROOM_FILE ? points_read_file(value, &xy, &count, error) : points_parse(value, &xy, &count, error));
-    TRY(store_vertices(scene, xy, count, from, error));
-    return id == KEY_ROOM_FILE ? store_text(scene, id, value, from, error) : PND_OK;
+    TRY(id->fills ? points_read_file(value, &xy, &count, error) : points_parse(value, &xy, &count, error));
+    TRY(store_points(scene, id->fills ? id->fills : id, xy, count, from, error));
+    return id->fills ? store_text(scene, id, value, from, error) : PND_OK;
 }
 
 static pnd_status assign_law_file(pnd_scene *scene, const char *path, origin from, pnd_error *error) {
     TRY(store_text(scene, KEY_CONTROL_LAW, path, from, error));
-    scene->slots[KEY_CONTROL_LAW].number = LAW_FILE;
+    slot_of(scene, KEY_CONTROL_LAW)->number = LAW_FILE;
     scene->law_trusted = from.layer == LAYER_TYPED;
     return PND_OK;
 }
 
 static pnd_status assign_path(pnd_scene *scene, key_id id, const char *value, origin from, pnd_error *error) {
     if (!*value || strlen(value) > LONGEST_PATH)
-        return FAIL(error, PND_BAD_VALUE, "%s needs a path of 1 to %d bytes", key_about(id)->name, LONGEST_PATH);
+        return FAIL(error, PND_BAD_VALUE, "%s needs a path of 1 to %d bytes", id->name, LONGEST_PATH);
     text path = {0};
     const char *slash = from.line && scene->file && *value != '/' ? strrchr(scene->file, '/') : NULL;
     if (slash)
         text_append_bytes(&path, scene->file, (size_t)(slash + 1 - scene->file));
     text_append(&path, value);
-    pnd_status status = path.failed           ? FAIL_NO_MEMORY(error)
-                        : id == KEY_ROOM_FILE ? assign_room(scene, id, path.data, from, error)
-                                              : assign_law_file(scene, path.data, from, error);
+    pnd_status status = path.failed ? FAIL_NO_MEMORY(error)
+                        : id->fills ? assign_points(scene, id, path.data, from, error)
+                                    : assign_law_file(scene, path.data, from, error);
     text_free(&path);
     return status;
 }
 
 static pnd_status assign_plain(pnd_scene *scene, key_ref key, char *value, origin from, pnd_error *error) {
-    switch (key_about(key.id)->form) {
-    case FORM_PER_LINK:
+    switch (key.id->form) {
+    case FORM_PER_PART:
     case FORM_PER_STATE:
         return assign_list(scene, key, value, from, error);
     case FORM_POINTS:
-        return assign_room(scene, key.id, value, from, error);
+        return assign_points(scene, key.id, value, from, error);
     case FORM_CHOICE:
     case FORM_LAW:
         return assign_choice(scene, key, value, from, error);
@@ -140,7 +140,7 @@ static pnd_status assign_plain(pnd_scene *scene, key_ref key, char *value, origi
 }
 
 pnd_status store_parsed(pnd_scene *scene, key_ref key, const char *value, origin from, pnd_error *error) {
-    const key_info *info = key_about(key.id);
+    const key_info *info = key.id;
     if (info->form == FORM_TEXT && strlen(value) > LONGEST_TEXT)
         return FAIL(error, PND_TOO_LARGE, "%s is longer than the limit of %d bytes", info->name, LONGEST_TEXT);
     if (info->form == FORM_TEXT)

@@ -45,9 +45,9 @@ static pnd_status read_field(pnd_scene *scene, char *field, pnd_error *error) {
     if (strcmp(field, "v") == 0)
         return check_format(value, error);
     key_ref key;
-    TRY(key_find(field, &key, error));
-    if (key_about(key.id)->form == FORM_PATH)
-        return FAIL(error, PND_UNTRUSTED, "a link may not read a file, as %s would", key_about(key.id)->name);
+    TRY(key_find_near(scene, field, &key, error));
+    if (key.id->form == FORM_PATH)
+        return FAIL(error, PND_UNTRUSTED, "a link may not read a file, as %s would", key.id->name);
     return store_parsed(scene, key, value, (origin){LAYER_OPENED, 0}, error);
 }
 
@@ -95,12 +95,15 @@ static void encode(const char *value, bool is_list, text *out) {
 void scene_write_link(const pnd_scene *scene, text *out) {
     text_printf(out, "v=%d", SCENE_FORMAT);
     text value = {0};
-    for (key_id id = 0; id < KEY_COUNT; id++) {
+    for (key_walk key = scene_keys(scene); key_next(&key);) {
+        key_id id = key.id;
         if (!scene_is_set(scene, id) || !key_is_stored(scene, id))
             continue;
         text_clear(&value);
         scene_write_value(scene, (key_ref){id, KEY_ALL}, &value);
-        text_printf(out, "&%s=", key_about(id)->name);
+        text_append(out, "&");
+        encode(id->name, false, out);
+        text_append(out, "=");
         encode(text_string(&value), key_is_numeric(id), out);
         out->failed |= value.failed;
     }

@@ -1,6 +1,7 @@
 /* Reading the values of options. */
 #include "base/parallel.h"
 #include "scene/options.h"
+#include "scene/schema.h"
 #include "scene/value.h"
 
 #include <math.h>
@@ -96,17 +97,17 @@ pnd_status option_size(const pnd_options *options, int longest_side, int *width,
 
 static pnd_status find_axis_key(const pnd_scene *scene, const char *option, const char *wanted, key_ref *key,
                                 pnd_error *error) {
-    TRY(key_find(wanted, key, error));
+    TRY(scene_find_key(scene, wanted, key, error));
     char name[KEY_NAME_SIZE];
     key_name(*key, name);
     if (!key_is_numeric(key->id))
         return FAIL(error, PND_BAD_ARGUMENT, "`%s` needs a numeric key, and %s is not one", option, name);
-    if (!key_is_used_by(key->id, scene_system(scene)))
+    if (!scene_uses(scene, key->id))
         return FAIL(error, PND_BAD_SCENE, "`%s` names %s, which a %s does not use", option, name,
-                    key_about(KEY_WORLD_SYSTEM)->choices[scene_system(scene)]);
+                    scene_schema_of(scene)->name);
     if (key->item >= scene_item_count(scene, key->id))
-        return FAIL(error, PND_BAD_SCENE, "`%s` names %s, but the scene's last is %s.%d", option, name,
-                    key_about(key->id)->name, scene_item_count(scene, key->id));
+        return FAIL(error, PND_BAD_SCENE, "`%s` names %s, but the scene's last is %s.%d", option, name, key->id->name,
+                    scene_item_count(scene, key->id));
     return PND_OK;
 }
 

@@ -13,7 +13,6 @@ typedef struct {
     pnd_scene *scene;
     char *rest; /* the lines not read yet; NULL at the end */
     int line, values;
-    bool has_room_file;
     char section[KEY_NAME_SIZE];
 } reader;
 
@@ -114,12 +113,11 @@ static pnd_status store(reader *in, const char *name, const char *value, int lin
     if (text_equal_fold(full, "scene.format"))
         return check_format(value, error);
     key_ref key;
-    TRY(key_find(full, &key, error));
+    TRY(key_find_near(in->scene, full, &key, error));
     if (++in->values > MAX_VALUES)
         return FAIL(error, PND_TOO_LARGE, "a scene file holds at most %d values", MAX_VALUES);
-    if (key.id == KEY_ROOM_FILE && in->has_room_file)
-        return FAIL(error, PND_BAD_FILE, "room.file is given twice");
-    in->has_room_file |= key.id == KEY_ROOM_FILE;
+    if (key.id->form == FORM_PATH && slot_of(in->scene, key.id))
+        return FAIL(error, PND_BAD_FILE, "%s is given twice", key.id->name);
     return store_parsed(in->scene, key, value, (origin){LAYER_OPENED, line}, error);
 }
 

@@ -35,6 +35,7 @@ static const char *const UNIT_ADVICE[] = {
     [QUANTITY_ANGLE] = "deg or rad",
     [QUANTITY_RATE] = "rad/s, deg/s, rpm or Hz",
     [QUANTITY_SPREAD] = "rad, deg, m, cm or mm",
+    [QUANTITY_ANY] = "a unit of length, mass, time, angle or angular rate",
 };
 
 static const char *skip_spaces(const char *at) {
@@ -89,8 +90,8 @@ static void plain_unit(const char *written, char out[LONGEST_VALUE]) {
 static bool apply_unit(const char *written, key_quantity quantity, const char *own_unit, double *value) {
     for (int i = 0; i < COUNT_OF(UNITS); i++) {
         key_quantity kind = UNITS[i].quantity;
-        bool fits =
-            kind == quantity || (quantity == QUANTITY_SPREAD && (kind == QUANTITY_ANGLE || kind == QUANTITY_LENGTH));
+        bool fits = kind == quantity || quantity == QUANTITY_ANY ||
+                    (quantity == QUANTITY_SPREAD && (kind == QUANTITY_ANGLE || kind == QUANTITY_LENGTH));
         if (fits && text_equal_fold(written, UNITS[i].name)) {
             *value = *value * UNITS[i].times / UNITS[i].over;
             return true;
@@ -145,7 +146,7 @@ pnd_status value_parse(const char *string, key_quantity quantity, const char *na
 }
 
 pnd_status value_parse_for(key_ref key, const char *string, double *value, pnd_error *error) {
-    const key_info *info = key_about(key.id);
+    const key_info *info = key.id;
     char name[KEY_NAME_SIZE], word[16];
     key_name(key, name);
     snprintf(word, sizeof word, "%s", string);
@@ -199,7 +200,7 @@ static const char *requirement(const key_info *info, double value, double *bound
 }
 
 pnd_status value_check(key_ref key, double value, pnd_error *error) {
-    const key_info *info = key_about(key.id);
+    const key_info *info = key.id;
     double bound = NAN;
     const char *needed = requirement(info, value, &bound);
     if (!needed)
@@ -214,7 +215,7 @@ pnd_status value_check(key_ref key, double value, pnd_error *error) {
 }
 
 const char *value_format(key_id id, double value, char out[VALUE_TEXT_SIZE]) {
-    const key_info *info = key_about(id);
+    const key_info *info = id;
     char digits[NUMBER_TEXT_SIZE];
     const char *shown = digits, *suffix = "";
     if (isnan(value)) {

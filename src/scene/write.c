@@ -9,12 +9,7 @@
 
 /* As scene_item, but an automatic value stays automatic. */
 static double stored_item(const pnd_scene *scene, key_id id, int item) {
-    const slot *of = &scene->slots[id];
-    if (item < of->singles.count && !isinf(of->singles.values[item]))
-        return of->singles.values[item];
-    double listed =
-        of->whole.count ? of->whole.values[item < of->whole.count ? item : of->whole.count - 1] : of->number;
-    return isnan(listed) ? listed : scene_item(scene, id, item);
+    return isnan(given_item(scene, id, item)) ? NAN : scene_item(scene, id, item);
 }
 
 static void write_numbers(const pnd_scene *scene, key_ref key, text *out) {
@@ -32,9 +27,9 @@ static void write_numbers(const pnd_scene *scene, key_ref key, text *out) {
     }
 }
 
-static void write_vertices(const pnd_scene *scene, text *out) {
+static void write_points(const pnd_scene *scene, key_id id, text *out) {
     int count;
-    const double *xy = scene_vertices(scene, &count);
+    const double *xy = scene_points(scene, id, &count);
     for (int i = 0; i < 2 * count; i++) {
         text_append(out, i % 2 ? " " : i ? ", " : "");
         text_append_number(out, xy[i]);
@@ -42,19 +37,18 @@ static void write_vertices(const pnd_scene *scene, text *out) {
 }
 
 void scene_write_value(const pnd_scene *scene, key_ref key, text *out) {
-    key_form form = key_about(key.id)->form;
+    key_form form = key.id->form;
     if (form == FORM_POINTS)
-        write_vertices(scene, out);
-    else if (form == FORM_TEXT || form == FORM_PATH || scene->slots[key.id].text)
+        write_points(scene, key.id, out);
+    else if (form == FORM_TEXT || form == FORM_PATH || *scene_text(scene, key.id))
         text_append(out, scene_text(scene, key.id));
     else
         write_numbers(scene, key, out);
 }
 
 bool key_is_stored(const pnd_scene *scene, key_id id) {
-    key_form form = key_about(id)->form;
-    return key_is_used_by(id, scene_system(scene)) && form != FORM_PATH &&
-           (form != FORM_TEXT || *scene_text(scene, id));
+    key_form form = id->form;
+    return form != FORM_PATH && (form != FORM_TEXT || *scene_text(scene, id));
 }
 
 static void write_quoted(const char *string, text *out) {
@@ -99,12 +93,12 @@ static void write_path(const char *path, const char *file, text *out) {
 
 static void write_entry(const pnd_scene *scene, key_id id, const char *path, text *out) {
     enum { UNIT_COLUMN = 28 };
-    const key_info *info = key_about(id);
+    const key_info *info = id;
     size_t start = out->size;
-    text_printf(out, "%s = ", strchr(info->name, '.') + 1);
+    text_printf(out, "%s = ", strrchr(info->name, '.') + 1);
     if (info->form == FORM_TEXT)
         write_quoted(scene_text(scene, id), out);
-    else if (scene->slots[id].text)
+    else if (*scene_text(scene, id))
         write_path(scene_text(scene, id), path, out);
     else
         scene_write_value(scene, (key_ref){id, KEY_ALL}, out);
@@ -117,12 +111,13 @@ static void write_entry(const pnd_scene *scene, key_id id, const char *path, tex
 void scene_write(const pnd_scene *scene, const char *path, text *out) {
     text_printf(out, "[scene]\nformat = %d\n", SCENE_FORMAT);
     const char *previous = "";
-    for (key_id id = 0; id < KEY_COUNT; id++) {
+    for (key_walk key = scene_keys(scene); key_next(&key);) {
+        key_id id = key.id;
         if (!key_is_stored(scene, id))
             continue;
-        const char *name = key_about(id)->name;
-        size_t section_length = strcspn(name, ".");
-        if (strncmp(name, previous, section_length + 1) != 0)
+        const char *name = id->name;
+        size_t section_length = (size_t)(strrchr(name, '.') - name);
+        if (strncmp(name, previous, section_length + 1) != 0 || strchr(previous + section_length + 1, '.'))
             text_printf(out, "\n[%.*s]\n", (int)section_length, name);
         previous = name;
         write_entry(scene, id, path, out);

@@ -1,6 +1,7 @@
 /* A ball in a room, as a system. */
 #include "sim/system.h"
 
+#include "systems/ball/keys.h"
 #include "systems/ball/motion.h"
 
 #include <stdlib.h>

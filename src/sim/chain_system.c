@@ -1,6 +1,7 @@
 /* A chain, on a pivot or a cart, as a system. */
 #include "sim/system.h"
 
+#include "systems/chain/keys.h"
 #include "systems/chain/motion.h"
 
 #include <stdio.h>

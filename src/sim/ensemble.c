@@ -5,7 +5,9 @@
 #include "analysis/ensemble_pass.h"
 #include "base/parallel.h"
 #include "sim/sim.h"
+#include "systems/ball/keys.h"
 #include "systems/ball/motion.h"
+#include "systems/chain/keys.h"
 #include "systems/chain/lane_kernel.h"
 
 #include <math.h>
@@ -47,7 +49,7 @@ void flock_origin_state(const flock_origin *origin, int copy, double *state) {
 }
 
 static const flock_kind *kind_for(const pnd_scene *scene) {
-    if (scene_system(scene) == SYSTEM_BALL)
+    if (scene_schema_of(scene) == &ball_schema)
         return &ball_flock;
     return scene_int(scene, KEY_CONTROL_LAW) == LAW_NONE ? &lane_flock : &sim_flock;
 }
@@ -62,7 +64,7 @@ static pnd_status regroup(ensemble *all, const pnd_scene *scene, const double *c
                            .t = old ? old->t : 0,
                            .from = centre ? NULL : old,
                            .centre = centre,
-                           .spread_index = scene_system(scene) == SYSTEM_CART ? 2 : 0,
+                           .spread_index = scene_schema_of(scene) == &cart_schema ? 2 : 0,
                            .spread = all->spread};
     const flock_kind *kind = kind_for(scene);
     if (old && old->kind == kind && kind->renew)
@@ -96,7 +98,8 @@ pnd_status ensemble_scout(const pnd_scene *scene, double time, pnd_error *error)
     if (count == 1)
         return PND_OK;
     /* A linear law can drive the motion ever faster, so it is followed for longer. The others are slow to start. */
-    bool is_ball = scene_system(scene) == SYSTEM_BALL, linear = !is_ball && (choice == LAW_PID || choice == LAW_LQR);
+    bool is_ball = scene_schema_of(scene) == &ball_schema,
+         linear = !is_ball && (choice == LAW_PID || choice == LAW_LQR);
     double span = is_ball ? BALL_EVENT_SPAN : linear ? time : SCOUT_TIME;
     long budget = is_ball ? BALL_MAX_EVENTS + 1 : SCOUT_STEPS;
     if (linear)
@@ -255,7 +258,7 @@ pnd_status ensemble_place(ensemble *all, const double *state, pnd_error *error) 
 pnd_status ensemble_retune(ensemble *all, const pnd_scene *scene, pnd_error *error) {
     const pnd_scene *before = sim_scene(all->sim);
     TRY(scene_check(scene, error));
-    if (scene_system(scene) != scene_system(before) ||
+    if (scene_schema_of(scene) != scene_schema_of(before) ||
         (sim_chain(all->sim) && !scene_same_value(scene, before, KEY_CHAIN_LINKS)))
         return FAIL(error, PND_BAD_ARGUMENT, "a running ensemble cannot change its system or its number of links");
     if (!sim_scene_moves_differently(before, scene))

@@ -52,7 +52,7 @@ pnd_status loop_configure(control_loop *loop, const pnd_scene *scene, law *outsi
                           pnd_error *error) {
     control_loop made = {.tick_time = INFINITY};
     law_id choice = (law_id)scene_int(scene, KEY_CONTROL_LAW);
-    if (key_is_used_by(KEY_CONTROL_LAW, scene_system(scene)) && (outside || choice != LAW_NONE)) {
+    if (scene_uses(scene, KEY_CONTROL_LAW) && (outside || choice != LAW_NONE)) {
         made = (control_loop){.law = outside,
                               .owns_law = !outside,
                               .choice = choice,

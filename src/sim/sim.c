@@ -2,16 +2,15 @@
 
 #include "sim/loop.h"
 #include "sim/system.h"
+#include "systems/ball/keys.h"
 #include "systems/ball/motion.h"
+#include "systems/chain/keys.h"
 #include "systems/chain/motion.h"
 
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const system_kind *const SYSTEMS[] = {
-    [SYSTEM_CHAIN] = &chain_system, [SYSTEM_CART] = &chain_system, [SYSTEM_BALL] = &ball_system};
 
 /* A pnd_controller as a law. */
 typedef struct {
@@ -46,7 +45,7 @@ void pnd_sim_free(pnd_sim *sim) {
 }
 
 static pnd_status build(pnd_sim *sim, const pnd_scene *scene, law *outside, pnd_error *error) {
-    sim->kind = SYSTEMS[scene_system(scene)];
+    sim->kind = scene_schema_of(scene) == &ball_schema ? &ball_system : &chain_system;
     sim->scene = scene_clone(scene);
     if (!sim->scene)
         return FAIL_NO_MEMORY(error);
@@ -170,17 +169,12 @@ pnd_status sim_place(pnd_sim *sim, const double *state, pnd_error *error) {
 }
 
 bool sim_scene_moves_differently(const pnd_scene *a, const pnd_scene *b) {
-    for (key_id id = 0; id < KEY_COUNT; id++) {
-        const key_info *info = key_about(id);
-        if (!(info->flags & KEY_IS_START) && !text_starts_fold(info->name, "view.") && !scene_same_value(a, b, id))
-            return true;
-    }
-    return false;
+    return scene_differs(a, b, ROLE_MOTION);
 }
 
 pnd_status sim_retune(pnd_sim *sim, const pnd_scene *scene, law *outside, pnd_error *error) {
     TRY(scene_check(scene, error));
-    if (scene_system(scene) != scene_system(sim->scene) ||
+    if (scene_schema_of(scene) != scene_schema_of(sim->scene) ||
         (sim_chain(sim) && !scene_same_value(scene, sim->scene, KEY_CHAIN_LINKS)))
         return FAIL(error, PND_BAD_ARGUMENT, "a running sim cannot change its system or its number of links");
     law *outside_before = sim->loop.owns_law ? NULL : sim->loop.law;

@@ -2,6 +2,7 @@
 
 #include "sim/ensemble.h"
 #include "sim/sim.h"
+#include "systems/chain/keys.h"
 
 #include <stdlib.h>
 
@@ -32,7 +33,7 @@ static pnd_sim *twin_of(const char *words, int copy) {
     assert_ok(pnd_sim_create(scene, &sim, &error));
     double state[MOST_COLUMNS];
     memcpy(state, sim_state(sim), (size_t)sim_state_size(sim) * sizeof *state);
-    state[scene_system(scene) == SYSTEM_CART ? 2 : 0] += 0.2 * (copy / (COPIES - 1.0) - 0.5);
+    state[scene_schema_of(scene) == &cart_schema ? 2 : 0] += 0.2 * (copy / (COPIES - 1.0) - 0.5);
     assert_ok(sim_place(sim, state, &error));
     pnd_scene_free(scene);
     return sim;

@@ -3,6 +3,7 @@
 #include "analysis/chaos/bifurcation.h"
 #include "analysis/chaos/section_fill.h"
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 
 #include <stdio.h>
 

@@ -4,6 +4,7 @@
 #include "scene/points.h"
 #include "scene/scene.h"
 #include "support/check.h"
+#include "systems/ball/keys.h"
 #include "systems/ball/room.h"
 
 #include <stdlib.h>

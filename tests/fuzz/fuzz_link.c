@@ -12,8 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         text_append(&written, "#");
         scene_write_link(scene, &written);
         insist(scene_read_link(written.data, &again, &error) == PND_OK);
-        for (key_id id = 0; id < KEY_COUNT; id++)
-            insist(scene_same_value(scene, again, id));
+        for (key_walk key = scene_keys(scene); key_next(&key);)
+            insist(scene_same_value(scene, again, key.id));
         pnd_scene_free(again);
         text_free(&written);
     }

@@ -9,8 +9,8 @@ static void check_round_trip(const pnd_scene *scene) {
     pnd_scene *again;
     insist(scene_read(text_string(&written), "again.ini", &again, NULL) == PND_OK);
     insist(scene_check(again, NULL) == PND_OK);
-    for (key_id id = 0; id < KEY_COUNT; id++)
-        insist(id == KEY_ROOM_FILE || !key_is_used_by(id, scene_system(scene)) || scene_same_value(scene, again, id));
+    for (key_walk key = scene_keys(scene); key_next(&key);)
+        insist(key.id->form == FORM_PATH || scene_same_value(scene, again, key.id));
     pnd_scene_free(again);
     text_free(&written);
 }

@@ -8,7 +8,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pnd_error error;
     char *string = fuzz_string(data, size), written[VALUE_TEXT_SIZE];
-    for (key_ref key = {0, KEY_ALL}; key.id < KEY_COUNT; key.id++) {
+    for (key_walk walk = all_keys(); key_next(&walk);) {
+        key_ref key = {walk.id, KEY_ALL};
         double value, again;
         if (!key_is_numeric(key.id) || value_parse_for(key, string, &value, &error) != PND_OK ||
             value_check(key, value, &error) != PND_OK)

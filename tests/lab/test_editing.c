@@ -1,6 +1,7 @@
 #include "drive.h"
 
 #include "scene/formats.h"
+#include "systems/ball/keys.h"
 
 #define PIXEL 0.01 /* m: a little more than one, in these scenes */
 

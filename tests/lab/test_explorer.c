@@ -4,6 +4,7 @@
 #include "lab/instruments/explorer_raster.h"
 #include "numeric/elementary.h"
 #include "support/check.h"
+#include "systems/chain/keys.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
 #include "drive.h"
+#include "systems/ball/keys.h"
 
 TEST(a_slider_acts_on_the_running_state) {
     pnd_error error;
@@ -53,7 +54,7 @@ TEST(rows_follow_the_links_the_law_and_the_system) {
     assert_ok(lab_setting_type(self, row_of(self, "chain.links"), "30", &error));
     assert_true(row_of(self, "chain.mass.1") < 0 && row_of(self, "chain.mass") >= 0);
     assert_ok(lab_set(self, "chain.links", "1", &error));
-    assert_ok(lab_setting_choose(self, row_of(self, "world.system"), SYSTEM_CART, &error));
+    assert_ok(lab_setting_choose(self, row_of(self, "world.system"), 1 /* cart */, &error));
     assert_true(row_of(self, "control.r") < 0);
     assert_ok(lab_setting_choose(self, row_of(self, "control.law"), LAW_LQR, &error));
     assert_true(row_of(self, "control.r") >= 0 && row_of(self, "control.kp") < 0);
@@ -66,16 +67,18 @@ TEST(rows_follow_the_links_the_law_and_the_system) {
 TEST(every_key_but_files_and_code_has_a_row_somewhere) {
     static const char *const scenes[] = {"chain.links=1 view.plots=on view.compare=rk4", CART " control.law=pid",
                                          CART " control.law=lqr solver.method=rk4", ROOM};
-    bool found[KEY_COUNT] = {[KEY_CONTROL_SCRIPT] = true, [KEY_ROOM_VERTICES] = true, [KEY_ROOM_FILE] = true};
-    for (int i = 0; i < COUNT_OF(scenes); i++) {
-        lab *self = open_lab(scenes[i]);
-        for (key_id id = 0; id < KEY_COUNT; id++)
-            found[id] |= row_of(self, key_about(id)->name) >= 0;
-        lab_free(self);
+    lab *labs[COUNT_OF(scenes)];
+    for (int i = 0; i < COUNT_OF(scenes); i++)
+        labs[i] = open_lab(scenes[i]);
+    for (key_walk key = all_keys(); key_next(&key);) {
+        bool found = key.id == KEY_CONTROL_SCRIPT || key.id == KEY_ROOM_VERTICES || key.id == KEY_ROOM_FILE;
+        for (int i = 0; i < COUNT_OF(scenes); i++)
+            found |= row_of(labs[i], key.id->name) >= 0;
+        if (!found)
+            fail_msg("%s has no row", key.id->name);
     }
-    for (key_id id = 0; id < KEY_COUNT; id++)
-        if (!found[id])
-            fail_msg("%s has no row", key_about(id)->name);
+    for (int i = 0; i < COUNT_OF(scenes); i++)
+        lab_free(labs[i]);
 }
 
 TEST(each_notch_changes_the_value_until_the_end) {

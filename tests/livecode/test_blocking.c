@@ -3,6 +3,7 @@
 
 #include "livecode/livecode.h"
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 
 #include <stdio.h>
 #include <unistd.h>

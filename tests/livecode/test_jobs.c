@@ -4,6 +4,7 @@
 #include "analysis/measure/balance.h"
 #include "livecode/livecode.h"
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 
 #include <stdio.h>
 

@@ -84,8 +84,8 @@ TEST(bad_values_are_refused_by_name_and_change_nothing) {
     pnd_scene *scene = scene_from("double"), *untouched = scene_from("double");
     for (int i = 0; i < COUNT_OF(cases); i++)
         assert_fails(scene_assign(scene, cases[i].assignment, &error), cases[i].status, cases[i].words);
-    for (key_id id = 0; id < KEY_COUNT; id++)
-        assert_true(scene_same_value(scene, untouched, id));
+    for (key_walk key = all_keys(); key_next(&key);)
+        assert_true(scene_same_value(scene, untouched, key.id));
     pnd_scene_free(scene);
     pnd_scene_free(untouched);
 }
@@ -159,17 +159,17 @@ TEST(a_named_controller_is_found_beside_its_scene_and_is_not_trusted) {
 }
 
 static void randomise(pnd_scene *scene, random_stream *stream) {
-    for (key_id id = 0; id < KEY_COUNT; id++) {
-        const key_info *info = key_about(id);
-        if (!key_is_numeric(id) || !key_is_used_by(id, scene_system(scene)) || info->form == FORM_INTEGER)
+    for (key_walk key = all_keys(); key_next(&key);) {
+        key_id id = key.id;
+        if (!key_is_numeric(id) || !scene_uses(scene, id) || id->form == FORM_INTEGER)
             continue;
         for (int item = 0; item < scene_item_count(scene, id); item++) {
-            double value = random_between(stream, info->slider_low, info->slider_high);
+            double value = random_between(stream, id->slider_low, id->slider_high);
             if (random_bits(stream) % 2)
                 assert_ok(scene_set_number(scene, (key_ref){id, item}, value, &error));
         }
     }
-    if (key_is_used_by(KEY_CONTROL_SCRIPT, scene_system(scene)))
+    if (scene_uses(scene, KEY_CONTROL_SCRIPT))
         assert_ok(scene_assign(scene, "control.script= // \"é\" \\n & 100% #1;\nu = 1 + 2; ", &error));
 }
 
@@ -188,8 +188,8 @@ TEST(random_scenes_survive_a_file_and_a_link_to_the_bit) {
         assert_ok(scene_read(file.data, "file", &from_file, &error));
         assert_ok(pnd_scene_open(link.data, &from_link, &error));
         assert_ok(scene_check(from_file, &error));
-        for (key_id id = 0; id < KEY_COUNT; id++)
-            assert_true(scene_same_value(scene, from_file, id) && scene_same_value(scene, from_link, id));
+        for (key_walk key = all_keys(); key_next(&key);)
+            assert_true(scene_same_value(scene, from_file, key.id) && scene_same_value(scene, from_link, key.id));
         text_free(&file);
         text_free(&link);
         pnd_scene_free(scene);

@@ -39,7 +39,7 @@ static pnd_status open_example(const cli_call *call, job *work, pnd_error *error
     if (!scene)
         return FAIL_NO_MEMORY(error);
     double far = fabs(request->high) > fabs(request->low) ? request->high : request->low;
-    if (text_starts_fold(key_about(request->key.id)->name, "drive."))
+    if (request->key.id->roles & ROLE_DRIVE)
         scene_set_number(scene, request->key, far, NULL);
     pnd_status status = sim_create(scene, request->outside, &work->sim, error);
     pnd_scene_free(scene);

@@ -3,6 +3,7 @@
 #include "cli/trace.h"
 #include "io/json.h"
 #include "io/progress.h"
+#include "systems/ball/keys.h"
 
 #include <math.h>
 
@@ -29,7 +30,7 @@ static void remember(void *context, bool measured, double t, double error) {
 
 static void describe_method(const pnd_scene *scene, char *out, size_t size) {
     const char *method = key_about(KEY_SOLVER_METHOD)->choices[scene_int(scene, KEY_SOLVER_METHOD)];
-    if (scene_system(scene) == SYSTEM_BALL)
+    if (scene_schema_of(scene) == &ball_schema)
         snprintf(out, size, "exact flights between impacts");
     else if (scene_int(scene, KEY_SOLVER_METHOD) == METHOD_TAYLOR)
         snprintf(out, size, "%s at a tolerance of %g", method, scene_number(scene, KEY_SOLVER_TOLERANCE));
@@ -119,8 +120,9 @@ static pnd_status run(cli_call *call, pnd_error *error) {
     char title[FINDINGS_TITLE_SIZE], method[80];
     describe_method(call->scene, method, sizeof method);
     if (status == PND_OK)
-        report = cli_flag(call, "--json") ? write_json(&reading)
-                                          : write_report(&reading, scene_system(call->scene) == SYSTEM_BALL, method);
+        report = cli_flag(call, "--json")
+                     ? write_json(&reading)
+                     : write_report(&reading, scene_schema_of(call->scene) == &ball_schema, method);
     if (status == PND_OK && results.drawing)
         draw(&results.sheet, findings_title(call, "how long the run is true", title), method, &reading, &past);
     trace_free(&past.curves[0]);

@@ -3,6 +3,8 @@
 #include "io/json.h"
 #include "io/process.h"
 #include "io/progress.h"
+#include "systems/ball/keys.h"
+#include "systems/chain/keys.h"
 
 #include <math.h>
 
@@ -121,7 +123,7 @@ static pnd_status run(cli_call *call, pnd_error *error) {
     findings_title(call, "Lyapunov exponents", words.title);
     if (status == PND_OK)
         report = (cli_flag(call, "--json") ? write_json : write_report)(&spectrum, time);
-    if (status == PND_OK && scene_system(call->scene) != SYSTEM_BALL)
+    if (status == PND_OK && scene_schema_of(call->scene) != &ball_schema)
         say_whose(call->scene, spectrum.began);
     if (status == PND_OK && results.drawing)
         draw(&results.sheet, &words, &spectrum, time);

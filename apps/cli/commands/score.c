@@ -2,6 +2,8 @@
 #include "cli/cli.h"
 #include "io/json.h"
 #include "io/progress.h"
+#include "systems/ball/keys.h"
+#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -111,7 +113,7 @@ static void write_cell(text *out, const entrant *of, const char *cell) {
 
 static void write_row(const contest *of, int row, text *out) {
     const pnd_scene *scene = of->entrants[0].scene;
-    if (!rows[row].torque_unit && scene_system(scene) != SYSTEM_CART)
+    if (!rows[row].torque_unit && scene_schema_of(scene) != &cart_schema)
         return;
     char label[CELL_SIZE], cell[CELL_SIZE];
     (void)snprintf(label, sizeof label, "  %s", rows[row].label);
@@ -209,7 +211,7 @@ static pnd_status hold_contest(const cli_call *call, contest *of, pnd_error *err
 
 static pnd_status run(cli_call *call, pnd_error *error) {
     contest all = {.time = 20};
-    if (scene_system(call->scene) == SYSTEM_BALL)
+    if (scene_schema_of(call->scene) == &ball_schema)
         return FAIL(error, PND_BAD_SCENE, "score needs a chain or a cart, and world.system is ball");
     TRY(cli_seconds(call, "--time", &all.time, error));
     if (all.time <= BALANCE_HOLD)

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "livecode/livecode.h"
 #include "livecode/runner/source.h"
+#include "systems/chain/keys.h"
 
 #include <fcntl.h>
 #include <libtcc.h>

@@ -96,13 +96,13 @@ static void serve_call(const text *request) {
     answer(status, u, &error, true);
 }
 
-static pnd_status measure_pixel(const wire_pixels *pixels, const double *xy, pnd_scene *scene, bool *balanced,
+static pnd_status measure_pixel(const key_ref *keys, const double *xy, double time, pnd_scene *scene, bool *balanced,
                                 pnd_error *error) {
     static law controller = {.decide = decide, .retune = retune, .reset = reset};
     static balance_judge judge = {.outside = &controller};
-    TRY(scene_set_number(scene, pixels->x, xy[0], error));
-    TRY(scene_set_number(scene, pixels->y, xy[1], error));
-    return balance_measure(&judge, scene, pixels->time, NULL, balanced, error);
+    TRY(scene_set_number(scene, keys[0], xy[0], error));
+    TRY(scene_set_number(scene, keys[1], xy[1], error));
+    return balance_measure(&judge, scene, time, NULL, balanced, error);
 }
 
 static void serve_pixels(const text *request) {
@@ -112,11 +112,15 @@ static void serve_pixels(const text *request) {
     pnd_scene *scene = NULL;
     pnd_error error;
     pnd_status opened = scene_read_link((const char *)(xy + 2 * pixels->count), &scene, &error);
+    key_ref keys[2];
+    for (int axis = 0; axis < 2 && opened == PND_OK; axis++)
+        opened = key_find(axis ? pixels->y : pixels->x, &keys[axis], &error);
     if (opened == PND_OK)
         scene_trust_law(scene);
     for (int i = 0; i < pixels->count; i++) {
         bool balanced = false;
-        pnd_status status = opened == PND_OK ? measure_pixel(pixels, xy + 2 * i, scene, &balanced, &error) : opened;
+        pnd_status status =
+            opened == PND_OK ? measure_pixel(keys, xy + 2 * i, pixels->time, scene, &balanced, &error) : opened;
         answer(status, balanced, &error, i + 1 == pixels->count);
     }
     pnd_scene_free(scene);

@@ -74,7 +74,7 @@ const char *EXPORTED(page_scene)(const lab *self, bool as_link) {
 const char *EXPORTED(page_value)(const lab *self, const char *name) {
     key_ref key;
     text_clear(&page_reply);
-    if (key_find(name, &key, NULL) == PND_OK && key_is_used_by(key.id, scene_system(lab_scene(self))))
+    if (key_find(name, &key, NULL) == PND_OK && scene_uses(lab_scene(self), key.id))
         scene_write_value(lab_scene(self), key, &page_reply);
     return text_string(&page_reply);
 }

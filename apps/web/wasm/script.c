@@ -1,4 +1,5 @@
 #include "glue.h"
+#include "systems/chain/keys.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +25,7 @@ static pnd_status decide(law *base, const law_reading *reading, double *u, pnd_e
 static pnd_status retune(law *base, const pnd_scene *scene, pnd_error *error) {
     (void)error;
     script_law *self = (script_law *)base;
-    bool cart = scene_system(scene) == SYSTEM_CART;
+    bool cart = scene_schema_of(scene) == &cart_schema;
     self->state_size = scene_item_count(scene, KEY_CONTROL_Q);
     self->question[LINKS] = scene_number(scene, KEY_CHAIN_LINKS);
     self->question[LENGTH] = scene_item(scene, KEY_CHAIN_LENGTH, 0);

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
+#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdatomic.h>

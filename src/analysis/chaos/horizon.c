@@ -3,6 +3,7 @@
 #include "analysis/fine.h"
 #include "numeric/matrix.h"
 #include "numeric/random.h"
+#include "systems/ball/keys.h"
 #include "systems/ball/motion.h"
 #include "systems/chain/motion.h"
 
@@ -63,13 +64,13 @@ void horizon_free(horizon *tracker) {
 }
 
 static law_id law_of(const pnd_scene *scene) {
-    return scene_system(scene) == SYSTEM_BALL ? LAW_NONE : (law_id)scene_int(scene, KEY_CONTROL_LAW);
+    return scene_schema_of(scene) == &ball_schema ? LAW_NONE : (law_id)scene_int(scene, KEY_CONTROL_LAW);
 }
 
 /* Whether twins can be made for next to nothing. */
 static bool twins_are_cheap(const pnd_scene *scene) {
     int vertices = 0;
-    if (scene_system(scene) == SYSTEM_BALL)
+    if (scene_schema_of(scene) == &ball_schema)
         scene_vertices(scene, &vertices);
     law_id chosen = law_of(scene);
     return vertices <= CHEAP_VERTICES && (chosen == LAW_NONE || chosen == LAW_PID || chosen == LAW_LQR);

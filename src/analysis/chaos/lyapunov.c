@@ -4,8 +4,10 @@
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
 #include "numeric/random.h"
+#include "systems/ball/keys.h"
 #include "systems/ball/motion.h"
 #include "systems/chain/dynamics.h"
+#include "systems/chain/keys.h"
 
 #include <stdlib.h>
 
@@ -33,7 +35,7 @@ typedef struct {
 } tangent_run;
 
 static law_id law_of(const pnd_scene *scene) {
-    return scene_system(scene) == SYSTEM_BALL ? LAW_NONE : (law_id)scene_int(scene, KEY_CONTROL_LAW);
+    return scene_schema_of(scene) == &ball_schema ? LAW_NONE : (law_id)scene_int(scene, KEY_CONTROL_LAW);
 }
 
 pnd_status lyapunov_check_scene(const pnd_scene *scene, pnd_error *error) {
@@ -46,8 +48,7 @@ pnd_status lyapunov_check_scene(const pnd_scene *scene, pnd_error *error) {
 }
 
 static int state_size(const pnd_scene *scene) {
-    system_id system = scene_system(scene);
-    return system == SYSTEM_BALL ? BALL_STATE_SIZE : 2 * (scene_int(scene, KEY_CHAIN_LINKS) + (system == SYSTEM_CART));
+    return scene_schema_of(scene) == &ball_schema ? BALL_STATE_SIZE : scene_schema_of(scene)->state_size(scene);
 }
 
 static int vector_size(const pnd_scene *scene) {
@@ -90,7 +91,7 @@ static pnd_status start(tangent_run *run, const pnd_scene *scene, law *outside, 
         return FAIL_NO_MEMORY(error);
     run->triangle = run->vectors + count * size;
     run->growth = run->triangle + count * count;
-    if (scene_system(scene) == SYSTEM_BALL) {
+    if (scene_schema_of(scene) == &ball_schema) {
         TRY(ball_motion_init(&run->ball, scene, NULL, error));
     } else {
         TRY(chain_model_create(scene, &run->model, error));

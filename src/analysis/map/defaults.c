@@ -1,6 +1,8 @@
 /* What a map shows when the user does not say. */
 #include "analysis/map/map.h"
 #include "numeric/elementary.h"
+#include "systems/ball/keys.h"
+#include "systems/chain/keys.h"
 
 #include <math.h>
 
@@ -55,7 +57,7 @@ static void span_starts(map *grid) {
 map map_usual(const pnd_scene *scene, const map_measure *measure) {
     map grid = {.question = {.scene = scene, .measure = measure, .link = FLIP_ANY_LINK, .time = USUAL_TIME},
                 .supersample = 1};
-    if (scene_system(scene) == SYSTEM_BALL) {
+    if (scene_schema_of(scene) == &ball_schema) {
         span_room(&grid);
         grid.width = measure->usual_side;
     } else {

@@ -1,5 +1,7 @@
 #include "analysis/map/map.h"
 
+#include "systems/chain/keys.h"
+
 #include <math.h>
 
 #define MOST_TILES (1U << 20)
@@ -24,7 +26,7 @@ static bool is_symmetric(const map *grid) {
         return false;
     for (int i = 0; i < COUNT_OF(odd_keys); i++) {
         key_id id = odd_keys[i];
-        if (!key_is_used_by(id, scene_system(asked->scene)))
+        if (!scene_uses(asked->scene, id))
             continue;
         for (int item = 0; item < scene_item_count(asked->scene, id); item++)
             if (map_scene_value(asked->scene, id, item) != 0 && !map_varies(asked, id, item))

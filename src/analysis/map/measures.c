@@ -1,6 +1,8 @@
 /* The list of measures, and the two that take one scene at a time. */
 #include "analysis/chaos/lyapunov.h"
 #include "analysis/map/sampler.h"
+#include "systems/ball/keys.h"
+#include "systems/chain/keys.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +26,7 @@ const map_measure map_lyapunov = {.name = "lyapunov",
                                   .one = measure_lyapunov};
 
 static pnd_status check_balanced(const map_question *question, pnd_error *error) {
-    if (scene_system(question->scene) == SYSTEM_BALL)
+    if (scene_schema_of(question->scene) == &ball_schema)
         return FAIL(error, PND_BAD_ARGUMENT, "a ball has no link to balance; try --measure lyapunov");
     return PND_OK;
 }
@@ -45,7 +47,7 @@ const map_measure map_balanced = {.name = "balanced",
                                   .one = measure_balanced};
 
 const map_measure *map_usual_measure(const pnd_scene *scene) {
-    return scene_system(scene) == SYSTEM_BALL ? &map_lyapunov : map_has_law(scene) ? &map_balanced : &map_flip;
+    return scene_schema_of(scene) == &ball_schema ? &map_lyapunov : map_has_law(scene) ? &map_balanced : &map_flip;
 }
 
 pnd_status map_choose_measure(map_question *question, const char *name, pnd_error *error) {

@@ -1,12 +1,15 @@
 #include "analysis/map/sampler.h"
 
+#include "systems/ball/keys.h"
+#include "systems/chain/keys.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #define DRAFT_TOLERANCE 1e-7 /* for runs that the vector kernel does not take */
 
 bool map_has_law(const pnd_scene *scene) {
-    return key_is_used_by(KEY_CONTROL_LAW, scene_system(scene)) && scene_int(scene, KEY_CONTROL_LAW) != LAW_NONE;
+    return scene_uses(scene, KEY_CONTROL_LAW) && scene_int(scene, KEY_CONTROL_LAW) != LAW_NONE;
 }
 
 static bool covers(key_ref key, key_id id, int item) {
@@ -19,7 +22,7 @@ bool map_varies(const map_question *question, key_id id, int item) {
 
 double map_scene_value(const pnd_scene *scene, key_id id, int item) {
     key_form form = key_about(id)->form;
-    return form == FORM_PER_LINK || form == FORM_PER_STATE ? scene_item(scene, id, item) : scene_number(scene, id);
+    return form == FORM_PER_PART || form == FORM_PER_STATE ? scene_item(scene, id, item) : scene_number(scene, id);
 }
 
 static void describe_number(const char *name, double value, text *out) {
@@ -34,10 +37,13 @@ static void describe_key(const map_question *question, key_id id, text *out) {
     const key_info *about = key_about(id);
     if (about->form == FORM_POINTS) {
         int count = 0;
-        const double *xy = scene_vertices(question->scene, &count);
+        const double *xy = scene_points(question->scene, id, &count);
         for (int i = 0; i < 2 * count; i++)
             describe_number(about->name, xy[i], out);
-    } else if (about->form != FORM_PATH && about->form != FORM_TEXT) {
+    } else if (about->form == FORM_TEXT) {
+        if (about->roles & (ROLE_MODEL | ROLE_START) && *scene_text(question->scene, id))
+            text_printf(out, "%s=%s\n", about->name, scene_text(question->scene, id));
+    } else if (about->form != FORM_PATH) {
         for (int item = 0; item < scene_item_count(question->scene, id); item++) {
             double value = map_scene_value(question->scene, id, item);
             if (value != about->preset && !isnan(value) && !map_varies(question, id, item)) {
@@ -53,15 +59,13 @@ void map_describe(const map_question *question, text *out) {
     text_printf(out, "%s %d over %s and %s%s\n", question->measure->name, question->link + 1, key_name(question->x, x),
                 key_name(question->y, y), question->draft ? ", draft" : "");
     describe_number("time", question->time, out);
-    for (key_id id = 0; id < KEY_COUNT; id++) {
-        const char *name = key_about(id)->name;
-        if (key_is_used_by(id, scene_system(question->scene)) && !text_starts_fold(name, "view.") &&
-            !text_starts_fold(name, "ensemble."))
-            describe_key(question, id, out);
-    }
-    /* A centre of mass that was never set follows the length, when that is an axis. */
-    if (scene_is_set(question->scene, KEY_CHAIN_COM))
-        text_append(out, "chain.com is set\n");
+    for (key_walk key = scene_keys(question->scene); key_next(&key);)
+        if (key.id->roles & (ROLE_MOTION | ROLE_START))
+            describe_key(question, key.id, out);
+    /* A list that was never set may follow another key, which may be an axis. */
+    for (key_walk key = all_keys(); key_next(&key);)
+        if (key_is_list(key.id) && key.id->resolve && scene_is_set(question->scene, key.id))
+            text_printf(out, "%s is set\n", key.id->name);
 }
 
 static pnd_status check_axis(const map_question *question, key_ref key, pnd_error *error) {
@@ -69,7 +73,7 @@ static pnd_status check_axis(const map_question *question, key_ref key, pnd_erro
     key_name(key, name);
     if (!key_is_numeric(key.id))
         return FAIL(error, PND_BAD_ARGUMENT, "%s is not a number, so it cannot be an axis", name);
-    if (!key_is_used_by(key.id, scene_system(question->scene)))
+    if (!scene_uses(question->scene, key.id))
         return FAIL(error, PND_BAD_ARGUMENT, "this system does not use %s", name);
     bool links_vary = question->x.id == KEY_CHAIN_LINKS || question->y.id == KEY_CHAIN_LINKS;
     int items = scene_item_count(question->scene, key.id);
@@ -102,7 +106,7 @@ pnd_status map_sampler_open(map_sampler *sampler, const map_question *question, 
         return FAIL_NO_MEMORY(error);
     scene_rebase(sampler->base);
     sampler->question.scene = sampler->base;
-    if (question->draft && !map_uses_kernel(question) && scene_system(sampler->base) != SYSTEM_BALL &&
+    if (question->draft && !map_uses_kernel(question) && scene_schema_of(sampler->base) != &ball_schema &&
         scene_number(sampler->base, KEY_SOLVER_TOLERANCE) < DRAFT_TOLERANCE)
         return scene_set_number(sampler->base, (key_ref){KEY_SOLVER_TOLERANCE, KEY_ALL}, DRAFT_TOLERANCE, error);
     return PND_OK;

@@ -3,6 +3,8 @@
 #include "control/design/regulator.h"
 #include "numeric/elementary.h"
 #include "numeric/polynomial.h"
+#include "systems/ball/keys.h"
+#include "systems/chain/keys.h"
 #include "systems/chain/motion.h"
 
 #include <math.h>
@@ -213,7 +215,7 @@ static pnd_status run_to_verdict(pnd_sim *sim, double time, const watcher *progr
 
 pnd_status balance_start(balance_judge *judge, const pnd_scene *scene, pnd_sim **sim, pnd_error *error) {
     *sim = NULL;
-    if (scene_system(scene) == SYSTEM_BALL)
+    if (scene_schema_of(scene) == &ball_schema)
         return FAIL(error, PND_BAD_SCENE, "only a chain or a cart can be balanced, and world.system is ball");
     law_id id = (law_id)scene_int(scene, KEY_CONTROL_LAW);
     if (judge->outside || (id != LAW_PID && id != LAW_LQR && id != LAW_SWINGUP))

@@ -2,6 +2,8 @@
 #include "analysis/map/sampler.h"
 #include "numeric/elementary.h"
 #include "numeric/polynomial.h"
+#include "systems/ball/keys.h"
+#include "systems/chain/keys.h"
 #include "systems/chain/motion.h"
 
 #include <math.h>
@@ -10,7 +12,7 @@
 #define STEPS_A_REPORT 64
 
 static pnd_status check_flip(const map_question *question, pnd_error *error) {
-    if (scene_system(question->scene) == SYSTEM_BALL)
+    if (scene_schema_of(question->scene) == &ball_schema)
         return FAIL(error, PND_BAD_ARGUMENT, "a ball has no link to flip; try --measure lyapunov");
     int links = scene_int(question->scene, KEY_CHAIN_LINKS);
     if (question->link >= links && question->x.id != KEY_CHAIN_LINKS && question->y.id != KEY_CHAIN_LINKS)
@@ -125,7 +127,7 @@ static int place_in_state(const pnd_scene *scene, key_ref key) {
         return key.id == KEY_CART_V;
     if ((key.id != KEY_CHAIN_ANGLE && key.id != KEY_CHAIN_RATE) || key.item == KEY_ALL)
         return -1;
-    return 2 * (key.item + (scene_system(scene) == SYSTEM_CART)) + (key.id == KEY_CHAIN_RATE);
+    return 2 * (key.item + (scene_schema_of(scene) == &cart_schema)) + (key.id == KEY_CHAIN_RATE);
 }
 
 static pnd_status flip_many(map_sampler *sampler, const map_point *points, size_t count, const watcher *progress,

@@ -3,6 +3,8 @@
 #include "analysis/measure/balance.h"
 #include "analysis/measure/impacts.h"
 #include "numeric/grid.h"
+#include "systems/ball/keys.h"
+#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -98,7 +100,7 @@ static void start_of_copy(void *context, int copy, double *state) {
 static pnd_status check_request(const pnd_scene *scene, const rows_request *request, pnd_error *error) {
     if (!(request->time >= 0 && request->time <= MAX_TIME))
         return FAIL(error, PND_BAD_ARGUMENT, "--time is %g s; it must be from 0 to %g", request->time, MAX_TIME);
-    if (request->impacts && scene_system(scene) != SYSTEM_BALL)
+    if (request->impacts && scene_schema_of(scene) != &ball_schema)
         return FAIL(error, PND_BAD_ARGUMENT, "--impacts is for a ball; a pendulum takes --every");
     if (request->impacts)
         return PND_OK;

@@ -1,6 +1,7 @@
 #include "analysis/measure/score.h"
 
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 #include "systems/chain/model.h"
 
 #include <math.h>
@@ -127,7 +128,7 @@ static pnd_status find_margin(scoring *job, margin_id id, pnd_error *error) {
 static pnd_status start_near_upright(pnd_scene *scene, pnd_error *error) {
     TRY(scene_set_number(scene, (key_ref){KEY_CHAIN_ANGLE, KEY_ALL}, PI - SCORE_NEAR_UPRIGHT, error));
     TRY(scene_set_number(scene, (key_ref){KEY_CHAIN_RATE, KEY_ALL}, 0, error));
-    if (scene_system(scene) != SYSTEM_CART)
+    if (scene_schema_of(scene) != &cart_schema)
         return PND_OK;
     TRY(scene_set_number(scene, (key_ref){KEY_CART_V, KEY_ALL}, 0, error));
     return scene_set_number(scene, (key_ref){KEY_CART_X, KEY_ALL}, scene_number(scene, KEY_CONTROL_TARGET), error);

@@ -2,6 +2,8 @@
 
 #include "control/design/riccati.h"
 #include "numeric/matrix.h"
+#include "systems/ball/keys.h"
+#include "systems/chain/keys.h"
 
 #include <math.h>
 
@@ -43,7 +45,7 @@ rig_units rig_units_of(const chain_model *model) {
 pnd_status regulator_model(const pnd_scene *scene, const char *purpose, int most, chain_model **model,
                            pnd_error *error) {
     *model = NULL;
-    if (scene_system(scene) == SYSTEM_BALL)
+    if (scene_schema_of(scene) == &ball_schema)
         return FAIL(error, PND_BAD_SCENE, "%s needs a chain or a cart, and world.system is ball", purpose);
     int links = scene_int(scene, KEY_CHAIN_LINKS);
     if (links > most)
@@ -150,7 +152,7 @@ design_values design_values_of(const pnd_scene *scene) {
     design_values of = {0};
     int count = 0;
     for (int k = 0; k < COUNT_OF(keys); k++) {
-        bool list = key_about(keys[k])->form == FORM_PER_LINK || key_about(keys[k])->form == FORM_PER_STATE;
+        bool list = key_about(keys[k])->form == FORM_PER_PART || key_about(keys[k])->form == FORM_PER_STATE;
         for (int i = 0; i < scene_item_count(scene, keys[k]) && count < COUNT_OF(of.values); i++)
             of.values[count++] = list ? scene_item(scene, keys[k], i) : scene_number(scene, keys[k]);
     }

@@ -3,6 +3,7 @@
 #include "control/design/regulator.h"
 #include "control/laws/builtin.h"
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -71,7 +72,7 @@ static pnd_status derive_gains(const pnd_scene *scene, double *gain, pnd_error *
 static pnd_status choose_gains(pid_law *pid, const pnd_scene *scene, double *gain, pnd_error *error) {
     int links = scene_int(scene, KEY_CHAIN_LINKS);
     for (int i = 0; i < GAINS; i++) {
-        gain[i] = i < KX || scene_system(scene) == SYSTEM_CART ? scene_number(scene, gain_keys[i]) : 0;
+        gain[i] = i < KX || scene_schema_of(scene) == &cart_schema ? scene_number(scene, gain_keys[i]) : 0;
         if (!isnan(gain[i]))
             continue;
         if (links > 1 && i == KP)
@@ -95,7 +96,7 @@ static pnd_status pid_retune(law *self, const pnd_scene *scene, pnd_error *error
     TRY(choose_gains(pid, scene, gain, error));
     for (int i = 0; i < GAINS; i++)
         pid->gain[i] = gain[i];
-    pid->cart = scene_system(scene) == SYSTEM_CART;
+    pid->cart = scene_schema_of(scene) == &cart_schema;
     pid->period = scene_number(scene, KEY_CONTROL_PERIOD);
     pid->limit = scene_number(scene, KEY_CONTROL_LIMIT);
     pid->target = scene_number(scene, KEY_CONTROL_TARGET);

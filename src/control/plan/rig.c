@@ -2,6 +2,7 @@
 
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
+#include "systems/chain/keys.h"
 
 #include <math.h>
 

@@ -2,6 +2,7 @@
 
 #include "fit/recording/samples.h"
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -48,20 +49,12 @@ double problem_noise_level(const problem *fit) {
 static double natural_size(const problem *fit, key_ref key) {
     const chain_link *link = &fit->base.model->link[key.item < 0 ? 0 : key.item];
     double moment = link->mass * link->length * link->length;
-    switch (key.id) {
-    case KEY_WORLD_GRAVITY:
-        return 1;
-    case KEY_CHAIN_INERTIA:
-        return 0.05 * moment;
-    case KEY_CHAIN_DAMPING:
-        return 0.02 * moment / fit->pace;
-    case KEY_CHAIN_DRAG:
-        return 0.02 * link->mass / fit->pace;
-    case KEY_DRIVE_TORQUE:
-        return 0.1 * moment / (fit->pace * fit->pace);
-    default:
-        return 0.1 * link->length;
-    }
+    return key.id == KEY_WORLD_GRAVITY   ? 1
+           : key.id == KEY_CHAIN_INERTIA ? 0.05 * moment
+           : key.id == KEY_CHAIN_DAMPING ? 0.02 * moment / fit->pace
+           : key.id == KEY_CHAIN_DRAG    ? 0.02 * link->mass / fit->pace
+           : key.id == KEY_DRIVE_TORQUE  ? 0.1 * moment / (fit->pace * fit->pace)
+                                         : 0.1 * link->length;
 }
 
 static bool is_drive_part(key_id id) {
@@ -98,7 +91,7 @@ static void list_unknowns(problem *fit) {
     for (int i = 0; i < fit->keys->count; i++) {
         key_ref key = fit->keys->at[i];
         const key_info *about = key_about(key.id);
-        double guess = about->form == FORM_PER_LINK ? scene_item(fit->scene, key.id, key.item < 0 ? 0 : key.item)
+        double guess = about->form == FORM_PER_PART ? scene_item(fit->scene, key.id, key.item < 0 ? 0 : key.item)
                                                     : scene_number(fit->scene, key.id);
         bool positive = key.id == KEY_CHAIN_MASS || key.id == KEY_CHAIN_LENGTH || key.id == KEY_DRIVE_OMEGA;
         add_unknown(fit, (unknown){about->low, about->high, natural_size(fit, key), positive}, guess);

@@ -2,6 +2,7 @@
 #include "lab/core/settings.h"
 #include "numeric/elementary.h"
 #include "scene/value.h"
+#include "systems/chain/keys.h"
 
 #include <stdio.h>
 

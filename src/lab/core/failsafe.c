@@ -49,7 +49,7 @@ void guard_init(law_guard *guard) {
 }
 
 bool guard_is_needed(const pnd_scene *scene) {
-    return key_is_used_by(KEY_CONTROL_LAW, scene_system(scene)) && scene_int(scene, KEY_CONTROL_LAW) >= LAW_SCRIPT;
+    return scene_uses(scene, KEY_CONTROL_LAW) && scene_int(scene, KEY_CONTROL_LAW) >= LAW_SCRIPT;
 }
 
 void guard_connect(law_guard *guard, const lab_host *host, const pnd_scene *scene) {

@@ -4,42 +4,23 @@
 #include "lab/systems/ball/editor.h"
 #include "numeric/elementary.h"
 #include "scene/formats.h"
+#include "systems/ball/keys.h"
+#include "systems/chain/keys.h"
 
 #include <stdio.h>
 
 #define LINKS_APART 4 /* more links than these share one row a key */
 
-/* Runs of the key table, with what people change most at the top. */
-static const struct {
-    const char *name;
-    key_id first, last;
-} GROUPS[] = {
-    {"World", KEY_WORLD_SYSTEM, KEY_WORLD_GRAVITY},
-    {"Links", KEY_CHAIN_LINKS, KEY_CHAIN_MASS},
-    {"Links", KEY_CHAIN_DAMPING, KEY_CHAIN_DRAG},
-    {"Ball", KEY_BALL_RADIUS, KEY_BALL_RESTITUTION},
-    {"Solver", KEY_SOLVER_METHOD, KEY_SOLVER_TOLERANCE},
-    {"Start", KEY_CHAIN_ANGLE, KEY_CHAIN_RATE},
-    {"Cart", KEY_CART_MASS, KEY_CART_TRACK},
-    {"Control", KEY_CONTROL_LAW, KEY_CONTROL_PLANT_ERROR},
-    {"View", KEY_VIEW_THEME, KEY_VIEW_SPEED},
-    {"Instruments", KEY_VIEW_PLOTS, KEY_VIEW_COMPARE_STEP},
-    {"Drive", KEY_DRIVE_OMEGA, KEY_DRIVE_Y},
-    {"Ensemble", KEY_ENSEMBLE_COUNT, KEY_ENSEMBLE_SPREAD},
-    {"Shape of the links", KEY_CHAIN_COM, KEY_CHAIN_INERTIA},
-};
-
 /* Whether the key has any effect under the scene's present choices. */
 static bool matters(const lab *self, key_id id) {
     const pnd_scene *scene = self->scene;
     law_id choice = (law_id)scene_int(scene, KEY_CONTROL_LAW);
-    if (!key_is_used_by(id, scene_system(scene)))
-        return false;
-    if (id >= KEY_CONTROL_KP && id <= KEY_CONTROL_KV)
+    if (id == KEY_CONTROL_KP || id == KEY_CONTROL_KI || id == KEY_CONTROL_KD || id == KEY_CONTROL_KX ||
+        id == KEY_CONTROL_KV)
         return choice == LAW_PID;
     if (id == KEY_CONTROL_Q || id == KEY_CONTROL_R)
         return choice == LAW_LQR || choice == LAW_SWINGUP;
-    if (id > KEY_CONTROL_LAW && id <= KEY_CONTROL_PLANT_ERROR)
+    if (id->group == &GROUP_CONTROL && id != KEY_CONTROL_LAW)
         return choice != LAW_NONE && (id != KEY_CONTROL_TARGET || choice < LAW_SCRIPT);
     if (id == KEY_SOLVER_STEP || id == KEY_SOLVER_TOLERANCE)
         return (scene_int(scene, KEY_SOLVER_METHOD) == METHOD_TAYLOR) == (id == KEY_SOLVER_TOLERANCE);
@@ -144,22 +125,37 @@ static void add_row(lab *self, const char *group, key_ref key) {
     }
     /* Only the last link's columns depend on the number of links without changing how many there are. */
     int variety = row->choices == list->columns ? scene_int(self->scene, KEY_CHAIN_LINKS) : 0;
-    list->layout = 31 * list->layout + (uint32_t)(key.id + 128 * (key.item + 8 * (row->choice_count + 64 * variety)));
+    list->layout = 31 * list->layout + (uint32_t)(uintptr_t)key.id;
+    list->layout = 31 * list->layout + (uint32_t)(key.item + 8 * (row->choice_count + 64 * variety));
+}
+
+/* By the rank of their groups, and otherwise in the scene's order. */
+static int keys_shown(const lab *self, key_id ids[MAX_SETTINGS]) {
+    int count = 0;
+    for (key_walk key = scene_keys(self->scene); count < MAX_SETTINGS && key_next(&key);) {
+        if (!key.id->group || !matters(self, key.id))
+            continue;
+        int at = count++;
+        for (; at > 0 && ids[at - 1]->group->rank > key.id->group->rank; at--)
+            ids[at] = ids[at - 1];
+        ids[at] = key.id;
+    }
+    return count;
 }
 
 const lab_setting *lab_settings(lab *self, int *count) {
     settings_list *list = &self->settings;
     uint32_t before = list->layout;
     list->count = 0;
-    list->layout = scene_system(self->scene);
+    list->layout = (uint32_t)scene_int(self->scene, KEY_WORLD_SYSTEM);
     int links = scene_int(self->scene, KEY_CHAIN_LINKS);
-    for (int group = 0; group < COUNT_OF(GROUPS); group++) {
-        for (key_id id = GROUPS[group].first; id <= GROUPS[group].last; id++) {
-            bool apart = key_about(id)->form == FORM_PER_LINK && links > 1 && links <= LINKS_APART &&
-                         id != KEY_CHAIN_DAMPING && id != KEY_CHAIN_DRAG;
-            for (int item = 0; item < (apart ? links : 1) && matters(self, id); item++)
-                add_row(self, GROUPS[group].name, (key_ref){id, apart ? item : KEY_ALL});
-        }
+    key_id ids[MAX_SETTINGS];
+    for (int i = 0, shown = keys_shown(self, ids); i < shown; i++) {
+        key_id id = ids[i];
+        bool apart = id->form == FORM_PER_PART && links > 1 && links <= LINKS_APART && id != KEY_CHAIN_DAMPING &&
+                     id != KEY_CHAIN_DRAG;
+        for (int item = 0; item < (apart ? links : 1) && list->count < MAX_SETTINGS; item++)
+            add_row(self, id->group->title, (key_ref){id, apart ? item : KEY_ALL});
     }
     list->revision += list->layout != before;
     *count = list->count;

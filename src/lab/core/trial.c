@@ -58,7 +58,7 @@ pnd_status run_start(run *of, const lab_system *system, const pnd_scene *scene, 
     bool film = !host->clock;
     *of = (run){.film = film};
     TRY(track_start(&of->main, system, scene, outside, film, error));
-    if (key_is_used_by(KEY_VIEW_COMPARE, scene_system(scene)) && scene_int(scene, KEY_VIEW_COMPARE) &&
+    if (scene_uses(scene, KEY_VIEW_COMPARE) && scene_int(scene, KEY_VIEW_COMPARE) &&
         tune_ghost(of, scene, &of->aside) != PND_OK)
         drop_ghost(of);
     int count = scene_int(scene, KEY_ENSEMBLE_COUNT);

@@ -1,5 +1,6 @@
 /* Draws an ensemble in a colour sweep: a few copies as lines, and many as a sum of light. */
 #include "lab/parts.h"
+#include "systems/ball/keys.h"
 
 #define FEW_COPIES 40
 #define MOST_DOTS 4000    /* copies whose tips are discs; more are only light */

@@ -1,6 +1,8 @@
 /* The explorer's scene, view and input. */
 #include "lab/instruments/explorer_state.h"
 #include "numeric/elementary.h"
+#include "systems/ball/keys.h"
+#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,7 +15,8 @@
 #define CLICK_SLOP 4   /* logical pixels */
 
 bool explorer_suits(const pnd_scene *scene) {
-    return scene_system(scene) != SYSTEM_BALL && scene_int(scene, KEY_CHAIN_LINKS) <= MOST_LINKS && !map_has_law(scene);
+    return scene_schema_of(scene) != &ball_schema && scene_int(scene, KEY_CHAIN_LINKS) <= MOST_LINKS &&
+           !map_has_law(scene);
 }
 
 explorer *explorer_create(int threads) {

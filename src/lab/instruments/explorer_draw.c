@@ -1,6 +1,7 @@
 /* The explorer as shapes. */
 #include "lab/instruments/explorer_state.h"
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdio.h>

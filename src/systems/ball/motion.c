@@ -1,6 +1,7 @@
 #include "systems/ball/motion.h"
 
 #include "scene/scene.h"
+#include "systems/ball/keys.h"
 #include "systems/ball/piece.h"
 
 pnd_status ball_motion_prepare(ball_motion *motion, const pnd_scene *scene, ball_room *room, pnd_error *error) {

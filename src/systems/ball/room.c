@@ -1,6 +1,7 @@
 #include "systems/ball/room.h"
 
 #include "scene/scene.h"
+#include "systems/ball/keys.h"
 #include "systems/ball/outline.h"
 #include "systems/ball/walls.h"
 
@@ -140,8 +141,12 @@ pnd_status room_create(const double *xy, int count, ball_room **room, pnd_error 
     return status;
 }
 
+static void release_kept(void *room) {
+    room_release(room);
+}
+
 pnd_status room_of_scene(const pnd_scene *scene, ball_room **room, pnd_error *error) {
-    ball_room *kept = scene_kept_room(scene);
+    ball_room *kept = scene_kept(scene, KEY_ROOM_VERTICES);
     if (kept) {
         *room = room_share(kept);
         return PND_OK;
@@ -149,7 +154,7 @@ pnd_status room_of_scene(const pnd_scene *scene, ball_room **room, pnd_error *er
     int count;
     const double *xy = scene_vertices(scene, &count);
     TRY(room_create(xy, count, room, error));
-    scene_keep_room(scene, room_share(*room), room_release);
+    scene_keep(scene, KEY_ROOM_VERTICES, room_share(*room), release_kept);
     return PND_OK;
 }
 

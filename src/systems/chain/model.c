@@ -1,6 +1,7 @@
 #include "systems/chain/model.h"
 
 #include "numeric/elementary.h"
+#include "systems/ball/keys.h"
 #include "systems/chain/stepping.h"
 #include "systems/chain/walk.h"
 
@@ -40,7 +41,7 @@ static pnd_status check_inertias(const pnd_scene *scene, int links, pnd_error *e
 }
 
 pnd_status chain_model_load(chain_model *model, const pnd_scene *scene, pnd_error *error) {
-    if (scene_system(scene) != (model->cart ? SYSTEM_CART : SYSTEM_CHAIN) ||
+    if (scene_schema_of(scene) != (model->cart ? &cart_schema : &chain_schema) ||
         scene_int(scene, KEY_CHAIN_LINKS) != model->links)
         return FAIL(error, PND_BAD_SCENE, "world.system and chain.links cannot change during a run");
     TRY(check_inertias(scene, model->links, error));
@@ -66,14 +67,14 @@ pnd_status chain_model_load(chain_model *model, const pnd_scene *scene, pnd_erro
 
 pnd_status chain_model_create(const pnd_scene *scene, chain_model **model, pnd_error *error) {
     *model = NULL;
-    if (scene_system(scene) == SYSTEM_BALL)
+    if (scene_schema_of(scene) == &ball_schema)
         return FAIL(error, PND_UNSUPPORTED, "this needs a chain or a cart, but world.system is ball");
     int links = scene_int(scene, KEY_CHAIN_LINKS);
     chain_model *made = calloc(1, model_bytes(links));
     if (!made)
         return FAIL_NO_MEMORY(error);
     made->links = links;
-    made->cart = scene_system(scene) == SYSTEM_CART;
+    made->cart = scene_schema_of(scene) == &cart_schema;
     made->size = chain_angle_index(made, links);
     pnd_status status = chain_model_load(made, scene, error);
     if (status == PND_OK)
@@ -134,7 +135,7 @@ bool chain_model_conserves_energy(const chain_model *model) {
 }
 
 void chain_start_state(const pnd_scene *scene, double *state) {
-    if (scene_system(scene) == SYSTEM_CART) {
+    if (scene_schema_of(scene) == &cart_schema) {
         *state++ = scene_number(scene, KEY_CART_X);
         *state++ = scene_number(scene, KEY_CART_V);
     }

@@ -2,7 +2,7 @@
  * derives its motion. A state is in the linear order: cart_x and cart_v if there is a cart, then angle1, rate1… */
 #pragma once
 
-#include "scene/scene.h"
+#include "systems/chain/keys.h"
 
 typedef struct {
     double length;  /* m, joint to joint */

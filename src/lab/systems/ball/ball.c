@@ -1,5 +1,6 @@
 /* A ball in a room, as a system of the lab. */
 #include "lab/systems/ball/editor.h"
+#include "systems/ball/keys.h"
 #include "systems/ball/motion.h"
 
 #define MOST_HANDLES 100 /* vertices; more than these are not marked */

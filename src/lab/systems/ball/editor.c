@@ -1,5 +1,6 @@
 #include "lab/systems/ball/editor.h"
 
+#include "systems/ball/keys.h"
 #include "systems/ball/room.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 /* A chain on a cart, as a system of the lab. The cart's measures are shares of the chain's length. */
 #include "lab/systems/chain/pendulum.h"
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 
 #define HALF_WIDTH 0.19
 #define TOP 0.025

@@ -2,6 +2,7 @@
 #include "lab/systems/chain/pendulum.h"
 
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 
 #define TURN_A_SAMPLE 0.04 /* rad, of the fastest link or the drive */
 #define LINKS_READ_OUT 3

@@ -1,6 +1,7 @@
 /* Moving a chain by hand: dragging a link or the cart to a new start, and nudging. */
 #include "lab/systems/chain/pendulum.h"
 #include "numeric/elementary.h"
+#include "systems/chain/keys.h"
 
 #include <string.h>
 

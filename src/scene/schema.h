@@ -1,0 +1,38 @@
+/* All that a scene knows of a system. */
+#pragma once
+
+#include "scene/scene.h"
+
+#define MAX_SYSTEMS 16
+#define MAX_TABLES 16
+
+struct scene_schema {
+    const char *name; /* for world.system */
+    /* Each table ends in NULL, and may hold patterns. Every system has world_keys first, and later ensemble_keys and
+     * view_keys. Shared tables go in the order of shared_keys.h. */
+    const key_id *tables[MAX_TABLES];
+
+    /* The rest is optional. */
+    key_id size_key;                           /* the key that sets the lengths of lists, and so the state's size */
+    const char *part_name;                     /* "link" */
+    int (*part_count)(const pnd_scene *scene); /* needed by FORM_PER_PART keys */
+    int (*state_size)(const pnd_scene *scene); /* needed by FORM_PER_STATE keys, such as control.q */
+    /* Whether the scene has this key of a pattern without setting it, as it has a start for each coordinate. */
+    bool (*implies)(const pnd_scene *scene, key_id id);
+    /* Runs at the end of scene_check, and so for every pixel of a map. */
+    pnd_status (*check)(const pnd_scene *scene, pnd_error *error);
+};
+
+/* The systems in the order of world.system's choices, and then NULL. systems/list.c defines this. */
+const scene_schema *schema_at(int index);
+/* Takes in a longer list. No other thread may be using scenes. */
+void schemas_changed(void);
+
+bool schema_uses(const scene_schema *schema, key_id id);
+
+/* For a schema's check: a number as it was given, before its row's `resolve`. */
+double scene_given_number(const pnd_scene *scene, key_id id);
+/* Whether the key is unset, or was set before world.system or the size key changed. It is then not to be refused. */
+bool scene_gives_way(const pnd_scene *scene, key_id id);
+/* Puts the file and line of the key's value in front of the message, if it has them. */
+void scene_locate(const pnd_scene *scene, key_id id, pnd_error *error);

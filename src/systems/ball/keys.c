@@ -1,0 +1,30 @@
+#include "systems/ball/keys.h"
+
+#include "scene/key_rows.h"
+
+static const double DEFAULT_ROOM[] = {0, 0, 4, 0, 4, 3, 0, 3};
+static const key_group GROUP_BALL = {"Ball", 10};
+
+/* clang-format off */
+const key_info KEY_ROOM_VERTICES[] = {{"room.vertices", "Vertices", "m", "a simple polygon of up to 100,000 points",
+    NULL, ROLE_PLANT, .form = FORM_POINTS, .quantity = QUANTITY_LENGTH, .preset_points = DEFAULT_ROOM, .preset_count = COUNT_OF(DEFAULT_ROOM) / 2}};
+const key_info KEY_ROOM_FILE[] = {{"room.file", "Room file", "", "the vertices from a CSV, JSON or straight-edged SVG file",
+    NULL, ROLE_PLANT, OF(PATH), .fills = KEY_ROOM_VERTICES}};
+const key_info KEY_BALL_RADIUS[] = {{"ball.radius", "Radius", "m", "the ball's radius, which may be zero; its mass is 1 kg",
+    &GROUP_BALL, ROLE_PLANT, NUMBER(LENGTH), RANGE(0, 0.1, 0, BIG, 0, 1)}};
+const key_info KEY_BALL_X[] = {{"ball.x", "Start x", "m", "where the ball's centre starts",
+    &GROUP_BALL, ROLE_START, NUMBER(LENGTH), RANGE(0, 2, -BIG, BIG, -5, 5)}};
+const key_info KEY_BALL_Y[] = {{"ball.y", "Start y", "m", "where the ball's centre starts",
+    &GROUP_BALL, ROLE_START, NUMBER(LENGTH), RANGE(0, 2, -BIG, BIG, -5, 5)}};
+const key_info KEY_BALL_VX[] = {{"ball.vx", "Start vx", "m/s", "velocity at t = 0",
+    &GROUP_BALL, ROLE_START, NUMBER(PLAIN), RANGE(0, 0, -BIG, BIG, -10, 10)}};
+const key_info KEY_BALL_VY[] = {{"ball.vy", "Start vy", "m/s", "velocity at t = 0",
+    &GROUP_BALL, ROLE_START, NUMBER(PLAIN), RANGE(0, 0, -BIG, BIG, -10, 10)}};
+const key_info KEY_BALL_RESTITUTION[] = {{"ball.restitution", "Restitution", "", "the share of the normal velocity that an impact gives back",
+    &GROUP_BALL, ROLE_PLANT, NUMBER(PLAIN), RANGE(0, 1, 0, 1, 0, 1)}};
+static const key_id ball_keys[] = {KEY_ROOM_VERTICES, KEY_ROOM_FILE, KEY_BALL_RADIUS, KEY_BALL_X, KEY_BALL_Y,
+    KEY_BALL_VX, KEY_BALL_VY, KEY_BALL_RESTITUTION, NULL};
+/* clang-format on */
+
+/* The room's shape is checked when a ball is made. */
+const scene_schema ball_schema = {.name = "ball", .tables = {world_keys, ball_keys, ensemble_keys, view_keys}};
