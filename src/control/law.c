@@ -1,11 +1,5 @@
 #include "control/laws/builtin.h"
 
-#include <stdlib.h>
-
-void law_free(law *self) {
-    free(self);
-}
-
 pnd_status law_create_builtin(const pnd_scene *scene, law **made, pnd_error *error) {
     *made = NULL;
     law_id id = (law_id)scene_int(scene, KEY_CONTROL_LAW);

@@ -144,24 +144,11 @@ pnd_status regulator_design(const chain_model *model, const regulator_weights *w
                 model->joint);
 }
 
-design_values design_values_of(const pnd_scene *scene) {
-    static const key_id keys[] = {
-        KEY_WORLD_SYSTEM,  KEY_CHAIN_LINKS,    KEY_WORLD_GRAVITY, KEY_CART_MASS,     KEY_CART_DAMPING, KEY_CART_TRACK,
-        KEY_CONTROL_JOINT, KEY_CONTROL_PERIOD, KEY_CONTROL_LIMIT, KEY_CONTROL_R,     KEY_CONTROL_Q,    KEY_CHAIN_LENGTH,
-        KEY_CHAIN_MASS,    KEY_CHAIN_COM,      KEY_CHAIN_INERTIA, KEY_CHAIN_DAMPING, KEY_CHAIN_DRAG};
-    design_values of = {0};
-    int count = 0;
-    for (int k = 0; k < COUNT_OF(keys); k++) {
-        bool list = key_about(keys[k])->form == FORM_PER_PART || key_about(keys[k])->form == FORM_PER_STATE;
-        for (int i = 0; i < scene_item_count(scene, keys[k]) && count < COUNT_OF(of.values); i++)
-            of.values[count++] = list ? scene_item(scene, keys[k], i) : scene_number(scene, keys[k]);
-    }
-    return of;
+bool design_is_stale(const pnd_scene *designed_for, const pnd_scene *scene) {
+    return !designed_for || scene_differs(designed_for, scene, ROLE_PLANT | ROLE_DESIGN);
 }
 
-bool design_values_equal(const design_values *a, const design_values *b) {
-    for (int i = 0; i < COUNT_OF(a->values); i++)
-        if (a->values[i] != b->values[i])
-            return false;
-    return true;
+void design_record(pnd_scene **designed_for, const pnd_scene *scene) {
+    pnd_scene_free(*designed_for);
+    *designed_for = scene_clone(scene); /* without memory for it, the law merely designs again */
 }

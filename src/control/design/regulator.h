@@ -33,10 +33,7 @@ regulator_weights regulator_weights_natural(const chain_model *model, double lim
 pnd_status regulator_design(const chain_model *model, const regulator_weights *weights, double period, double *gain,
                             double *cost, pnd_error *error);
 
-/* The values that a design depends on. A law designs again only when they change, which spares maps and sliders. */
-typedef struct {
-    double values[6 * REGULATOR_MAX_LINKS + REGULATOR_MAX_SIZE + 16];
-} design_values;
-
-design_values design_values_of(const pnd_scene *scene);
-bool design_values_equal(const design_values *a, const design_values *b);
+/* A law keeps a copy of the scene that it was designed for, NULL at first. It designs again only when a key that the
+ * design depends on has changed, which spares maps and sliders. */
+bool design_is_stale(const pnd_scene *designed_for, const pnd_scene *scene);
+void design_record(pnd_scene **designed_for, const pnd_scene *scene);

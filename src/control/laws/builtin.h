@@ -6,6 +6,3 @@
 law *pid_law_create(void);
 law *lqr_law_create(void);
 law *swingup_law_create(void);
-
-/* The `destroy` of a law that is one block of memory. */
-void law_free(law *self);

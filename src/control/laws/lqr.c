@@ -7,7 +7,7 @@
 
 typedef struct {
     law law;
-    design_values designed;
+    pnd_scene *designed_for;
     int size;
     bool cart;
     double gain[REGULATOR_MAX_SIZE];
@@ -47,17 +47,22 @@ static pnd_status lqr_design(lqr_law *lqr, const pnd_scene *scene, pnd_error *er
 
 static pnd_status lqr_retune(law *self, const pnd_scene *scene, pnd_error *error) {
     lqr_law *lqr = (lqr_law *)self;
-    design_values values = design_values_of(scene);
-    if (!design_values_equal(&values, &lqr->designed))
+    if (design_is_stale(lqr->designed_for, scene)) {
         TRY(lqr_design(lqr, scene, error));
-    lqr->designed = values;
+        design_record(&lqr->designed_for, scene);
+    }
     lqr->target = scene_number(scene, KEY_CONTROL_TARGET);
     return PND_OK;
+}
+
+static void lqr_destroy(law *self) {
+    pnd_scene_free(((lqr_law *)self)->designed_for);
+    free(self);
 }
 
 law *lqr_law_create(void) {
     lqr_law *lqr = calloc(1, sizeof *lqr);
     if (lqr)
-        lqr->law = (law){.decide = lqr_decide, .retune = lqr_retune, .destroy = law_free, .respond = lqr_respond};
+        lqr->law = (law){.decide = lqr_decide, .retune = lqr_retune, .destroy = lqr_destroy, .respond = lqr_respond};
     return (law *)lqr;
 }

@@ -14,8 +14,8 @@ static const key_id gain_keys[GAINS] = {KEY_CONTROL_KP, KEY_CONTROL_KI, KEY_CONT
 
 typedef struct {
     law law;
-    design_values designed;
-    double automatic[GAINS]; /* for `designed` */
+    pnd_scene *designed_for;
+    double automatic[GAINS]; /* as designed */
     double gain[GAINS];
     bool cart;
     double period, limit, target;
@@ -80,10 +80,9 @@ static pnd_status choose_gains(pid_law *pid, const pnd_scene *scene, double *gai
                         "control.law=pid watches only link 1, so no gains of its own balance chain.links=%d. Use "
                         "control.law=lqr, or set control.kp and control.kd yourself",
                         links);
-        design_values values = design_values_of(scene);
-        if (links == 1 && !design_values_equal(&values, &pid->designed)) {
+        if (links == 1 && design_is_stale(pid->designed_for, scene)) {
             TRY(derive_gains(scene, pid->automatic, error));
-            pid->designed = values;
+            design_record(&pid->designed_for, scene);
         }
         gain[i] = links == 1 ? pid->automatic[i] : 0;
     }
@@ -107,13 +106,18 @@ static void pid_reset(law *self) {
     ((pid_law *)self)->integral = 0;
 }
 
+static void pid_destroy(law *self) {
+    pnd_scene_free(((pid_law *)self)->designed_for);
+    free(self);
+}
+
 law *pid_law_create(void) {
     pid_law *pid = calloc(1, sizeof *pid);
     if (pid)
         pid->law = (law){.decide = pid_decide,
                          .retune = pid_retune,
                          .reset = pid_reset,
-                         .destroy = law_free,
+                         .destroy = pid_destroy,
                          .respond = pid_respond};
     return (law *)pid;
 }

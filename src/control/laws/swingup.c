@@ -18,7 +18,7 @@ typedef enum { HOLDING, PUMPING, PLANNING, FOLLOWING, CALMING } swingup_mode;
 
 typedef struct {
     law law;
-    design_values designed;
+    pnd_scene *designed_for;
     rig rig;
     double start[RIG_MAX_SIZE]; /* the scene's */
     observer eye;
@@ -214,8 +214,7 @@ static void take_rig(swingup_law *swing, const rig *fresh) {
 
 static pnd_status swingup_retune(law *self, const pnd_scene *scene, pnd_error *error) {
     swingup_law *swing = (swingup_law *)self;
-    design_values values = design_values_of(scene);
-    bool changed = !design_values_equal(&values, &swing->designed);
+    bool changed = design_is_stale(swing->designed_for, scene);
     rig fresh;
     pnd_status status = changed ? rig_create(scene, &fresh, error) : PND_OK;
     if (status != PND_OK) {
@@ -225,9 +224,10 @@ static pnd_status swingup_retune(law *self, const pnd_scene *scene, pnd_error *e
     chain_start_state(scene, swing->start);
     swing->eye.noise = scene_number(scene, KEY_CONTROL_NOISE);
     swing->eye.delay = scene_int(scene, KEY_CONTROL_DELAY);
-    swing->designed = values;
-    if (changed)
+    if (changed) {
+        design_record(&swing->designed_for, scene);
         take_rig(swing, &fresh);
+    }
     rig_aim(&swing->rig, scene_number(scene, KEY_CONTROL_TARGET));
     return PND_OK;
 }
@@ -258,6 +258,7 @@ static void swingup_destroy(law *self) {
     planner_free(swing->opening);
     planner_free(swing->later);
     rig_free(&swing->rig);
+    pnd_scene_free(swing->designed_for);
     free(swing);
 }
 
