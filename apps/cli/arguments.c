@@ -65,12 +65,20 @@ static pnd_status take_option(cli_call *call, int count, char **words, int *at, 
     return PND_OK;
 }
 
+static pnd_status open_scene(const char *source, pnd_scene **scene, pnd_error *error) {
+    pnd_status status = pnd_scene_open(source, scene, error);
+    bool bare_word = status == PND_BAD_FILE && !strpbrk(source, "./#") && access(source, F_OK) != 0;
+    if (bare_word && !builtin_scene_nearest(source))
+        error_set(error, status, "%s; 'pendula scenes' lists the built-in scenes", error->text);
+    return status;
+}
+
 static pnd_status build_scene(cli_call *call, const char *source, char **assignments, int count, pnd_error *error) {
     source = source || count ? source : call->command->bare_scene;
     call->scene_name = !source ? "" : scene_is_link(source) ? "link" : source;
     if (source && !builtin_scene_find(source) && !scene_is_link(source))
         TRY(cli_protect_input(call, source, "the scene", error));
-    TRY(pnd_scene_open(source, &call->scene, error));
+    TRY(open_scene(source, &call->scene, error));
     TRY(cli_protect_scene_files(call, error));
     for (int i = 0; i < count; i++)
         TRY(scene_assign(call->scene, assignments[i], error));

@@ -149,9 +149,15 @@ void process_say(const char *format, ...) {
     fprintf(stderr, "pendula: %s\n", message);
 }
 
+static const char *where_to_look(pnd_status status, const char *message) {
+    if (status != PND_UNKNOWN_KEY || !strstr(message, "unknown key '"))
+        return "";
+    return strstr(message, "the nearest is") ? " ('pendula keys' lists them all)" : "; 'pendula keys' lists them all";
+}
+
 int process_finish(pnd_status status, const pnd_error *error) {
     if (status != PND_OK && error->text[0])
-        process_say("%s", error->text);
+        process_say("%s%s", error->text, where_to_look(status, error->text));
     fflush(stdout);
     if (stop_signal)
         end_by_stop_signal(0);

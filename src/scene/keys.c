@@ -119,9 +119,8 @@ static pnd_status refuse_unknown(const pnd_scene *scene, const char *name, pnd_e
             }
         }
     if (!nearest)
-        return FAIL(error, PND_UNKNOWN_KEY, "unknown key '%s'; 'pendula keys' lists them all", name);
-    return FAIL(error, PND_UNKNOWN_KEY, "unknown key '%s'; the nearest is %s ('pendula keys' lists them all)", name,
-                nearest->name);
+        return FAIL(error, PND_UNKNOWN_KEY, "unknown key '%s'", name);
+    return FAIL(error, PND_UNKNOWN_KEY, "unknown key '%s'; the nearest is %s", name, nearest->name);
 }
 
 static pnd_status find_row(const pnd_scene *scene, char *name, key_id *id, pnd_error *error) {

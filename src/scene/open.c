@@ -34,8 +34,6 @@ static void suggest_builtin(const char *source, pnd_error *error) {
     const char *nearest = builtin_scene_nearest(source);
     if (nearest)
         error_set(error, error->status, "%s; did you mean the built-in scene %s?", error->text, nearest);
-    else
-        error_set(error, error->status, "%s; 'pendula scenes' lists the built-in scenes", error->text);
 }
 
 static pnd_status open_file(const char *path, pnd_scene **scene, pnd_error *error) {
