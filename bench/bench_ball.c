@@ -5,6 +5,7 @@
 #include "systems/ball/motion.h"
 
 #define ROUNDS 5
+#define COPIES 1000
 
 typedef struct {
     text vertices;
@@ -35,6 +36,22 @@ static void bounce(void *context) {
     pnd_error error;
     for (int done = 0; done < work->impacts; done += work->ball.hit)
         bench_require(ball_motion_next(&work->ball, &error), &error);
+}
+
+/* What a pixel of a map pays before its ball moves, from the middle of the room. */
+static void open_copies(void *context) {
+    const workload *work = context;
+    pnd_error error;
+    for (int i = 0; i < COPIES; i++) {
+        pnd_scene *copy = scene_clone(work->scene);
+        ball_motion ball;
+        bench_require(scene_assign(copy, "ball.x=0", &error), &error);
+        bench_require(scene_assign(copy, "ball.y=0", &error), &error);
+        bench_require(scene_set_number(copy, (key_ref){KEY_BALL_RADIUS, KEY_ALL}, 0.5 * i / COPIES, &error), &error);
+        bench_require(ball_motion_init(&ball, copy, NULL, &error), &error);
+        ball_motion_free(&ball);
+        pnd_scene_free(copy);
+    }
 }
 
 static double seconds_an_impact(workload *work, const char *radius, int impacts) {
@@ -74,6 +91,8 @@ int main(void) {
         draw_ring(&work, MAX_VERTICES, shapes[i].waves, shapes[i].swell);
         snprintf(name, sizeof name, "100,000 walls, %s: read, check and index", shapes[i].name);
         bench_at_most(name, 1e3 * bench_best(3, load, &work), "ms", 1000);
+        snprintf(name, sizeof name, "100,000 walls, %s: copy the scene and start a ball", shapes[i].name);
+        bench_figure(name, 1e6 * bench_best(3, open_copies, &work) / COPIES, "µs");
         snprintf(name, sizeof name, "100,000 walls, %s: a point", shapes[i].name);
         bench_at_most(name, seconds_an_impact(&work, "0", 30000) / small, "× the cost with 12", 10);
         snprintf(name, sizeof name, "100,000 walls, %s: radius 0.5 m", shapes[i].name);

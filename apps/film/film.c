@@ -42,6 +42,7 @@ static void paint_band(void *context, size_t band, int worker) {
 static pnd_status add_frame(lab *source, const film_settings *settings, uint8_t *pixels, encoder *to,
                             pnd_error *error) {
     lab_viewport view = viewport_of(settings);
+    view.flags |= LAB_MOVING;
     painting job = {
         .list = lab_draw(source, &view),
         .whole = {.pixels = pixels, .width = settings->width, .height = settings->height, .scale = view.pixel_ratio},

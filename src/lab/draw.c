@@ -75,6 +75,7 @@ const shapes *lab_draw(lab *self, const lab_viewport *viewport) {
     on->colours = (colours_id)scene_int(self->scene, KEY_VIEW_COLOURS);
     on->coarse = viewport->flags & LAB_COARSE;
     on->film = viewport->flags & LAB_FILM;
+    on->moving = viewport->flags & LAB_MOVING;
     on->density = viewport->pixel_ratio > 0 ? (float)clamp(viewport->pixel_ratio, 0.1, 64) : 1;
     on->metrics =
         on->coarse ? metrics_of_cells() : metrics_of_font(rintf((float)clamp(text_size, LIGHT_TEXT, HEAVY_TEXT)));

@@ -214,7 +214,7 @@ void lab_free(lab *self) {
     pnd_scene_free(self->scene);
     shapes_free(&self->list);
     glow_free(&self->crowd_light);
-    glow_free(&self->exposure);
+    glow_free(&self->exposure.sheet);
     free(self->editor.xy);
     free(self->recording.times);
     free(self);

@@ -63,7 +63,8 @@ bool lab_is_idle(const lab *self);
 
 enum {
     LAB_COARSE = 1, /* a terminal: a pixel is a braille dot, and text sits in cells of 2 by 4 */
-    LAB_FILM = 2    /* leave out handles and other interactive decoration */
+    LAB_FILM = 2,   /* leave out handles and other interactive decoration */
+    LAB_MOVING = 4  /* one of a film's frames, which may build on the one before */
 };
 
 typedef struct {

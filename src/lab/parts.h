@@ -87,7 +87,8 @@ struct lab {
     bool drawn; /* the stage has a place, so the pointer means something */
     stage stage;
     shapes list;
-    glow crowd_light, exposure;
+    glow crowd_light;
+    trail_exposure exposure;
     double points[2 * MAX_LINKS + 2], state[2 * MAX_LINKS + 2]; /* working space */
 
     notice passing, pinned, shown;

@@ -176,6 +176,64 @@ TEST(a_long_exposure_shows_all_the_ground_that_a_cart_covered) {
     lab_free(self);
 }
 
+static const lab_viewport FRAME = {240, 240, 1, 0, LAB_FILM | LAB_MOVING};
+
+/* A frame each second. Returns the points of all the strokes and the lines added to the exposure. */
+static double film_work(lab *self, int seconds) {
+    double strokes = 0;
+    for (int t = 1; t <= seconds; t++) {
+        require(lab_advance(self, t, NULL, NULL) == PND_OK);
+        const shapes *list = lab_draw(self, &FRAME);
+        for (const shape *item = list->items; item < list->items + list->count; item++)
+            strokes += item->kind == SHAPE_PATH ? item->count : 0;
+    }
+    return strokes + (double)self->exposure.lines;
+}
+
+TEST(a_film_draws_each_line_of_a_staying_trail_a_bounded_number_of_times) {
+    static const char *const scenes[] = {DOUBLE " view.trail=stay",
+                                         ROOM " world.gravity=0 ball.vx=9 ball.vy=3.3 view.trail=stay"};
+    for (int i = 0; i < COUNT_OF(scenes); i++) {
+        lab *self = open_lab(scenes[i]);
+        double work = film_work(self, 800);
+        assert_true(self->exposure.lines > self->run.main.path.count);
+        assert_true(work < 160.0 * self->run.main.path.count); /* redrawing every frame would be 400 */
+        lab_free(self);
+    }
+}
+
+TEST(a_frame_built_on_earlier_ones_matches_one_drawn_afresh) {
+    static const char *const scenes[] = {DOUBLE " view.trail=stay", DOUBLE " view.trail=stay view.theme=light"};
+    for (int i = 0; i < COUNT_OF(scenes); i++) {
+        lab *self = open_lab(scenes[i]);
+        film_work(self, 300);
+        int64_t lines;
+        int t = 300;
+        do { /* to a frame that only adds */
+            lines = self->exposure.lines;
+            require(t < 310 && lab_advance(self, ++t, NULL, NULL) == PND_OK);
+            lab_draw(self, &FRAME);
+        } while (self->exposure.lines - lines > 1000);
+        const glow *sheet = &self->exposure.sheet;
+        int bytes = 4 * sheet->width * sheet->height;
+        uint8_t *built = malloc((size_t)bytes);
+        require(built);
+        memcpy(built, sheet->rgba, (size_t)bytes);
+        lab_draw(self, &SCREEN);
+        lab_draw(self, &FRAME);
+        require(4 * sheet->width * sheet->height == bytes);
+        int most = 0, brightest = 0;
+        for (int k = 0; k < bytes; k++) {
+            most = (int)fmax(most, abs(built[k] - sheet->rgba[k]));
+            brightest = k % 4 == 3 ? brightest : (int)fmax(brightest, built[k]);
+        }
+        assert_between(most, 0, 8);
+        assert_between(brightest, 128, 255);
+        free(built);
+        lab_free(self);
+    }
+}
+
 TEST(readouts_that_belong_together_share_a_row) {
     static const char *const scenes[][2] = {
         {DOUBLE, "|Time|Angle 1,Rate 1|Angle 2,Rate 2|Energy error|Kinetic,Potential|Horizon"},
@@ -216,6 +274,8 @@ int main(void) {
         cmocka_unit_test(plots_take_any_column_and_the_section_builds_up),
         cmocka_unit_test(a_click_on_the_explorer_starts_that_pendulum),
         cmocka_unit_test(a_long_exposure_shows_all_the_ground_that_a_cart_covered),
+        cmocka_unit_test(a_film_draws_each_line_of_a_staying_trail_a_bounded_number_of_times),
+        cmocka_unit_test(a_frame_built_on_earlier_ones_matches_one_drawn_afresh),
         cmocka_unit_test(readouts_that_belong_together_share_a_row),
         cmocka_unit_test(the_explorers_key_says_why_it_does_nothing),
         cmocka_unit_test(a_recording_plays_as_a_ghost),

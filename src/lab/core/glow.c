@@ -12,6 +12,9 @@
 typedef int32_t whole_light __attribute__((vector_size(16)));
 
 bool glow_begin(glow *sheet, box area, float density, bool film) {
+    if (sheet->kept)
+        memset(sheet->sums, 0, (size_t)sheet->width * (size_t)sheet->height * sizeof *sheet->sums);
+    sheet->kept = false;
     float left = floorf(area.x * density) / density, top = floorf(area.y * density) / density;
     density /= ceilf(density * sqrtf((area.width + 1) * (area.height + 1) / (film ? FILM_PIXELS : LIVE_PIXELS)));
     sheet->width = (int)(area.width * density) + 2;
@@ -66,6 +69,21 @@ void glow_line(glow *sheet, point from, point to, glow_light light) {
     }
 }
 
+void glow_stroke(glow *sheet, point from, point to, float width, glow_light light) {
+    int lines = (int)ceilf(width);
+    if (lines <= 1) {
+        glow_line(sheet, from, to, light * width);
+        return;
+    }
+    /* Lines a pixel wide lie side by side, the outer two flush with the edges. */
+    float dx = to.x - from.x, dy = to.y - from.y, length = sqrtf(dx * dx + dy * dy) * sheet->density;
+    for (int i = 0; i < lines && length > 0; i++) {
+        float aside = (width - 1) * ((float)i / (float)(lines - 1) - 0.5F) / length;
+        glow_line(sheet, (point){from.x - aside * dy, from.y + aside * dx},
+                  (point){to.x - aside * dy, to.y + aside * dx}, light * (width / (float)lines));
+    }
+}
+
 void glow_dot(glow *sheet, point at, glow_light light) {
     if (!to_image(sheet, &at))
         return;
@@ -78,28 +96,43 @@ void glow_dot(glow *sheet, point at, glow_light light) {
     corner[sheet->width + 1] += light * (right * down);
 }
 
-void glow_end(glow *sheet, bool whiten, shapes *list) {
+/* Red, green, blue and opacity, from 0 to 255. */
+static inline glow_light tone_of(glow_light sum, glow_tone tone) {
+    if (tone == GLOW_ADDED) {
+        for (int channel = 0; channel < 3; channel++)
+            sum[channel] = sum[channel] < 255 ? sum[channel] : 255;
+        sum[3] = 255;
+        return sum;
+    }
+    /* The mean colour, the share of white and the opacity, in one division. Laid strokes let exp(-weight) through. */
+    float weight = sum[3], depth = tone == GLOW_LAID ? weight * (1 + weight * (0.5F + weight / 6)) : weight;
+    glow_light shares = (glow_light){1, weight, depth, 0} /
+                        (glow_light){1e-6F + fabsf(weight), WHITE_WEIGHT + fabsf(weight), 1 + fabsf(depth), 1};
+    glow_light mean = sum * shares[0];
+    mean += (255 - mean) * ((tone == GLOW_BURNING ? WHITEST : 0) * shares[1]);
+    mean[3] = 255 * shares[2];
+    return mean;
+}
+
+void glow_end(glow *sheet, glow_tone tone, bool keep, shapes *list) {
     glow_light *sums = sheet->sums;
     uint8_t *rgba = sheet->rgba;
-    float whitest = whiten ? WHITEST : 0;
     int pixels = sheet->width * sheet->height;
     memset(rgba, 0, (size_t)pixels * 4);
     for (int i = 0; i < pixels; i++) {
-        float weight = sums[i][3];
-        if (weight == 0)
+        if (sums[i][3] == 0)
             continue;
-        /* The mean colour, the share of white and the opacity, in one division. */
-        glow_light shares =
-            (glow_light){1, weight, weight, 0} / ((glow_light){1e-6F, WHITE_WEIGHT, 1, 1} + fabsf(weight));
-        glow_light tone = sums[i] * shares[0];
-        tone += (255 - tone) * (whitest * shares[1]);
-        tone[3] = 255 * shares[2];
-        whole_light whole = __builtin_convertvector(tone, whole_light);
+        whole_light whole = __builtin_convertvector(tone_of(sums[i], tone), whole_light);
         for (int channel = 0; channel < 4; channel++)
             rgba[4 * i + channel] = (uint8_t)whole[channel];
-        sums[i] = (glow_light){0};
+        if (!keep)
+            sums[i] = (glow_light){0};
     }
+    sheet->kept = keep;
+    uint32_t image = list->count;
     shapes_image(list, sheet->area, (shape_image){sheet->rgba, sheet->width, sheet->height});
+    if (tone == GLOW_ADDED && list->count > image)
+        list->items[image].flags |= SHAPE_ADDITIVE;
 }
 
 void glow_free(glow *sheet) {

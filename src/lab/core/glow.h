@@ -9,7 +9,8 @@ typedef float glow_light __attribute__((vector_size(16), aligned(4)));
 
 /* Start from {0}. */
 typedef struct {
-    glow_light *sums; /* all zero between pictures */
+    glow_light *sums; /* all zero between pictures, unless they are `kept` */
+    bool kept;
     uint8_t *rgba;
     int capacity, width, height;
     box area;
@@ -23,8 +24,17 @@ bool glow_begin(glow *sheet, box area, float density, bool film);
 glow_light glow_light_of(colour ink, float weight);
 /* A line's weight is for each pixel of its length. What lies outside the picture is left out. */
 void glow_line(glow *sheet, point from, point to, glow_light light);
+/* The same weight for each pixel of a width, which is in pixels of the image. */
+void glow_stroke(glow *sheet, point from, point to, float width, glow_light light);
 void glow_dot(glow *sheet, point at, glow_light light);
 
-/* A pixel of weight 1 is half opaque. If `whiten`, much heavier ones burn toward white. */
-void glow_end(glow *sheet, bool whiten, shapes *list);
+typedef enum {
+    GLOW_SOFT,    /* a pixel of weight 1 is half opaque */
+    GLOW_BURNING, /* the same, and much heavier ones burn toward white */
+    GLOW_ADDED,   /* as additive strokes would look, whose opacities are the weights */
+    GLOW_LAID     /* as ordinary ones would */
+} glow_tone;
+
+/* Shows the picture. If it is to be kept, more may be added and shown, until the next glow_begin. */
+void glow_end(glow *sheet, glow_tone tone, bool keep, shapes *list);
 void glow_free(glow *sheet);

@@ -16,6 +16,7 @@ typedef struct {
     colours_id colours;
     text_metrics metrics;
     bool coarse, film;
+    bool moving;   /* this is one of a film's frames */
     float density; /* device pixels to a logical one */
     box area;
     planar centre; /* m, shown at the middle of the area */

@@ -11,6 +11,7 @@
 #define FAINTEST 0.05       /* the least opacity of a stroke */
 #define LIVE_STROKES 6000   /* points that are still drawn as strokes */
 #define FILM_STROKES 30000
+#define GROWTH (1 / 128.0)  /* of a trail, after which its colours and strength are out of date */
 #define GRID 128            /* cells a side, for measuring how a trail covers the stage */
 #define SHORTEST_BAND 0.125 /* s */
 
@@ -170,41 +171,103 @@ static double age_share(double age, double span) {
     return 1 - age / fmax(span, 8);
 }
 
-static void draw_as_light(const walker *walk, const stage *on, trail_look look, float weight) {
-    double span = look.now - point_at(walk, 0).t;
-    glow_light light = {0};
-    point from = stage_point(on, place_of(point_at(walk, 0)));
-    for (int i = 1; i <= walk->path->count; i++) {
-        trail_point next = point_at(walk, i);
-        if (i % 32 == 1)
-            light = glow_light_of(stage_colour(on, age_share(look.now - next.t, span)), weight);
-        point to = stage_point(on, place_of(next));
-        glow_line(look.sheet, from, to, light);
-        from = to;
-    }
-    glow_end(look.sheet, on->theme->dark, on->list);
+/* A long exposure: the longer the trail, the thinner and fainter each pass, so that where it lingers stands out. */
+static float thickness_for(const stage *on, double cover) {
+    return on->pen * (float)(0.7 + 0.9 / (1 + 2 * cover));
 }
 
-/* A long exposure: the longer the trail, the fainter each pass, so that where it lingers stands out. Once the passes
- * are too faint for eight bits, or too many for a live frame, they are added up as light. */
-static void draw_staying(walker walk, const stage *on, trail_look look) {
+static double opacity_for(const stage *on, double cover) {
+    return on->coarse ? COARSE_OPACITY : 0.85 / (1 + (on->theme->dark ? 2.2 : 1) * cover);
+}
+
+static void draw_strokes(walker walk, const stage *on, double cover, double from, double band) {
+    double now = walk.head.t, span = now - point_at(&walk, 0).t;
+    for (int i = 0; i * band < now - from; i++)
+        draw_band(&walk, on, from + i * band, fmin(from + (i + 1) * band, now), thickness_for(on, cover),
+                  colour_fade(stage_colour(on, age_share(now - from - i * band, span)),
+                              fmax(opacity_for(on, cover), FAINTEST)),
+                  on->theme->dark && !on->coarse ? SHAPE_ADDITIVE : 0);
+}
+
+/* Adds the lines up to point `last` to the sheet. */
+static void expose(trail_exposure *of, const walker *walk, const stage *on, int last) {
+    double opacity = opacity_for(on, of->cover), span = walk->head.t - point_at(walk, 0).t, coloured = -INFINITY;
+    double stroke = fmax(opacity, FAINTEST);
+    float weight = (float)(of->as_light      ? opacity * (2.6 + 8 * opacity)
+                           : on->theme->dark ? stroke
+                                             : stroke * (1 + stroke / 2));
+    float width = thickness_for(on, of->cover) * of->sheet.density;
+    glow_light light = {0};
+    point from = stage_point(on, place_of(point_at(walk, of->reached)));
+    for (; of->reached < last; of->lines++) {
+        trail_point next = point_at(walk, ++of->reached);
+        if (next.t > coloured + span / 256) {
+            coloured = next.t;
+            light = glow_light_of(stage_colour(on, age_share(walk->head.t - next.t, span)), weight);
+        }
+        point to = stage_point(on, place_of(next));
+        if (of->as_light)
+            glow_line(&of->sheet, from, to, light * width);
+        else
+            glow_stroke(&of->sheet, from, to, width, light);
+        from = to;
+    }
+    of->reached_time = point_at(walk, last).t;
+}
+
+/* In a film the last point, which may yet move, is kept off the sheet, and the trail ends in a stroke. */
+static void draw_exposure(trail_exposure *of, walker walk, const stage *on) {
+    bool dark = on->theme->dark;
+    expose(of, &walk, on, walk.path->count - (on->moving ? 2 : 0));
+    glow_end(&of->sheet, of->as_light ? (dark ? GLOW_BURNING : GLOW_SOFT) : (dark ? GLOW_ADDED : GLOW_LAID), on->moving,
+             on->list);
+    walk.next = of->reached + 1;
+    if (on->moving)
+        draw_strokes(walk, on, of->cover, of->reached_time, walk.head.t - of->reached_time);
+}
+
+static bool looks_the_same(const stage *a, const stage *b) {
+    return a->theme == b->theme && a->colours == b->colours && a->density == b->density && a->scale == b->scale &&
+           planar_equal(a->centre, b->centre) && a->area.x == b->area.x && a->area.y == b->area.y &&
+           a->area.width == b->area.width && a->area.height == b->area.height;
+}
+
+/* Whether the sheet of an earlier frame will do for this one. As it is begun anew only when the trail has grown by a
+ * fixed share, a whole film draws each line about 1 / GROWTH times, however long it is. */
+static bool can_go_on(const trail_exposure *of, const walker *walk, const stage *on) {
+    const trail *path = walk->path;
+    if (!on->moving || !of->sheet.kept || !looks_the_same(&of->on, on) || of->reached > path->count - 2 ||
+        path->points[of->reached].t != of->reached_time || walk->head.t - path->points[0].t > (1 + GROWTH) * of->span)
+        return false;
+    box all = of->sheet.area;
+    float rim = 2 / of->sheet.density + on->pen;
+    box inner = {all.x + rim, all.y + rim, all.width - 2 * rim, all.height - 2 * rim};
+    for (int i = of->reached + 1; i < path->count; i++)
+        if (!box_holds(inner, stage_point(on, place_of(path->points[i]))))
+            return false;
+    return true;
+}
+
+/* Once the passes are too faint for eight bits, or too many to stroke for every frame, they are added up. */
+static void draw_staying(walker walk, const stage *on, trail_exposure *exposure) {
+    if (can_go_on(exposure, &walk, on)) {
+        draw_exposure(exposure, walk, on);
+        return;
+    }
     box used;
-    double cover = measure_cover(&walk, on, &used), first = point_at(&walk, 0).t, span = look.now - first;
-    float thickness = on->pen * (float)(0.7 + 0.9 / (1 + 2 * cover));
-    double opacity = on->coarse ? COARSE_OPACITY : 0.85 / (1 + (on->theme->dark ? 2.2 : 1) * cover);
-    bool as_light =
-        walk.path->whole ? opacity < FAINTEST && walk.path->count > FILM_STROKES : walk.path->count > LIVE_STROKES;
-    if (as_light && !on->coarse && glow_begin(look.sheet, used, on->density, on->film)) {
-        draw_as_light(&walk, on, look, (float)(opacity * (2.6 + 8 * opacity)) * thickness * look.sheet->density);
+    double cover = measure_cover(&walk, on, &used), first = point_at(&walk, 0).t, span = walk.head.t - first;
+    bool many = walk.path->count > LIVE_STROKES;
+    bool as_light = walk.path->whole ? opacity_for(on, cover) < FAINTEST && walk.path->count > FILM_STROKES : many;
+    if ((as_light || (on->moving && (many || cover > 1))) && !on->coarse &&
+        glow_begin(&exposure->sheet, used, on->density, on->film)) {
+        *exposure = (trail_exposure){exposure->sheet, *on, span, cover, as_light, .lines = exposure->lines};
+        draw_exposure(exposure, walk, on);
         return;
     }
     double band = SHORTEST_BAND;
     while (span / band > MOST_BANDS)
         band *= 2;
-    for (int i = 0; i * band < span; i++)
-        draw_band(&walk, on, first + i * band, fmin(first + (i + 1) * band, look.now), thickness,
-                  colour_fade(stage_colour(on, age_share(span - i * band, span)), fmax(opacity, FAINTEST)),
-                  on->theme->dark && !on->coarse ? SHAPE_ADDITIVE : 0);
+    draw_strokes(walk, on, cover, first, band);
 }
 
 void trail_draw(const trail *path, const stage *on, trail_look look) {
@@ -212,7 +275,7 @@ void trail_draw(const trail *path, const stage *on, trail_look look) {
         return;
     walker walk = {path, {look.now, (float)look.head.x, (float)look.head.y}, 1};
     if (look.fade == 0) {
-        draw_staying(walk, on, look);
+        draw_staying(walk, on, look.exposure);
         return;
     }
     if (on->theme->dark && !on->coarse && !look.ink)

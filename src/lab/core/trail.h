@@ -29,12 +29,24 @@ void trail_forget(trail *path, double t);
 void trail_clear(trail *path);
 void trail_free(trail *path);
 
+/* A trail that stays, added up as light. A film keeps it from frame to frame and adds what is new. Start from {0}. */
 typedef struct {
-    double now;  /* s */
-    double fade; /* s for a point to vanish; 0 if it stays */
-    planar head; /* where the trail ends */
-    colour ink;  /* of marks or a fading trail; 0 for the colour scheme */
-    glow *sheet; /* working space for a trail that stays */
+    glow sheet;
+    stage on;            /* as it was when the sheet was begun */
+    double span;         /* s of trail then */
+    double cover;        /* how many times over the trail covered its ground then */
+    bool as_light;       /* or else it looks like strokes */
+    int reached;         /* the last point on the sheet */
+    double reached_time; /* s */
+    int64_t lines;       /* added so far, as a measure of the work */
+} trail_exposure;
+
+typedef struct {
+    double now;               /* s */
+    double fade;              /* s for a point to vanish; 0 if it stays */
+    planar head;              /* where the trail ends */
+    colour ink;               /* of marks or a fading trail; 0 for the colour scheme */
+    trail_exposure *exposure; /* working space for a trail that stays */
 } trail_look;
 
 void trail_draw(const trail *path, const stage *on, trail_look look);

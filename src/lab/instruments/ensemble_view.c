@@ -85,7 +85,7 @@ static void draw_light(lab *self, const crowd *all, const stage *on) {
         glow_dot(sheet, stage_point(on, planar_at(points_of(all, copy), all->last)),
                  glow_light_of(shade_of(all, copy), weight));
     }
-    glow_end(sheet, on->theme->dark, on->list);
+    glow_end(sheet, on->theme->dark ? GLOW_BURNING : GLOW_SOFT, false, on->list);
 }
 
 /* While the copies are together they look like one body, which dissolves as they part. */
