@@ -1,7 +1,7 @@
 # Lists the core's sources in `result`, and writes scenes/*.ini as builtin_scenes.inc in the present build folder.
 function(pendula_core_sources root result)
   set(sources)
-  foreach(folder base numeric formats scene system integrate systems control sim analysis draw lab)
+  foreach(folder base numeric formats scene system integrate systems control sim analysis fit draw lab)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS ${root}/src/${folder}/*.c)
     list(APPEND sources ${found})
   endforeach()

@@ -45,7 +45,7 @@ part(PENDULA_WINDOW "the window" MODULES glfw3>=3.3 epoxy wayland-client LACKING
 part(PENDULA_TERMINAL "the terminal" MODULES ncursesw>=6.1)
 part(PENDULA_LIVECODE "controllers in C" LIBRARIES tcc libtcc.h)
 part(PENDULA_LAPACK "linearize and lqr" MODULES lapacke)
-part(PENDULA_FIT "fit" MODULES cminpack LIBRARIES csv csv.h)
+part(PENDULA_FIT "fit")
 
 if(PENDULA_WEB)
   include(${CMAKE_CURRENT_LIST_DIR}/wasi.cmake)

@@ -7,13 +7,13 @@ packages_of() {
   case $1 in
   build)
     echo gcc libc6-dev make cmake pkg-config libglfw3-dev libepoxy-dev libgl1-mesa-dri libcairo2-dev libpng-dev \
-      fonts-dejavu-core libcgif-dev libncurses-dev libtcc-dev tcc liblapacke-dev libcminpack-dev libcsv-dev \
+      fonts-dejavu-core libcgif-dev libncurses-dev libtcc-dev tcc liblapacke-dev \
       libwayland-dev libdecor-0-plugin-1-cairo clang lld wasi-libc "$(clang_runtime)-wasm32"
     ;;
   test)
-    echo git g++ libcmocka-dev xvfb xauth xdotool x11-xserver-utils imagemagick poppler-utils ffmpeg tmux ncurses-term \
-      locales procps chromium qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross libopenmpi-dev openmpi-bin \
-      openssh-client zsh man-db openbox x11-xkb-utils "$(packages_of package)"
+    echo git g++ libcmocka-dev libcminpack-dev xvfb xauth xdotool x11-xserver-utils imagemagick poppler-utils ffmpeg \
+      tmux ncurses-term locales procps chromium qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross libopenmpi-dev \
+      openmpi-bin openssh-client zsh man-db openbox x11-xkb-utils "$(packages_of package)"
     # GLFW has Wayland beside X11 from 3.4 on.
     if apt-cache show libglfw3 2>/dev/null | grep -q '^Version: 3\.[4-9]'; then echo sway; fi
     command -v node >/dev/null || echo nodejs

@@ -13,7 +13,3 @@ add_library(pendula_core STATIC)
 target_link_libraries(pendula_core PUBLIC pendula_objects)
 
 include(${PROJECT_SOURCE_DIR}/cmake/library.cmake)
-
-if(PENDULA_FIT)
-  add_subdirectory(fit)
-endif()

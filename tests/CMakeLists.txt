@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(CMINPACK REQUIRED IMPORTED_TARGET cminpack)
 find_program(NODE node REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
@@ -23,7 +24,7 @@ foreach(source IN LISTS units)
   string(REGEX REPLACE "/test_(.*)\\.c$" "_\\1" name ${source})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support)
-  if(NOT source MATCHES "^(base|scene|chain|ball|control|sim|analysis|draw|lab)/")
+  if(NOT source MATCHES "^(base|numeric|formats|scene|chain|ball|control|sim|analysis|fit|draw|lab)/")
     target_link_libraries(${name} PRIVATE pendula_cli)
   endif()
   add_test(NAME ${name} COMMAND ${name})
@@ -33,6 +34,8 @@ foreach(source IN LISTS units)
     set_tests_properties(${name} PROPERTIES LABELS threaded)
   endif()
 endforeach()
+
+target_link_libraries(numeric_least_squares PRIVATE PkgConfig::CMINPACK) # its oracle
 
 # e2e/NAME.test.js drives the real programs.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} e2e/*.test.js)

@@ -128,7 +128,7 @@ static window follow_start(problem *fit) {
         end++;
     window best = window_over(fit, 0, end);
     window_search(fit, &best, NULL, 1.5 * problem_noise_level(fit));
-    while (best.end < data->rows && data->times[best.end] < 50 * fit->pace) {
+    while (best.end < data->rows && data->times[best.end] < 50 * fit->time_scale) {
         window longer = window_over(fit, 0, 2 * best.end < data->rows ? 2 * best.end : data->rows);
         state_move(fit, best.state, (double[MAX_STATE]){0}, longer.state);
         window_settle(fit, &longer);

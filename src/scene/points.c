@@ -45,13 +45,6 @@ double points_units_per_metre(const char *word) {
     return 0;
 }
 
-int points_line_of(const char *contents, const char *at) {
-    int line = 1;
-    for (; contents < at; contents++)
-        line += *contents == '\n';
-    return line;
-}
-
 /* What stands between two numbers of a value, weakest first. */
 typedef enum { GAP_SPACE, GAP_COMMA, GAP_BREAK, GAP_LINE, GAP_UNSEEN } gap_kind;
 

@@ -1,208 +1,70 @@
-/* Vertices from a table, as spreadsheets and scripts save it. */
+/* Vertices from a table: which columns are x and y, in what unit, and which rows are not vertices. */
 #include "base/number.h"
-#include "base/text.h"
+#include "formats/table_reader.h"
 #include "scene/points_list.h"
 #include "scene/value.h"
 
-#define MAX_COLUMNS 64 /* later ones are ignored */
-#define CELL_SIZE 96
 #define SAMPLE_ROWS 200 /* that the layout is worked out from */
-
-typedef struct {
-    const char *at;
-    int next_line;
-    char separator;
-    /* The latest row. */
-    int line, count;
-    bool is_comment;
-    char cells[MAX_COLUMNS][CELL_SIZE];
-} table;
 
 typedef struct {
     int column[2]; /* of x and y */
     double per_metre[2];
     int first_line;
     char decimal_mark; /* '.' or ',' where some number shows which; else 0 */
-} layout;
+} vertex_layout;
 
-static void start_table(table *rows, const char *contents, char separator) {
-    rows->at = contents;
-    rows->next_line = 1;
-    rows->separator = separator;
-}
-
-/* Brackets round one number make it negative, as in accounts. Round a whole row, "(4, 3)", they mean nothing. */
-static void drop_brackets(char *cell, int size) {
-    bool opens = *cell == '(', closes = cell[size - 1] == ')';
-    if (closes)
-        cell[size - 1] = '\0';
-    if (opens && closes && (is_digit(cell[1]) || cell[1] == '.'))
-        *cell = '-';
-    else if (opens)
-        memmove(cell, cell + 1, size);
-}
-
-/* Reads up to the separator or the line's end, without quotes or surrounding blanks. */
-static void read_cell(table *rows, char cell[CELL_SIZE]) {
-    int size = 0;
-    bool quoted = false;
-    for (; *rows->at; rows->at++) {
-        char c = *rows->at;
-        if (!quoted && (c == '\n' || c == rows->separator))
-            break;
-        rows->next_line += c == '\n';
-        if (c == '"' && (quoted || size == 0 || rows->at[-1] == '"'))
-            quoted = !quoted;
-        else if (size < CELL_SIZE - 1 && (size > 0 || !is_among(c, " \t'=")))
-            cell[size++] = c;
-    }
-    while (size > 0 && is_among(cell[size - 1], " \t\n'"))
+/* Copies a cell without the signs that keep it as text in a spreadsheet. Brackets round one number make it negative, as
+ * in accounts. Round a whole row, "(4, 3)", they mean nothing. */
+static const char *bare_cell(const char *cell, char bare[CELL_NUMBER_SIZE]) {
+    cell += strspn(cell, " '=");
+    size_t size = strnlen(cell, CELL_NUMBER_SIZE - 1);
+    while (size > 0 && is_among(cell[size - 1], " '"))
         size--;
-    cell[size] = '\0';
-    if (size > 0)
-        drop_brackets(cell, size);
+    bool opens = *cell == '(', closes = size > 0 && cell[size - 1] == ')';
+    memcpy(bare, cell, size);
+    bare[size - closes] = '\0';
+    if (!opens || !closes || !(is_digit(cell[1]) || cell[1] == '.'))
+        return bare + opens;
+    *bare = '-';
+    return bare;
 }
 
-/* A spreadsheet's #N/A or #DIV/0! is a bad cell, not a comment. */
-static bool starts_comment(const char *at) {
-    if (*at != '#')
-        return *at == '%';
-    size_t code = strspn(at + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    return strncmp(at, "#N/A", 4) != 0 && !(code >= 3 && is_among(at[1 + code], "!?"));
+static bool starts_number(const char *cell) {
+    return is_digit(cell[strspn(cell, "+-.,")]);
 }
 
-/* Reads the next row that has something in it. A comment counts, since numpy writes its header as one. */
-static bool read_row(table *rows) {
-    bool filled = false;
-    while (*rows->at && !filled) {
-        rows->line = rows->next_line++;
-        rows->count = 0;
-        rows->is_comment = starts_comment(rows->at);
-        rows->at += rows->is_comment;
-        for (bool more = true; more; rows->at += *rows->at != '\0') {
-            char ignored[CELL_SIZE];
-            char *cell = rows->count < MAX_COLUMNS ? rows->cells[rows->count] : ignored;
-            read_cell(rows, cell);
-            filled |= *cell != '\0';
-            rows->count += cell != ignored && (*cell || rows->separator != ' ');
-            more = *rows->at == rows->separator;
-        }
-    }
-    return filled;
+/* The decimal mark that a number must be using, or else `usual`. */
+static char evident_mark(const char *cell, char usual) {
+    return cell_decimal_mark(cell) && !cell_is_ambiguous(cell) ? cell_decimal_mark(cell) : usual;
 }
 
-static const char *cell_at(const table *rows, int column) {
-    return column < rows->count ? rows->cells[column] : "";
-}
-
-/* Whether `mark` could be grouping thousands, as in 1,234 or 12,345,678.9. */
-static bool groups_thousands(const char *cell, char mark) {
-    cell += *cell == '-' || *cell == '+';
-    size_t lead = strspn(cell, "0123456789");
-    if (lead < 1 || lead > 3 || *cell == '0' || cell[lead] != mark)
+/* Reads a length in its column's unit, or in one of its own. */
+static bool read_length(const char *cell, char usual_mark, double per_metre, double *value) {
+    char plain[CELL_NUMBER_SIZE];
+    if (!starts_number(cell) || !cell_plain_number(cell, evident_mark(cell, usual_mark), plain))
         return false;
-    for (cell += lead; *cell == mark; cell += 4)
-        if (strspn(cell + 1, "0123456789") != 3)
-            return false;
-    return !is_among(*cell, "eE");
-}
-
-/* The decimal mark that a number must be using, or 0 if it shows none or could be read both ways. */
-static char evident_mark(const char *cell) {
-    const char *point = strrchr(cell, '.'), *comma = strrchr(cell, ',');
-    if (point && comma)
-        return point > comma ? '.' : ',';
-    if (point)
-        return groups_thousands(cell, '.') ? '\0' : '.';
-    return comma && !groups_thousands(cell, ',') ? ',' : '\0';
-}
-
-/* Reads a number in its column's unit, or in one of its own. */
-static bool read_number(const char *cell, char mark, double per_metre, double *value) {
-    if (!is_digit(cell[strspn(cell, "+-.,")]))
-        return false;
-    char grouping = '\0', plain[CELL_SIZE] = "";
-    for (const char *other = mark == ',' ? ". '" : ", '"; *other; other++)
-        if (groups_thousands(cell, *other))
-            grouping = *other;
-    int size = 0;
-    for (; *cell; cell++)
-        if (*cell != grouping)
-            plain[size++] = *cell == mark ? '.' : *cell;
-    plain[size] = '\0';
-    bool has_unit = is_letter(plain[size - 1]);
-    if (number_parse(plain, value) != plain + size &&
+    const char *end = plain + strlen(plain);
+    if (number_parse(plain, value) != end &&
         (strchr(plain, ',') || value_parse(plain, QUANTITY_LENGTH, "", value, NULL) != PND_OK))
         return false;
-    *value /= has_unit ? 1 : per_metre;
+    *value /= is_letter(end[-1]) ? 1 : per_metre;
     return true;
 }
 
-static bool is_number(const char *cell, double *value) {
-    return read_number(cell, evident_mark(cell) == ',' ? ',' : '.', 1, value);
-}
-
-static bool is_summary(const table *rows) {
-    static const char *const labels[] = {"total", "totals", "grand total", "subtotal", "sum", "mean", "average"};
-    for (int i = 0; i < COUNT_OF(labels); i++)
-        if (text_starts_fold(rows->cells[0], labels[i]) && !is_letter(rows->cells[0][strlen(labels[i])]))
-            return true;
-    return false;
-}
-
-/* The header ",0,1" that pandas gives to unnamed columns, above its row number 0. */
-static bool numbers_the_columns(const table *rows) {
-    return rows->line == 1 && !*cell_at(rows, 0) && strcmp(cell_at(rows, 1), "0") == 0 &&
-           strcmp(cell_at(rows, 2), "1") == 0 && *rows->at == '0';
-}
-
-/* Lists the first three columns that hold numbers, and returns how many do. */
-static int numeric_columns(const table *rows, int first[3]) {
-    int found = 0;
+static bool is_length(const char *cell) {
+    char bare[CELL_NUMBER_SIZE];
     double value;
-    if (rows->is_comment || is_summary(rows) || numbers_the_columns(rows))
-        return 0;
-    for (int column = 0; column < rows->count; column++)
-        if (is_number(rows->cells[column], &value) && found++ < 3)
-            first[found - 1] = column;
-    return found;
+    return read_length(bare_cell(cell, bare), '.', 1, &value);
 }
 
-/* As "1 m, 2 m" has, when it is split at its spaces. */
-static bool has_comma_between(const table *rows) {
-    for (int column = 0; column < rows->count; column++) {
-        const char *comma = strchr(rows->cells[column], ',');
-        if (comma && (comma == rows->cells[column] || !is_digit(comma[-1]) || !is_digit(comma[1])))
-            return true;
-    }
-    return false;
-}
-
-/* The one that gives most rows two numbers. The comma comes last, since it may be the decimal mark. */
-static char find_separator(table *rows, const char *contents) {
-    char best = ',';
-    int most = 0, columns[3];
-    for (const char *separator = "\t;| ,"; *separator; separator++) {
-        int good = 0;
-        start_table(rows, contents, *separator);
-        for (int row = 0; row < SAMPLE_ROWS && read_row(rows); row++)
-            good += numeric_columns(rows, columns) >= 2 && !(*separator == ' ' && has_comma_between(rows));
-        if (good > most) {
-            most = good;
-            best = *separator;
-        }
-    }
-    return best;
-}
-
-/* Reads a heading such as "x", "Y (cm)", "pos_x" or "posY". Returns 0 for x, 1 for y and -1 for anything else. */
+/* Reads a heading such as "x", "Y (cm)", "pos_x" or "posY". Returns 0 for x, 1 for y and -1 for anything else. Sets
+ * `per_metre` only if there is a unit. */
 static int read_heading(const char *cell, double *per_metre) {
     int axis = -1;
-    *per_metre = 1;
     while (*cell) {
-        char word[CELL_SIZE];
+        char word[HEADING_SIZE];
         int size = 0;
-        while (is_letter(*cell) && !(size > 1 && cell[-1] >= 'a' && *cell <= 'Z'))
+        while (is_letter(*cell) && size < HEADING_SIZE - 1 && !(size > 1 && cell[-1] >= 'a' && *cell <= 'Z'))
             word[size++] = *cell++;
         word[size] = '\0';
         cell += size == 0;
@@ -216,176 +78,183 @@ static int read_heading(const char *cell, double *per_metre) {
     return axis;
 }
 
-/* Whether the row names both columns. The shortest headings win: "x" before "error in x". */
-static bool read_header(const table *rows, layout *found) {
-    layout named = {.column = {-1, -1}, .first_line = rows->line + 1};
-    for (int column = 0; column < rows->count; column++) {
-        double per_metre;
-        int axis = read_heading(rows->cells[column], &per_metre);
-        if (axis >= 0 &&
-            (named.column[axis] < 0 || strlen(rows->cells[column]) < strlen(rows->cells[named.column[axis]]))) {
-            named.column[axis] = column;
-            named.per_metre[axis] = per_metre;
-        }
+static bool is_unit(const char *cell) {
+    double per_metre = 0;
+    return strlen(cell) <= 12 && !starts_number(cell) && read_heading(cell, &per_metre) < 0 && per_metre > 0;
+}
+
+/* The shortest headings win: "x" before "error in x". */
+static bool find_axes(const cell_row *row, int column[2]) {
+    column[0] = column[1] = -1;
+    for (int i = 0; i < row->count; i++) {
+        int axis = read_heading(cells_at(row, i), &(double){0});
+        if (axis >= 0 && (column[axis] < 0 || strlen(cells_at(row, i)) < strlen(cells_at(row, column[axis]))))
+            column[axis] = i;
     }
-    if (named.column[0] < 0 || named.column[1] < 0)
-        return false;
-    *found = named;
-    return true;
+    return column[0] >= 0 && column[1] >= 0;
+}
+
+static header_match match_header(const cell_row *row) {
+    return find_axes(row, (int[2]){0}) ? HEADER_CERTAIN : HEADER_UNKNOWN;
+}
+
+static bool is_summary(const cell_row *row) {
+    static const char *const labels[] = {"total", "totals", "grand total", "subtotal", "sum", "mean", "average"};
+    for (int i = 0; i < COUNT_OF(labels); i++)
+        if (text_starts_fold(cells_at(row, 0), labels[i]) && !is_letter(cells_at(row, 0)[strlen(labels[i])]))
+            return true;
+    return false;
+}
+
+/* Lists the first three columns that hold numbers, and returns how many do. pandas heads unnamed columns ",0,1", above
+ * its row number 0. */
+static int numeric_columns(const cell_row *row, text_cursor next, int first[3]) {
+    bool is_pandas = row->start.line == 1 && !*cells_at(row, 0) && strcmp(cells_at(row, 1), "0") == 0 &&
+                     strcmp(cells_at(row, 2), "1") == 0 && *next.at == '0';
+    int found = 0;
+    for (int column = 0; column < row->count && !row->is_comment && !is_pandas && !is_summary(row); column++)
+        if (is_length(cells_at(row, column)) && found++ < 3)
+            first[found - 1] = column;
+    return found;
 }
 
 /* Whether a column goes up by `step` in every row of numbers. */
-static bool column_steps_by(table *rows, const char *contents, int column, double step) {
-    int seen = 0, columns[3];
+static bool column_steps_by(table_reader *table, text_cursor cursor, int column, double step) {
+    char bare[CELL_NUMBER_SIZE];
     double value = 0, before = 0;
-    start_table(rows, contents, rows->separator);
-    while (seen < SAMPLE_ROWS && read_row(rows)) {
-        if (numeric_columns(rows, columns) < 2)
-            continue;
-        if (!is_number(cell_at(rows, column), &value) || (seen++ > 0 && value != before + step))
+    for (int seen = 0; seen < SAMPLE_ROWS && table_next_row(table, &cursor); before = value)
+        if (numeric_columns(table->row, cursor, (int[3]){0}) >= 2 &&
+            (!read_length(bare_cell(cells_at(table->row, column), bare), '.', 1, &value) ||
+             (seen++ > 0 && value != before + step)))
             return false;
-        before = value;
-    }
     return true;
 }
 
 /* With no x and y named: two columns of numbers, perhaps after one that counts the rows or before a constant z. */
-static pnd_status guess_layout(table *rows, const char *contents, const char *name, layout *found, pnd_error *error) {
+static pnd_status guess_layout(table_reader *table, text_cursor top, vertex_layout *found, pnd_error *error) {
+    const cell_row *row = table->row;
     int columns[3], numbers = 0, lone_line = 0;
-    *found = (layout){.per_metre = {1, 1}};
-    start_table(rows, contents, rows->separator);
-    for (int row = 0; row < SAMPLE_ROWS && read_row(rows); row++) {
-        numbers = numeric_columns(rows, columns);
-        if (numbers >= 2)
-            break;
-        lone_line = numbers == 1 && rows->count > 1 ? rows->line : 0;
-        if (rows->count >= 2)
-            for (int axis = 0; axis < 2; axis++)
-                read_heading(rows->cells[rows->count - 2 + axis], &found->per_metre[axis]);
+    text_cursor cursor = top, above = {"", 0};
+    while (table->delimiter && table_next_row(table, &cursor) &&
+           (numbers = numeric_columns(row, cursor, columns)) < 2) {
+        lone_line = numbers == 1 && row->width > 1 ? row->start.line : 0;
+        above = row->count >= 2 ? row->start : above;
     }
     if (numbers < 2)
-        return FAIL(error, PND_BAD_FILE, "%s has no rows of x and y; a room is read from CSV, JSON or SVG", name);
+        return FAIL(error, PND_BAD_FILE, "%s has no rows of x and y; a room is read from CSV, JSON or SVG",
+                    table->name);
     /* Half a pair just above the first whole one is a mistake to report, not a title to skip. */
-    found->first_line = lone_line && lone_line == rows->line - 1 ? lone_line : rows->line;
-    int skip = numbers > 2 && column_steps_by(rows, contents, columns[0], 1);
-    if (numbers > 2 + skip && (numbers > 3 || !column_steps_by(rows, contents, columns[2], 0)))
+    found->first_line = lone_line && lone_line == row->start.line - 1 ? lone_line : row->start.line;
+    /* So is a bad cell beside a row number, which the next row shows. */
+    if (numbers == 2 && table_next_row(table, &cursor) && numeric_columns(row, cursor, (int[3]){0}) == 3 &&
+        column_steps_by(table, top, columns[0], 1))
+        numbers = numeric_columns(row, cursor, columns);
+    int skip = numbers > 2 && column_steps_by(table, top, columns[0], 1);
+    if (numbers > 2 + skip && (numbers > 3 || !column_steps_by(table, top, columns[2], 0)))
         return FAIL(error, PND_BAD_FILE, "%s:%d: there are %d columns of numbers; add a header that names x and y",
-                    name, found->first_line, numbers);
-    found->column[0] = columns[skip];
-    found->column[1] = columns[skip + 1];
+                    table->name, found->first_line, numbers);
+    /* The row above may give units. R leaves out the heading of its row numbers. */
+    table_read_headings(table, above);
+    int missing = row->count == columns[skip + 1] && columns[skip] > 0;
+    for (int axis = 0; axis < 2; axis++) {
+        found->column[axis] = columns[skip + axis];
+        read_heading(cells_at(row, found->column[axis] - missing), &found->per_metre[axis]);
+    }
     return PND_OK;
 }
 
-/* A second header row may give the units. */
-static void read_units(const table *rows, layout *found) {
-    for (int axis = 0; axis < 2; axis++) {
-        const char *cell = cell_at(rows, found->column[axis]);
-        cell += *cell == '[';
-        if (!(is_letter(*cell) || (*cell == '-' && !is_digit(cell[1]))) || strlen(cell) > 12 ||
-            text_equal_fold(cell, "nan"))
-            return;
-        if (found->per_metre[axis] == 1)
-            read_heading(cell, &found->per_metre[axis]);
-    }
-    found->first_line++;
+/* Between spaces, an empty cell does not show, so the first row must fill the header's columns. */
+static bool take_header(table_reader *table, vertex_layout *found) {
+    text_cursor first = table->first_row;
+    if (!table->header.line ||
+        (table->delimiter == ' ' && table_next_row(table, &first) && table->row->count != table->columns))
+        return false;
+    table_read_headings(table, table->header);
+    if (!find_axes(table->row, found->column))
+        return false;
+    for (int axis = 0; axis < 2; axis++)
+        read_heading(table->headings[found->column[axis]].text, &found->per_metre[axis]);
+    found->first_line = (table->units_line ? table->units_line : table->header.line) + 1;
+    return true;
 }
 
-static bool find_header(table *rows, const char *contents, layout *found) {
-    int columns[3], width = 0;
-    bool named = false;
-    start_table(rows, contents, rows->separator);
-    for (int row = 0; row < SAMPLE_ROWS && read_row(rows); row++) {
-        if (numeric_columns(rows, columns) >= 2) {
-            if (named)
-                /* Between spaces, the words of a title or of "x (m)" are not columns. */
-                return rows->separator != ' ' || rows->count == width;
-        } else if (read_header(rows, found)) {
-            named = true;
-            width = rows->count;
-        } else if (named && rows->line == found->first_line) {
-            read_units(rows, found);
-        }
-    }
-    return false;
-}
-
-static char find_decimal_mark(table *rows, const char *contents, const layout *shape) {
-    double value;
-    start_table(rows, contents, rows->separator);
-    for (int row = 0; row < SAMPLE_ROWS && read_row(rows); row++)
-        for (int axis = 0; axis < 2 && rows->line >= shape->first_line; axis++) {
-            const char *cell = cell_at(rows, shape->column[axis]);
-            if (evident_mark(cell) && is_number(cell, &value))
-                return evident_mark(cell);
+static char find_decimal_mark(table_reader *table, text_cursor cursor, const vertex_layout *shape) {
+    for (int seen = 0; seen < SAMPLE_ROWS && table_next_row(table, &cursor); seen++)
+        for (int axis = 0; axis < 2 && table->row->start.line >= shape->first_line; axis++) {
+            char bare[CELL_NUMBER_SIZE];
+            const char *cell = bare_cell(cells_at(table->row, shape->column[axis]), bare);
+            if (evident_mark(cell, '\0') && is_length(cell))
+                return evident_mark(cell, '\0');
         }
     return '\0';
 }
 
-static pnd_status read_coordinate(const table *rows, const layout *shape, int axis, double *value, pnd_error *error) {
-    const char *cell = cell_at(rows, shape->column[axis]);
-    char mark = evident_mark(cell);
-    if (!mark)
-        mark = shape->decimal_mark;
-    if (!mark && strchr(cell, ',') && rows->separator == ',')
+static pnd_status read_coordinate(const table_reader *table, const vertex_layout *shape, int axis, double *value,
+                                  pnd_error *error) {
+    char bare[CELL_NUMBER_SIZE];
+    const char *cell = bare_cell(cells_at(table->row, shape->column[axis]), bare);
+    char mark = evident_mark(cell, shape->decimal_mark);
+    if (!mark && strchr(cell, ',') && table->delimiter == ',')
         return FAIL(error, PND_BAD_FILE, "the comma in %s could mark decimals or thousands; save it with a point",
                     cell);
-    if (!mark)
-        mark = strchr(cell, ',') ? ',' : '.';
     if (!*cell)
         return FAIL(error, PND_BAD_FILE, "%c is missing", "xy"[axis]);
-    if (!read_number(cell, mark, shape->per_metre[axis], value))
+    if (!read_length(cell, mark ? mark : cell_decimal_mark(cell), shape->per_metre[axis], value))
         return FAIL(error, PND_BAD_FILE, "%c is \"%s\", which is not a number", "xy"[axis], cell);
     return PND_OK;
 }
 
-/* A comment, a repeated header, a note or a total. A row that merely lacks its numbers is none of these. */
-static bool is_aside(const table *rows, const layout *shape) {
-
-    const char *x = cell_at(rows, shape->column[0]), *y = cell_at(rows, shape->column[1]);
-    if (rows->is_comment || is_summary(rows))
+/* A comment, a repeated header, a note, a total, or "-,-" for no units. A row that merely lacks its numbers is none of
+ * these. */
+static bool is_aside(const table_reader *table, const vertex_layout *shape) {
+    const cell_row *row = table->row;
+    char bare[2][CELL_NUMBER_SIZE];
+    const char *x = bare_cell(cells_at(row, shape->column[0]), bare[0]);
+    const char *y = bare_cell(cells_at(row, shape->column[1]), bare[1]);
+    if (row->is_comment || is_summary(row))
         return true;
-    if (is_digit(x[strspn(x, "+-.,")]) || is_digit(y[strspn(y, "+-.,")]))
-        return false;
-    return !*x || !*y || !text_equal_fold(x, y);
+    bool may_be_unit = row->start.line == shape->first_line && table->header.line && !table->units_line && *x != '#' &&
+                       !text_equal_fold(x, "nan");
+    return !starts_number(x) && !starts_number(y) && (!*x || !text_equal_fold(x, y) || may_be_unit);
 }
 
-static pnd_status read_point(const table *rows, const layout *shape, point_list *list, pnd_error *error) {
+/* Unquoted decimal commas between commas, or a lost delimiter, shift the columns without leaving a bad cell. */
+static pnd_status read_vertex(const table_reader *table, const vertex_layout *shape, int width, point_list *list,
+                              pnd_error *error) {
+    if (is_length(cells_at(table->row, width)))
+        return FAIL(error, PND_BAD_FILE, "this row has more numbers than the one before; are there decimal commas?");
     double x = 0, y = 0;
-    TRY(read_coordinate(rows, shape, 0, &x, error));
-    TRY(read_coordinate(rows, shape, 1, &y, error));
+    TRY(read_coordinate(table, shape, 0, &x, error));
+    TRY(read_coordinate(table, shape, 1, &y, error));
     return point_list_add(list, x, y, error);
 }
 
-/* Unquoted decimal commas between commas, or a lost separator, shift the columns without leaving a bad cell. */
-static pnd_status check_width(const table *rows, int width, pnd_error *error) {
-    double value;
-    if (rows->count > width && is_number(rows->cells[width], &value))
-        return FAIL(error, PND_BAD_FILE, "this row has more numbers than the one before; are there decimal commas?");
+static pnd_status read_vertices(table_reader *table, text_cursor cursor, point_list *list, pnd_error *error) {
+    const cell_row *row = table->row;
+    vertex_layout shape = {.per_metre = {1, 1}};
+    if (!take_header(table, &shape))
+        TRY(guess_layout(table, cursor, &shape, error));
+    shape.decimal_mark = find_decimal_mark(table, cursor, &shape);
+    for (int width = MAX_CELLS; table_next_row(table, &cursor);) {
+        if (row->start.line == shape.first_line - 1 && row->width > shape.column[0] && row->width > shape.column[1])
+            width = row->width;
+        if (row->start.line < shape.first_line || is_aside(table, &shape))
+            continue;
+        pnd_status status = read_vertex(table, &shape, width, list, error);
+        if (status != PND_OK) {
+            error_prefix(error, "%s:%d: ", table->name, row->start.line);
+            return status;
+        }
+        width = width == MAX_CELLS ? row->width : width;
+    }
     return PND_OK;
 }
 
 pnd_status points_from_csv(const char *contents, const char *name, point_list *list, pnd_error *error) {
-    table rows = {0};
-    layout shape;
-    rows.separator = find_separator(&rows, contents);
-    if (!find_header(&rows, contents, &shape))
-        TRY(guess_layout(&rows, contents, name, &shape, error));
-    shape.decimal_mark = find_decimal_mark(&rows, contents, &shape);
-    start_table(&rows, contents, rows.separator);
-    int width = MAX_COLUMNS;
-    while (read_row(&rows)) {
-        if (rows.line == shape.first_line - 1 && rows.count > shape.column[0] && rows.count > shape.column[1])
-            width = rows.count;
-        if (rows.line < shape.first_line || is_aside(&rows, &shape))
-            continue;
-        pnd_status status = check_width(&rows, width, error);
-        if (status == PND_OK)
-            status = read_point(&rows, &shape, list, error);
-        if (status != PND_OK) {
-            error_prefix(error, "%s:%d: ", name, rows.line);
-            return status;
-        }
-        width = width == MAX_COLUMNS ? rows.count : width;
-    }
-    return PND_OK;
+    static const table_vocabulary lengths = {match_header, is_unit, is_length};
+    table_reader table;
+    pnd_status status = table_open(&table, contents, name, &lengths, error);
+    if (status == PND_OK)
+        status = read_vertices(&table, (text_cursor){contents, 1}, list, error);
+    return table_close(&table, status, error);
 }

@@ -224,7 +224,7 @@ pnd_status points_from_json(const char *contents, const char *name, point_list *
     parser in = {.at = contents, .error = error};
     pnd_status status = read_document(&in, list);
     if (status != PND_OK)
-        error_prefix(error, "%s:%d: ", name, points_line_of(contents, in.at));
+        error_prefix(error, "%s:%d: ", name, line_number_at(contents, in.at));
     free(in.nodes);
     return status;
 }

@@ -312,6 +312,6 @@ pnd_status points_from_svg(const char *contents, const char *name, point_list *l
     reader in = {.at = contents, .shape = {.name = "", .attributes = ""}, .list = list, .error = error};
     pnd_status status = read_drawing(&in);
     if (status != PND_OK)
-        error_prefix(error, "%s:%d: ", name, points_line_of(contents, in.at));
+        error_prefix(error, "%s:%d: ", name, line_number_at(contents, in.at));
     return status;
 }

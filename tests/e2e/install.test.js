@@ -63,14 +63,14 @@ test("the package names what it needs, and carries the notices", () => {
     "libcairo2",
     "libncursesw6",
     "liblapacke",
-    "libcminpack1",
+    
     "tcc",
     "fonts-dejavu-core",
   ])
     assert.ok(dependencies.includes(name), `${dependencies} lacks ${name}`);
   assert.doesNotMatch(readFileSync(join(libraries, "pkgconfig/pendula.pc"), "utf8"), /rpath/);
   const notices = readFileSync(join(prefix, "share/doc/pendula/copyright"), "utf8");
-  assert.match(notices, /MIT License[^]*libtcc[^]*Lesser General[^]*Argonne/);
+  assert.match(notices, /MIT License[^]*libtcc[^]*Lesser General/);
 });
 
 test("both libraries export the released symbols and no others", () => {

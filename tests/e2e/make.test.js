@@ -91,9 +91,9 @@ test("a part without its packages is left out with one line, unless insisted on,
       .trim()
       .split("\n")
       .map((line) => line.match(/^Leaving out (.*): cannot find .+\.$/)?.[1]),
-    ["pictures and films", "the window", "the terminal", "linearize and lqr", "fit", "the web page"],
+    ["pictures and films", "the window", "the terminal", "linearize and lqr", "the web page"],
   );
-  assert.deepEqual(["run", "render", "lqr", "fit", "web"].filter(has), ["run"]);
+  assert.deepEqual(["run", "render", "lqr", "fit", "web"].filter(has), ["run", "fit"]);
 
   const insisting = configure(["-DPENDULA_WEB=ON"], bare);
   assert.equal(insisting.status, 1);

@@ -66,6 +66,8 @@ TEST(tables_as_spreadsheets_and_scripts_save_them) {
     reads("a.txt", "# x y\n  0.0e+00   0\n  4.5e+00   0\n# the far wall\n  4,5 3\n -1 2\n");
     reads("a.csv", "x,y\n-,-\n0,0\n4.5,0\n4.5,3\n(1.00),2\n");
     reads("a.txt", "(0, 0)\n(4.5, 0)\n(4.5, 3)\n(-1, 2)\n");
+    reads("a.txt", "y (cm) x (cm)\n0 0\n0 450\n300 450\n200 -100\n");
+    reads("a.csv", "0,0;a;b;c;0,0\n4,5;a;b;c;0,0\n4,5;a;b;c;3,0\n-1,0;a;b;c;2,0\n");
     reads("a.csv", "0 m, 0 m\n450 cm, 0 m\n4.5 m, 3 m\n-1 m, 2 m\n");
 }
 
@@ -76,6 +78,7 @@ TEST(a_bad_table_names_its_line) {
     refuses("b.csv", "x,y\n0,0\n4,5,0\n4,5,3\n0,3\n", "b.csv:3: this row has more numbers");
     refuses("b.csv", "x,y\n0,0\n\"4,500\",0\n0,3\n", "decimals or thousands");
     refuses("b.csv", "5,0,0\n9,4,0\n2,4,3\n", "names x and y");
+    refuses("b.csv", "id,east,north\n1,n/a,0\n2,4,0\n3,4,3\n", "b.csv:2: x is \"n/a\"");
     refuses("b.csv", "hello\n", "no rows of x and y");
     refuses("b.csv", " \n", "empty");
 }

@@ -32,7 +32,7 @@ bool growth_is_poor(const problem *fit, const residual_summary *residuals) {
 
 /* The windows that a fit should reach: a second, and two swings. */
 static double wanted_length(const problem *fit) {
-    return fmax(1, 12 * fit->pace);
+    return fmax(1, 12 * fit->time_scale);
 }
 
 static double first_length(const problem *fit) {
@@ -176,7 +176,7 @@ static bool looks_right(const problem *fit, const growth *grown) {
 /* A poor fit may be a false minimum: tries guesses around the user's on the start of the recording, until one
  * fits well or two more end where the best did. */
 static pnd_status find_better_guess(problem *fit, const values *guess, values *best, bool *found) {
-    size_t rows = rows_within(fit->data, TRIAL_PACES * fit->pace);
+    size_t rows = rows_within(fit->data, TRIAL_PACES * fit->time_scale);
     double least = INFINITY;
     bool right = false;
     for (int i = 0, confirmed = 0; i <= OTHER_GUESSES && !right && confirmed < 2; i++) {
@@ -214,7 +214,7 @@ static pnd_status grow_again(problem *fit, growth *grown, const values *guess, d
 
 pnd_status growth_run(problem *fit, growth *grown) {
     values guess = fit->guess;
-    double longest = fmax(LONGEST_PACES * fit->pace, wanted_length(fit));
+    double longest = fmax(LONGEST_PACES * fit->time_scale, wanted_length(fit));
     *grown = (growth){0};
     fit->goal = 0.1;
     if (fit->phase_at >= 0)

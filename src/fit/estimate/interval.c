@@ -18,7 +18,7 @@ typedef struct {
 static runner runner_start(const problem *fit, const variant *of, chain_motion *motion, double from, double to,
                            const double *state) {
     chain_motion_place(motion, from + of->clock, state);
-    return (runner){of, motion, STEPS_A_PACE * (2 + (to - from) / fit->pace)};
+    return (runner){of, motion, STEPS_A_PACE * (2 + (to - from) / fit->time_scale)};
 }
 
 static runner runner_for(const problem *fit, const variant *of, chain_motion *motion, const window *over,
@@ -53,7 +53,7 @@ static double residual(const channel *measured, size_t row, double reading) {
 
 void state_move(const problem *fit, const double *from, const double *move, double *to) {
     for (int i = 0; i < fit->size; i++)
-        to[i] = from[i] + (i % 2 ? move[i] / fit->pace : move[i]);
+        to[i] = from[i] + (i % 2 ? move[i] / fit->time_scale : move[i]);
 }
 
 bool window_state_at(problem *fit, const window *of, double t, double *state) {
@@ -75,8 +75,8 @@ bool window_walk(problem *fit, const window *of, window_visitor *visit, void *co
     return true;
 }
 
-/* Runs the base model beside its neighbours and `variants` nudged models. The residual is put at `residual_at`. */
-static bool add_rows(problem *fit, const window *of, int variants, int residual_at, triangle *slopes) {
+/* Runs the base model beside its neighbours and `variants` nudged models. */
+static bool add_rows(problem *fit, const window *of, int variants, qr_factor *jacobian) {
     const recording *data = fit->data;
     int count = fit->size + variants;
     runner base = runner_for(fit, &fit->base, fit->base.motion, of, of->state), others[MAX_STATE + MAX_UNKNOWNS];
@@ -89,7 +89,7 @@ static bool add_rows(problem *fit, const window *of, int variants, int residual_
     for (int j = 0; j < variants; j++)
         others[fit->size + j] = runner_for(fit, &fit->nudged[j], fit->nudged[j].motion, of, of->state);
     for (size_t row = of->first; row < of->end; row++) {
-        double readings[MAX_FIT_LINKS], nudged[MAX_FIT_LINKS], rows[MAX_FIT_LINKS][TRIANGLE_MAX];
+        double readings[MAX_FIT_LINKS], nudged[MAX_FIT_LINKS], rows[MAX_FIT_LINKS][QR_MAX_COLUMNS];
         if (!runner_read(&base, data, row, readings))
             return false;
         for (int j = 0; j < count; j++) {
@@ -97,31 +97,34 @@ static bool add_rows(problem *fit, const window *of, int variants, int residual_
                 return false;
             double step = j < fit->size ? NUDGE : fit->nudges[j - fit->size];
             for (int i = 0; i < data->channel_count; i++)
-                rows[i][j + (j >= residual_at)] = fit->weights[i] * (nudged[i] - readings[i]) / step;
+                rows[i][j] = fit->weights[i] * (nudged[i] - readings[i]) / step;
         }
         for (int i = 0; i < data->channel_count; i++) {
-            rows[i][residual_at] = fit->weights[i] * residual(&data->channels[i], row, readings[i]);
-            if (!isnan(rows[i][residual_at]))
-                triangle_add(slopes, rows[i]);
+            rows[i][count] = fit->weights[i] * residual(&data->channels[i], row, readings[i]);
+            if (!isnan(rows[i][count]))
+                qr_add_row(jacobian, rows[i]);
         }
     }
     return true;
 }
 
-bool window_slopes(problem *fit, const window *of, triangle *slopes) {
-    triangle_begin(slopes, fit->size + 1 + fit->count);
+bool window_slopes(problem *fit, const window *of, qr_factor *jacobian) {
+    qr_begin(jacobian, fit->size + fit->count + 1, 0);
     /* A faint pull on the state keeps the triangle regular where the rows leave part of it open. */
     for (int j = 0; j < fit->size; j++)
-        slopes->r[j * slopes->size + j] = 1e-6 * fit->weights[0] * fit->spread[0];
-    return add_rows(fit, of, fit->count, fit->size, slopes);
+        jacobian->r[j * jacobian->columns + j] = 1e-6 * fit->weights[0] * fit->spread[0];
+    return add_rows(fit, of, fit->count, jacobian);
 }
 
 double window_magnification(problem *fit, const window *of) {
-    triangle slopes;
-    triangle_begin(&slopes, fit->size + 1);
-    if (!add_rows(fit, of, 0, fit->size, &slopes))
+    qr_factor jacobian;
+    qr_begin(&jacobian, fit->size + 1, 0);
+    if (!add_rows(fit, of, 0, &jacobian))
         return INFINITY;
-    return vector_peak(fit->size * slopes.size, slopes.r) / sqrt(1 + (double)of->count);
+    double largest = 0;
+    for (int i = 0; i < fit->size; i++)
+        largest = fmax(largest, vector_peak(fit->size, qr_row(&jacobian, i)));
+    return largest / sqrt(1 + (double)of->count);
 }
 
 typedef struct {
@@ -139,23 +142,34 @@ static void add_squares(void *context, size_t row, const double *residuals) {
     }
 }
 
-static pnd_status state_misfit(void *context, const double *at, double *norm, triangle *slopes) {
+static pnd_status state_norm(void *context, const double *move, double *norm) {
     settling *work = context;
     window trial = *work->start;
-    state_move(work->fit, trial.state, at, trial.state);
-    if (slopes)
-        return add_rows(work->fit, &trial, 0, 0, slopes) ? PND_OK : PND_BLEW_UP;
+    state_move(work->fit, trial.state, move, trial.state);
     work->squares = 0;
     *norm = window_walk(work->fit, &trial, add_squares, work) ? sqrt(work->squares) : INFINITY;
     return PND_OK;
 }
 
+static pnd_status state_jacobian(void *context, const double *move, qr_factor *factor) {
+    settling *work = context;
+    window trial = *work->start;
+    state_move(work->fit, trial.state, move, trial.state);
+    return add_rows(work->fit, &trial, 0, factor) ? PND_OK : PND_BLEW_UP;
+}
+
 void window_settle(problem *fit, window *of) {
     settling work = {fit, of, 0};
-    descent plan = {fit->size, state_misfit, &work, .reach = 0.5, .gain = 1e-3, .tries = 25};
-    plan.floor = EXACT * sqrt((double)of->count);
+    least_squares plan = {fit->size,
+                          state_norm,
+                          state_jacobian,
+                          &work,
+                          .first_radius = 0.5,
+                          .tolerance = 1e-3,
+                          .small_norm = EXACT * sqrt((double)of->count),
+                          .max_evaluations = 25};
     double move[MAX_STATE] = {0}, norm;
-    descend(&plan, move, &norm); /* a breakdown leaves the best state so far */
+    least_squares_solve(&plan, move, &norm); /* a breakdown leaves the best state so far */
     state_move(fit, of->state, move, of->state);
     of->squares = norm * norm;
 }
@@ -174,7 +188,7 @@ window window_over(const problem *fit, size_t first, size_t end) {
             count += !isnan(measured->values[row]);
         made.count += count;
         double value, slope, *link = &made.state[2 * measured->link];
-        series_line(data->times, measured->values, end, first, fit->pace / 3, &value, &slope);
+        samples_line(data->times, measured->values, end, first, fit->time_scale / 3, &value, &slope);
         link[0] = measured->is_rate ? 0 : value;
         link[1] = measured->is_rate ? value : slope;
     }
@@ -203,10 +217,10 @@ static void scatter_hidden(problem *fit, double *state) {
     double measured[MAX_STATE], reach = 0;
     vector_copy(fit->size, state, measured);
     for (int i = 0; i < fit->data->channel_count; i++)
-        reach = fmax(reach, fit->spread[i] * (fit->data->channels[i].is_rate ? fit->pace : 1));
+        reach = fmax(reach, fit->spread[i] * (fit->data->channels[i].is_rate ? fit->time_scale : 1));
     for (int i = 0; i < fit->size; i += 2) {
         state[i] = random_between(&fit->random, -1, 1) * fmin(PI, 4 * reach);
-        state[i + 1] = random_normal(&fit->random) * reach / fit->pace;
+        state[i + 1] = random_normal(&fit->random) * reach / fit->time_scale;
     }
     for (int i = 0; i < fit->data->channel_count; i++) {
         const channel *known = &fit->data->channels[i];
@@ -229,7 +243,7 @@ void window_search(problem *fit, window *of, const window *before, double enough
     const double *times = fit->data->times;
     window trial = *of;
     int confirmed = 0;
-    if (before && times[of->first] - times[before->end - 1] < 20 * fit->pace &&
+    if (before && times[of->first] - times[before->end - 1] < 20 * fit->time_scale &&
         window_state_at(fit, before, times[of->first], trial.state)) {
         window_settle(fit, &trial);
         confirmed = keep_better(of, &trial, confirmed);

@@ -32,7 +32,7 @@ bool window_walk(problem *fit, const window *of, window_visitor *visit, void *co
 
 /* The triangle of the window's rows: derivatives by the state (with rates times the pace), the residual, and
  * derivatives by the values. The nudged models must be loaded. */
-bool window_slopes(problem *fit, const window *of, triangle *slopes);
+bool window_slopes(problem *fit, const window *of, qr_factor *jacobian);
 
 /* The largest RMS change of the weighted residuals for a unit move of the start state. */
 double window_magnification(problem *fit, const window *of);

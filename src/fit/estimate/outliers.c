@@ -19,10 +19,10 @@ static double stands_out_by(const double *residuals, size_t rows, size_t row) {
     for (size_t i = row < NEIGHBOURS ? 0 : row - NEIGHBOURS; i < rows && i <= row + NEIGHBOURS; i++)
         if (!isnan(residuals[i]))
             near[count++] = residuals[i];
-    double middle = series_median(near, count);
+    double middle = samples_median(near, count);
     for (size_t i = 0; i < count; i++)
         near[i] = fabs(near[i] - middle);
-    return fabs(residuals[row] - middle) - TOO_FAR * series_median(near, count);
+    return fabs(residuals[row] - middle) - TOO_FAR * samples_median(near, count);
 }
 
 static double typical_size(const double *residuals, size_t rows) {
@@ -31,7 +31,7 @@ static double typical_size(const double *residuals, size_t rows) {
     for (size_t row = 0; row < rows; row += rows / COUNT_OF(sizes) + 1)
         if (!isnan(residuals[row]))
             sizes[count++] = fabs(residuals[row]);
-    return count ? series_median(sizes, count) / 0.6745 : 0;
+    return count ? samples_median(sizes, count) / 0.6745 : 0;
 }
 
 /* Finds the slips that are at least `least` of the channel's spread, and drops them if `drop`. Returns the largest. */

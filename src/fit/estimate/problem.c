@@ -13,23 +13,25 @@
 /* Takes the time scale from the channels that show more than noise. */
 static pnd_status measure_channels(problem *fit) {
     const recording *data = fit->data;
-    fit->pace = INFINITY;
+    fit->time_scale = INFINITY;
     fit->hidden = fit->size;
     for (int i = 0; i < data->channel_count; i++) {
         const channel *measured = &data->channels[i];
-        double pace = series_pace(data->times, measured->values, data->rows, !measured->is_rate, &fit->spread[i]);
-        fit->noise[i] = series_noise(data->times, measured->values, data->rows);
+        double time_scale =
+            samples_time_scale(data->times, measured->values, data->rows, !measured->is_rate, &fit->spread[i]);
+        fit->noise[i] = samples_noise(data->times, measured->values, data->rows);
         if (fit->spread[i] > 1.5 * fit->noise[i])
-            fit->pace = fmin(fit->pace, pace);
+            fit->time_scale = fmin(fit->time_scale, time_scale);
         fit->spread[i] = fmax(fit->spread[i], 1e-6);
         fit->hidden -= measured->is_rate ? 1 : 2;
     }
-    if (!isfinite(fit->pace))
+    if (!isfinite(fit->time_scale))
         return FAIL(fit->error, PND_BAD_FILE,
                     "the recording shows no motion above its noise, or its rows are too far apart to follow it");
     /* What is not measured shows only in how the rest goes on, which takes longer. */
     double rows_needed = 1 + 2.0 * fit->size / data->channel_count;
-    fit->shortest = fmax((fit->hidden ? 4 : 1.5) * fit->pace, rows_needed * series_interval(data->times, data->rows));
+    fit->shortest =
+        fmax((fit->hidden ? 4 : 1.5) * fit->time_scale, rows_needed * samples_spacing(data->times, data->rows));
     problem_reset_weights(fit);
     return PND_OK;
 }
@@ -51,9 +53,9 @@ static double natural_size(const problem *fit, key_ref key) {
     double moment = link->mass * link->length * link->length;
     return key.id == KEY_WORLD_GRAVITY   ? 1
            : key.id == KEY_CHAIN_INERTIA ? 0.05 * moment
-           : key.id == KEY_CHAIN_DAMPING ? 0.02 * moment / fit->pace
-           : key.id == KEY_CHAIN_DRAG    ? 0.02 * link->mass / fit->pace
-           : key.id == KEY_DRIVE_TORQUE  ? 0.1 * moment / (fit->pace * fit->pace)
+           : key.id == KEY_CHAIN_DAMPING ? 0.02 * moment / fit->time_scale
+           : key.id == KEY_CHAIN_DRAG    ? 0.02 * link->mass / fit->time_scale
+           : key.id == KEY_DRIVE_TORQUE  ? 0.1 * moment / (fit->time_scale * fit->time_scale)
                                          : 0.1 * link->length;
 }
 

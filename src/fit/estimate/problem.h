@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fit/fit.h"
-#include "fit/triangle.h"
+#include "numeric/least_squares.h"
 #include "numeric/random.h"
 #include "systems/chain/dynamics.h"
 
@@ -11,7 +11,7 @@
 #define NUDGE 1e-7  /* the step of a finite difference, in an unknown's own scale */
 #define EXACT 1e-10 /* a weighted RMS residual that is as good as none */
 
-_Static_assert(MAX_STATE + 1 + MAX_UNKNOWNS <= TRIANGLE_MAX, "a window's rows must fit a triangle");
+_Static_assert(MAX_STATE + 1 + MAX_UNKNOWNS <= QR_MAX_COLUMNS, "a window's rows must fit a QR factor");
 
 /* The values are the free keys, then the drive's phase at the first row if there is a drive, then each channel's offset
  * if the recording is unsure of its zero. */
@@ -45,7 +45,7 @@ typedef struct {
     unknown unknowns[MAX_UNKNOWNS];
     values guess;
 
-    double pace;                   /* s, in which the motion changes much; it scales rates to angles */
+    double time_scale;             /* s, in which the motion changes much; it scales rates to angles */
     double shortest;               /* s, the first windows */
     double noise[MAX_FIT_LINKS];   /* of each channel, as the recording itself shows it */
     double spread[MAX_FIT_LINKS];  /* how much each varies */

@@ -89,7 +89,7 @@ double stage_typical_level(const problem *fit, const stage *of) {
     for (size_t i = 0; i < of->count; i += of->count / COUNT_OF(levels) + 1)
         if (of->windows[i].count > (size_t)fit->size)
             levels[count++] = window_level(fit, &of->windows[i]);
-    return count ? series_median(levels, count) : INFINITY;
+    return count ? samples_median(levels, count) : INFINITY;
 }
 
 typedef struct {

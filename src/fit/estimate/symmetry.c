@@ -16,8 +16,8 @@ static pnd_status probe(const problem *fit, const variant *of, double *out) {
     for (int i = 0; i < PROBES; i++) {
         double state[MAX_STATE], derivative[MAX_STATE];
         for (int j = 0; j < fit->size; j++)
-            state[j] = random_between(&random, -1, 1) * (j % 2 ? 1 / fit->pace : PI);
-        chain_derivative(dynamics, of->clock + random_between(&random, 0, 10 * fit->pace), state, 0, derivative);
+            state[j] = random_between(&random, -1, 1) * (j % 2 ? 1 / fit->time_scale : PI);
+        chain_derivative(dynamics, of->clock + random_between(&random, 0, 10 * fit->time_scale), state, 0, derivative);
         for (int link = 0; link < fit->links; link++)
             out[i * fit->links + link] = derivative[2 * link + 1];
     }

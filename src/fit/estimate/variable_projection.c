@@ -63,7 +63,8 @@ static window predict_window(const solving *work, size_t index, const double *mo
     return trial;
 }
 
-static pnd_status try_move(solving *work, const double *move, double *norm) {
+static pnd_status try_move(void *context, const double *move, double *norm) {
+    solving *work = context;
     problem *fit = work->fit;
     stage *of = work->of;
     values moved = work->origin;
@@ -91,58 +92,59 @@ static pnd_status try_move(solving *work, const double *move, double *norm) {
 }
 
 /* Adds what each window says of the residual and the values, once its start state has absorbed all that it can. */
-static pnd_status gather_slopes(solving *work, triangle *slopes) {
+static pnd_status gather_slopes(solving *work, qr_factor *jacobian) {
     problem *fit = work->fit;
     if (!problem_load_nudged(fit, &work->of->now, &work->origin))
         return PND_OK;
     for (size_t i = 0; i < work->of->count; i++) {
-        triangle own;
+        qr_factor own;
         TRY(problem_report(fit, 0));
         if (work->trust[i] == 0 || !window_slopes(fit, &work->of->windows[i], &own))
             continue;
         for (int j = 0; j < fit->count; j++)
-            triangle_solve(&own, fit->size, fit->size + 1 + j, drift_of(work, i, j));
+            qr_solve(&own, fit->size, fit->size + j, drift_of(work, i, j));
         for (int row = 0; row <= fit->count; row++) {
-            double numbers[TRIANGLE_MAX];
+            double numbers[QR_MAX_COLUMNS];
             for (int j = 0; j <= fit->count; j++)
-                numbers[j] = work->trust[i] * triangle_at(&own, fit->size + row, fit->size + j);
-            triangle_add(slopes, numbers);
+                numbers[j] = work->trust[i] * qr_row(&own, fit->size + row)[fit->size + j];
+            qr_add_row(jacobian, numbers);
         }
     }
     return PND_OK;
 }
 
 /* Clears the slopes of the values that press against an end of their range, and returns which they are. */
-static uint64_t hold_at_limits(const solving *work, triangle *slopes) {
+static uint64_t hold_at_limits(const solving *work, qr_factor *jacobian) {
     uint64_t held = work->stopped;
     for (int j = 0; j < work->fit->count; j++) {
-        double value = work->of->now.at[j], rise = triangle_at(slopes, 0, 0) * triangle_at(slopes, 0, j + 1);
+        double value = work->of->now.at[j], rise = 0; /* (Jᵀr)ⱼ */
+        for (int i = 0; i <= j; i++)
+            rise += qr_row(jacobian, i)[j] * qr_row(jacobian, i)[work->fit->count];
         if ((value <= work->fit->unknowns[j].low && rise > 0) || (value >= work->fit->unknowns[j].high && rise < 0))
             held |= (uint64_t)1 << j;
-        if (held >> j & 1)
-            vector_fill(slopes->size, 0, &slopes->r[(j + 1) * slopes->size]);
+        for (int i = 0; i <= j && held >> j & 1; i++)
+            jacobian->r[i * jacobian->columns + j] = 0;
     }
     return held;
 }
 
 /* Rounding alone would send the values far along a symmetry, so a stiff row forbids each. */
-static void forbid(const symmetries *found, int count, triangle *slopes) {
-    double stiffness = 1 + 100 * vector_peak(slopes->size * slopes->size, slopes->r);
+static void forbid(const symmetries *found, int count, qr_factor *jacobian) {
+    double stiffness = 1 + 100 * vector_peak(jacobian->columns * jacobian->columns, jacobian->r);
     for (int i = 0; i < found->count; i++) {
-        double row[TRIANGLE_MAX] = {0};
-        vector_add(count, stiffness, found->directions[i], row + slopes->size - count);
-        triangle_add(slopes, row);
+        double row[QR_MAX_COLUMNS] = {0};
+        vector_add(count, stiffness, found->directions[i], row);
+        qr_add_row(jacobian, row);
     }
 }
 
-static pnd_status values_misfit(void *context, const double *move, double *norm, triangle *slopes) {
+static pnd_status reduced_jacobian(void *context, const double *move, qr_factor *jacobian) {
+    (void)move;
     solving *work = context;
-    if (!slopes)
-        return try_move(work, move, norm);
     symmetries found;
-    TRY(gather_slopes(work, slopes));
-    TRY(symmetries_find(work->fit, hold_at_limits(work, slopes), &found));
-    forbid(&found, work->fit->count, slopes);
+    TRY(gather_slopes(work, jacobian));
+    TRY(symmetries_find(work->fit, hold_at_limits(work, jacobian), &found));
+    forbid(&found, work->fit->count, jacobian);
     return PND_OK;
 }
 
@@ -167,12 +169,19 @@ static pnd_status solve_in_rounds(solving *work, double gain) {
     double measurements = 0;
     for (size_t i = 0; i < work->of->count; i++)
         measurements += (double)work->of->windows[i].count;
-    descent plan = {fit->count, values_misfit, work, 0.5, gain, EXACT * sqrt(measurements), .tries = 20};
+    least_squares plan = {fit->count,
+                          try_move,
+                          reduced_jacobian,
+                          work,
+                          .first_radius = 0.5,
+                          .tolerance = gain,
+                          .small_norm = EXACT * sqrt(measurements),
+                          .max_evaluations = 20};
     bool again = fit->count > 0;
     for (int round = 0; round < ROUNDS && again; round++) {
         double move[MAX_UNKNOWNS] = {0}, norm, before = stage_typical_level(fit, work->of);
         solving_begin(work);
-        TRY(descend(&plan, move, &norm));
+        TRY(least_squares_solve(&plan, move, &norm));
         /* Scales, limits and trust all date from the round's start, so a great change calls for another. */
         again =
             work->stopped || stage_typical_level(fit, work->of) < 0.5 * before || vector_peak(fit->count, move) > 0.5;
@@ -192,26 +201,23 @@ pnd_status stage_solve(problem *fit, stage *of, double gain) {
 
 static pnd_status find_covariance(solving *work, double *covariance, symmetries *found) {
     problem *fit = work->fit;
-    triangle slopes, information;
-    triangle_begin(&slopes, fit->count + 1);
+    qr_factor jacobian, information;
+    qr_begin(&jacobian, fit->count + 1, 0);
     solving_begin(work);
-    TRY(gather_slopes(work, &slopes));
+    TRY(gather_slopes(work, &jacobian));
     TRY(symmetries_find(fit, 0, found));
     double freedom = found->count - fit->count;
     for (size_t i = 0; i < work->of->count; i++)
         freedom += fmax(0, (double)work->of->windows[i].count - fit->size);
-    double variance = fmax(pow(triangle_at(&slopes, 0, 0), 2) / fmax(1, freedom), EXACT * EXACT);
-    triangle_begin(&information, fit->count);
-    for (int j = 0; j < fit->count; j++)
-        information.r[j * fit->count + j] = 1e-6 * sqrt(variance); /* what nothing constrains gets a huge error */
-    for (int row = 0; row <= fit->count; row++) {
-        double numbers[TRIANGLE_MAX] = {0};
-        for (int j = 0; j < fit->count; j++)
-            numbers[j] = triangle_at(&slopes, row, j + 1);
-        triangle_add(&information, numbers);
-    }
+    double squares = 0;
+    for (int i = 0; i <= fit->count; i++)
+        squares += pow(qr_row(&jacobian, i)[fit->count], 2);
+    double variance = fmax(squares / fmax(1, freedom), EXACT * EXACT);
+    qr_begin(&information, fit->count, 1e-6 * sqrt(variance)); /* what nothing constrains gets a huge error */
+    for (int i = 0; i < fit->count; i++)
+        qr_add_row(&information, qr_row(&jacobian, i));
     forbid(found, fit->count, &information);
-    triangle_covariance(&information, covariance);
+    qr_covariance(&information, fit->count, covariance);
     for (int i = 0; i < fit->count * fit->count; i++)
         covariance[i] *= variance;
     return PND_OK;

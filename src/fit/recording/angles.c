@@ -12,7 +12,7 @@
  * over a turn that are regular or very fast. */
 static bool can_only_be_degrees(const double *times, const double *angles, size_t rows, int link,
                                 const recording_options *options) {
-    series_summary all = series_summarise(angles, rows);
+    samples_summary all = samples_summarise(angles, rows);
     if (all.high - all.low < TAU + 0.5)
         return false;
     double steps = 0, leaps = 0, squares = 0, evenness;
@@ -24,17 +24,17 @@ static bool can_only_be_degrees(const double *times, const double *angles, size_
         leaps += step > 1.5;
         squares += pow(step / (times[i] - times[i - 1]), 2);
     }
-    int passes = series_passes(times, angles, rows, all.mean, PI, &evenness);
+    int passes = samples_crossings(times, angles, rows, all.mean, PI, &evenness);
     if (leaps > steps / 4 || (passes >= 2 && squares > steps * FASTEST_SWING * FASTEST_SWING))
         return true;
     /* Left to itself, a single link never swings back through a whole turn, and the first of several not regularly. */
     return link == 1 && !options->driven && (options->links == 1 ? passes >= 2 : passes >= 4 && evenness > 0.7);
 }
 
-static pnd_status question_unit(const reader *from, int chosen, pnd_error *error) {
+static pnd_status question_unit(const recording_reader *from, int chosen, pnd_error *error) {
     const chosen_column *source = &from->choice.at[chosen];
     const double *values = from->numbers.values[chosen];
-    series_summary all = series_summarise(values, from->data->rows);
+    samples_summary all = samples_summarise(values, from->data->rows);
     bool is_rate = source->is.role == ROLE_RATE;
     if (*source->is.unit ||
         (is_rate ? all.deviation < FASTEST_SWING
@@ -45,15 +45,15 @@ static pnd_status question_unit(const reader *from, int chosen, pnd_error *error
     return FAIL(error, PND_BAD_FILE,
                 "%s:%d: %s has no unit, so it would be read in radians, but it reaches %g and moves as if in degrees. "
                 "Put (%s) or (%s) in its heading, or name it in --columns as %s%d:%s",
-                from->table.name, from->numbers.lines[all.farthest], sheet_label(&from->table, source->column, label),
+                from->table.name, from->numbers.lines[all.farthest], table_label(&from->table, source->column, label),
                 values[all.farthest], degrees, radians, is_rate ? "rate" : "angle", source->is.link, degrees);
 }
 
 /* A pendulum turns about one of a gyroscope's axes: the one that shows far more than the others. */
-static pnd_status find_axis(reader *from, int *axis, pnd_error *error) {
+static pnd_status find_axis(recording_reader *from, int *axis, pnd_error *error) {
     double most = -1, next = 0;
     for (int i = 1; i < from->choice.count; i++) {
-        double deviation = series_summarise(from->numbers.values[i], from->data->rows).deviation;
+        double deviation = samples_summarise(from->numbers.values[i], from->data->rows).deviation;
         next = fmax(next, fmin(most, deviation));
         if (deviation > most) {
             most = deviation;
@@ -69,7 +69,7 @@ static pnd_status find_axis(reader *from, int *axis, pnd_error *error) {
     return PND_OK;
 }
 
-static pnd_status add_link_before(const reader *from, channel *joint, pnd_error *error) {
+static pnd_status add_link_before(const recording_reader *from, channel *joint, pnd_error *error) {
     if (joint->link == 0)
         return PND_OK;
     if (joint == from->data->channels || joint[-1].link != joint->link - 1 || joint[-1].is_rate)
@@ -80,8 +80,8 @@ static pnd_status add_link_before(const reader *from, channel *joint, pnd_error 
     return PND_OK;
 }
 
-static pnd_status take_column(reader *from, int chosen, pnd_error *error) {
-    const meaning *is = &from->choice.at[chosen].is;
+static pnd_status take_column(recording_reader *from, int chosen, pnd_error *error) {
+    const column_meaning *is = &from->choice.at[chosen].is;
     TRY(reader_check_link(from, is->link, error));
     TRY(question_unit(from, chosen, error));
     bool is_rate = is->role == ROLE_RATE, is_relative = is->role == ROLE_JOINT && is->link > 1;
@@ -91,19 +91,19 @@ static pnd_status take_column(reader *from, int chosen, pnd_error *error) {
     char label[LABEL_SIZE];
     text *account = &from->data->account;
     text_printf(account, "%s%d is %s, in %s%s%s%s", is_rate ? "rate" : "angle", is->link,
-                sheet_label(&from->table, from->choice.at[chosen].column, label),
+                table_label(&from->table, from->choice.at[chosen].column, label),
                 *is->unit ? is->unit
                 : is_rate ? "rad/s"
                           : "rad",
                 *is->unit ? "" : " (assumed)", is->scale < 0 ? ", reversed" : "",
                 is_relative ? ", from the link before" : "");
-    if (!is_rate && series_unwrap(from->data->times, made->values, from->data->rows) > 0)
+    if (!is_rate && samples_unwrap(from->data->times, made->values, from->data->rows) > 0)
         text_append(account, ", unwrapped");
     text_append(account, "\n");
     return is_relative ? add_link_before(from, made, error) : PND_OK;
 }
 
-pnd_status reader_take_angles(reader *from, pnd_error *error) {
+pnd_status reader_take_angles(recording_reader *from, pnd_error *error) {
     if (from->choice.gyroscope) {
         int axis = 1;
         TRY(find_axis(from, &axis, error));

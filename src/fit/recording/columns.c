@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static pnd_status ask_for_names(const sheet *table, const char *cause, pnd_error *error) {
+static pnd_status ask_for_names(const table_reader *table, const char *cause, pnd_error *error) {
     return FAIL(error, PND_BAD_FILE,
                 "%s:%d: %s. Name the columns in order, as in --columns t,angle1:deg,angle2:deg, or some of them by "
                 "number, as in --columns t=1,x1=3,y1=4",
-                table->name, table->header_line ? table->header_line : table->first_line, cause);
+                table->name, table->header.line ? table->header.line : table->first_row.line, cause);
 }
 
 static bool is_headed(const char *written, const char *name) {
@@ -19,7 +19,7 @@ static bool is_headed(const char *written, const char *name) {
 }
 
 /* A column by its heading, with or without the unit, or by its number; -1 if there is none. */
-static int find_column(const sheet *table, const char *name) {
+static int find_column(const table_reader *table, const char *name) {
     for (int i = 0; i < table->columns; i++)
         if (is_headed(table->headings[i].text, name))
             return i;
@@ -33,8 +33,9 @@ static bool is_skip(const char *item) {
 }
 
 /* Gives a column the role that the user names, keeping its heading's unit unless the name has one. */
-static pnd_status name_column(const sheet *table, int column, const char *name, meaning *all, pnd_error *error) {
-    meaning named = heading_read(name), headed = heading_read(table->headings[column].text);
+static pnd_status name_column(const table_reader *table, int column, const char *name, column_meaning *all,
+                              pnd_error *error) {
+    column_meaning named = heading_read(name), headed = heading_read(table->headings[column].text);
     if (named.role == ROLE_NONE)
         return FAIL(error, PND_BAD_ARGUMENT,
                     "--columns: \"%.60s\" is none of t, angleN, jointN, rateN, xN and yN, or - to skip a column", name);
@@ -51,7 +52,7 @@ static pnd_status name_column(const sheet *table, int column, const char *name, 
 }
 
 /* An item is NAME=COLUMN, the heading of a column to use, or the name of the column at its own place in the list. */
-static pnd_status apply_item(const sheet *table, char *item, int place, bool whole_row, meaning *all,
+static pnd_status apply_item(const table_reader *table, char *item, int place, bool whole_row, column_meaning *all,
                              pnd_error *error) {
     char *equals = strchr(item, '=');
     if (equals) {
@@ -74,7 +75,7 @@ static pnd_status apply_item(const sheet *table, char *item, int place, bool who
     return name_column(table, place, item, all, error);
 }
 
-static pnd_status apply_names(const sheet *table, const char *names, meaning *all, pnd_error *error) {
+static pnd_status apply_names(const table_reader *table, const char *names, column_meaning *all, pnd_error *error) {
     char *list = strdup(names), *rest = list;
     if (!list)
         return FAIL_NO_MEMORY(error);
@@ -89,7 +90,7 @@ static pnd_status apply_names(const sheet *table, const char *names, meaning *al
     return status;
 }
 
-static int count_role(const sheet *table, const meaning *all, column_role role) {
+static int count_role(const table_reader *table, const column_meaning *all, column_role role) {
     int count = 0;
     for (int i = 0; i < table->columns; i++)
         count += all[i].role == role;
@@ -97,7 +98,7 @@ static int count_role(const sheet *table, const meaning *all, column_role role) 
 }
 
 /* The column that a file without one named as the time has headed so, if any. */
-static int find_time(const sheet *table, meaning *all) {
+static int find_time(const table_reader *table, column_meaning *all) {
     for (int i = 0; i < table->columns; i++)
         if (all[i].role == ROLE_TIME)
             return i;
@@ -111,7 +112,7 @@ static int find_time(const sheet *table, meaning *all) {
 
 /* Gives each column of a role its link: the number in its name, or else its place among those without one. Angles
  * numbered from 0 move up by one. Returns whether all had numbers. */
-static bool number_links(const sheet *table, meaning *all, column_role role) {
+static bool number_links(const table_reader *table, column_meaning *all, column_role role) {
     int place = 0, shift = 0;
     bool numbered = true;
     for (int i = 0; i < table->columns; i++)
@@ -127,12 +128,13 @@ static bool number_links(const sheet *table, meaning *all, column_role role) {
     return numbered;
 }
 
-static pnd_status choose(const sheet *table, const meaning *all, int column, column_choice *choice, pnd_error *error) {
+static pnd_status choose(const table_reader *table, const column_meaning *all, int column, column_choice *choice,
+                         pnd_error *error) {
     char label[LABEL_SIZE];
     if (!meaning_has_fitting_unit(&all[column]))
         return FAIL(error, PND_BAD_FILE,
                     "%s:%d: the unit \"%s\" does not suit %s; give one that does, as in --columns t:ms,angle1:deg",
-                    table->name, table->header_line, all[column].unit, sheet_label(table, column, label));
+                    table->name, table->header.line, all[column].unit, table_label(table, column, label));
     if (choice->count == MAX_CHOSEN)
         return ask_for_names(table, "too many columns could be measurements", error);
     choice->at[choice->count++] = (chosen_column){column, all[column]};
@@ -140,8 +142,8 @@ static pnd_status choose(const sheet *table, const meaning *all, int column, col
 }
 
 /* Chooses the column with this role for this link, if there is one. Only a gyroscope's axes may be several. */
-static pnd_status choose_role(const sheet *table, const meaning *all, column_role role, int link, column_choice *choice,
-                              pnd_error *error) {
+static pnd_status choose_role(const table_reader *table, const column_meaning *all, column_role role, int link,
+                              column_choice *choice, pnd_error *error) {
     int before = choice->count;
     for (int i = 0; i < table->columns; i++) {
         if (all[i].role != role || all[i].link != link)
@@ -154,7 +156,8 @@ static pnd_status choose_role(const sheet *table, const meaning *all, column_rol
     return PND_OK;
 }
 
-static pnd_status choose_angles(const sheet *table, const meaning *all, column_choice *choice, pnd_error *error) {
+static pnd_status choose_angles(const table_reader *table, const column_meaning *all, column_choice *choice,
+                                pnd_error *error) {
     for (int link = 1; link <= MAX_FIT_LINKS && !choice->gyroscope; link++) {
         int before = choice->count;
         for (column_role role = ROLE_ANGLE; role <= ROLE_RATE && choice->count == before; role++)
@@ -163,7 +166,8 @@ static pnd_status choose_angles(const sheet *table, const meaning *all, column_c
     return PND_OK;
 }
 
-static pnd_status choose_positions(const sheet *table, const meaning *all, column_choice *choice, pnd_error *error) {
+static pnd_status choose_positions(const table_reader *table, const column_meaning *all, column_choice *choice,
+                                   pnd_error *error) {
     for (int link = 0; link <= MAX_FIT_LINKS; link++) {
         TRY(choose_role(table, all, ROLE_X, link, choice, error));
         TRY(choose_role(table, all, ROLE_Y, link, choice, error));
@@ -174,14 +178,14 @@ static pnd_status choose_positions(const sheet *table, const meaning *all, colum
 }
 
 /* Beside positions, a θ or an ω is one that the tracker derived, about its own origin and from its own x axis. */
-static bool prefers_positions(const sheet *table, const meaning *all) {
+static bool prefers_positions(const table_reader *table, const column_meaning *all) {
     for (int i = 0; i < table->columns; i++)
         if (all[i].role == ROLE_ANGLE && (!all[i].symbol || all[i].link != NO_LINK))
             return false;
     return count_role(table, all, ROLE_X) > 0 && count_role(table, all, ROLE_Y) > 0;
 }
 
-static pnd_status choose_all(const sheet *table, meaning *all, column_choice *choice, pnd_error *error) {
+static pnd_status choose_all(const table_reader *table, column_meaning *all, column_choice *choice, pnd_error *error) {
     int time = find_time(table, all);
     if (time < 0)
         return ask_for_names(table, "no column is headed as the time", error);
@@ -198,17 +202,18 @@ static pnd_status choose_all(const sheet *table, meaning *all, column_choice *ch
 }
 
 /* Without a header, a time and then one angle a link is the only layout that is safe to assume. */
-static pnd_status guess_meanings(const sheet *table, int links, meaning *all, pnd_error *error) {
-    if (!table->header_line && table->columns != links + 1)
+static pnd_status guess_meanings(const table_reader *table, int links, column_meaning *all, pnd_error *error) {
+    if (!table->header.line && table->columns != links + 1)
         return ask_for_names(table, "the table has no header", error);
     for (int i = 0; i < table->columns; i++)
-        all[i] = heading_read(table->header_line ? table->headings[i].text : i ? "angle" : "t");
+        all[i] = heading_read(table->header.line ? table->headings[i].text : i ? "angle" : "t");
     return PND_OK;
 }
 
-pnd_status columns_choose(const sheet *table, const char *names, int links, column_choice *choice, pnd_error *error) {
+pnd_status columns_choose(const table_reader *table, const char *names, int links, column_choice *choice,
+                          pnd_error *error) {
     *choice = (column_choice){0};
-    meaning *all = calloc((size_t)table->columns + 1, sizeof *all);
+    column_meaning *all = calloc((size_t)table->columns + 1, sizeof *all);
     if (!all)
         return FAIL_NO_MEMORY(error);
     pnd_status status = names ? apply_names(table, names, all, error) : guess_meanings(table, links, all, error);

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "fit/recording/headings.h"
-#include "fit/recording/sheet.h"
+#include "fit/recording/rows.h"
 
 #define MAX_FIT_LINKS 10
 #define MAX_CHOSEN (2 * MAX_FIT_LINKS + 3)
 
 typedef struct {
     int column;
-    meaning is; /* a negative scale turns the column round */
+    column_meaning is; /* a negative scale turns the column round */
 } chosen_column;
 
 typedef struct {
@@ -21,4 +21,5 @@ typedef struct {
 } column_choice;
 
 /* `names` is the text of --columns, or NULL to go by the headings. */
-pnd_status columns_choose(const sheet *table, const char *names, int links, column_choice *choice, pnd_error *error);
+pnd_status columns_choose(const table_reader *table, const char *names, int links, column_choice *choice,
+                          pnd_error *error);

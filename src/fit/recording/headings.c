@@ -14,9 +14,9 @@ typedef struct {
     const char *spellings; /* each between spaces, in lower case; the first is the one shown */
     column_role role;
     double scale;
-} vocabulary;
+} spelling;
 
-static const vocabulary units[] = {
+static const spelling units[] = {
     {" s sec secs second seconds ", ROLE_TIME, 1},
     {" ms msec millis millisecond milliseconds ", ROLE_TIME, 1e-3},
     {" µs μs us usec micros microseconds ", ROLE_TIME, 1e-6},
@@ -38,7 +38,7 @@ static const vocabulary units[] = {
     {" px pixel pixels ", ROLE_X, 1},
 };
 
-static const vocabulary names[] = {
+static const spelling names[] = {
     {" t time times zeit temps tiempo tempo tijd tid timestamp elapsed elapsedtime timeelapsed secondselapsed seconds "
      "millis ",
      ROLE_TIME, 0},
@@ -51,7 +51,7 @@ static const vocabulary names[] = {
     {" y posy ypos positiony yposition ", ROLE_Y, 0},
 };
 
-static const vocabulary *look_up(const vocabulary *table, int count, const char *word) {
+static const spelling *look_up(const spelling *table, int count, const char *word) {
     char spaced[NAME_SIZE + 2];
     snprintf(spaced, sizeof spaced, " %s ", word);
     for (int i = 0; i < count; i++)
@@ -70,10 +70,10 @@ static void squeeze(const char *from, size_t size, const char *dropped, char to[
 }
 
 /* Takes a known unit, or a frame rate such as 30fps for times that count frames. */
-static bool take_unit(const char *start, size_t size, meaning *into) {
+static bool take_unit(const char *start, size_t size, column_meaning *into) {
     char word[NAME_SIZE];
     squeeze(start, size, " ()[]", word);
-    const vocabulary *unit = look_up(units, COUNT_OF(units), word);
+    const spelling *unit = look_up(units, COUNT_OF(units), word);
     double per_second = 0;
     const char *rest = number_parse(word, &per_second);
     if (unit)
@@ -88,7 +88,7 @@ static bool take_unit(const char *start, size_t size, meaning *into) {
 }
 
 /* Finds the unit, in brackets or after a separator, and returns the length of what stands before it. */
-static size_t split_unit(const char *heading, meaning *into) {
+static size_t split_unit(const char *heading, column_meaning *into) {
     size_t size = strlen(heading), open = strcspn(heading, "([");
     if (open < size) {
         size_t inside = strcspn(heading + open + 1, ")]");
@@ -120,9 +120,9 @@ static int cut_number(char *name) {
     return number < 1000000 ? (int)number : 1000000;
 }
 
-static void read_name(char *name, meaning *into) {
+static void read_name(char *name, column_meaning *into) {
     into->link = cut_number(name);
-    const vocabulary *known = look_up(names, COUNT_OF(names), name);
+    const spelling *known = look_up(names, COUNT_OF(names), name);
     size_t size = strlen(name);
     if (!known && size > 1 && strchr("xyz", name[size - 1])) {
         char axis = name[size - 1];
@@ -150,10 +150,10 @@ static void narrow(const char *wide, char to[NAME_SIZE]) {
     to[used] = '\0';
 }
 
-meaning heading_read(const char *written) {
+column_meaning heading_read(const char *written) {
     char heading[NAME_SIZE] = "";
     narrow(written, heading);
-    meaning read = {.link = NO_LINK, .scale = 1};
+    column_meaning read = {.link = NO_LINK, .scale = 1};
     size_t size = split_unit(heading, &read), start = 0;
     /* Logger Pro puts the name of the data set first. */
     for (size_t at = 0; at + 1 < size; at++)
@@ -167,11 +167,11 @@ meaning heading_read(const char *written) {
 }
 
 bool heading_is_unit(const char *cell) {
-    meaning unused;
+    column_meaning unused;
     return take_unit(cell, strlen(cell), &unused);
 }
 
-bool meaning_has_fitting_unit(const meaning *of) {
+bool meaning_has_fitting_unit(const column_meaning *of) {
     column_role needed = of->role == ROLE_Y ? ROLE_X : of->role == ROLE_JOINT ? ROLE_ANGLE : of->role;
     return !*of->unit || of->unit_for == needed;
 }

@@ -23,10 +23,10 @@ typedef struct {
     char unit[24];        /* "" if none is given */
     column_role unit_for; /* the role that the unit suits (ROLE_X for any length), or ROLE_NONE if it is unknown */
     double scale;         /* from the unit to SI; 1 without one */
-} meaning;
+} column_meaning;
 
-meaning heading_read(const char *written);
+column_meaning heading_read(const char *written);
 /* Whether a cell is a unit and nothing else, in brackets or not. */
 bool heading_is_unit(const char *cell);
 /* Whether the unit, if there is one, is of the kind that the role needs. */
-bool meaning_has_fitting_unit(const meaning *of);
+bool meaning_has_fitting_unit(const column_meaning *of);

@@ -13,8 +13,8 @@
 /* The first row in which a channel has left its first value. */
 static size_t first_move(const recording *data, const channel *of, bool *aside) {
     double spread, start = NAN;
-    series_pace(data->times, of->values, data->rows, !of->is_rate, &spread);
-    double tremor = fmax(TREMOR * spread, 5 * series_noise(data->times, of->values, data->rows));
+    samples_time_scale(data->times, of->values, data->rows, !of->is_rate, &spread);
+    double tremor = fmax(TREMOR * spread, 5 * samples_noise(data->times, of->values, data->rows));
     size_t row = 0;
     for (; row < data->rows && !(fabs(of->values[row] - start) > tremor); row++)
         if (isnan(start))
@@ -33,10 +33,11 @@ void recording_skip_held_start(recording *data) {
     size_t rows = data->rows - held;
     if (!aside || rows < 20)
         return;
-    double pace = 0, spread, release = data->times[held];
+    double time_scale = 0, spread, release = data->times[held];
     for (const channel *each = data->channels; each < data->channels + data->channel_count; each++)
-        pace = fmax(pace, series_pace(data->times + held, each->values + held, rows, !each->is_rate, &spread));
-    if (!(data->times[held - 1] > LINGER * pace))
+        time_scale = fmax(time_scale,
+                          samples_time_scale(data->times + held, each->values + held, rows, !each->is_rate, &spread));
+    if (!(data->times[held - 1] > LINGER * time_scale))
         return;
     for (size_t row = 0; row < rows; row++)
         data->times[row] = data->times[held + row] - release;

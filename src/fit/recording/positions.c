@@ -11,34 +11,34 @@
 #define UNSURE 0.05 /* how large a share of the radius its error may be */
 
 typedef struct {
-    track tracks[MAX_FIT_LINKS + 1]; /* `column` is the place of x in the choice */
+    marker_path tracks[MAX_FIT_LINKS + 1]; /* `column` is the place of x in the choice */
     int count;
     size_t rows;
     circle pivot;
     const char *pivot_source;
-} rig;
+} tracked_chain;
 
-static void swap_tracks(rig *seen, int a, int b) {
-    track kept = seen->tracks[a];
+static void swap_tracks(tracked_chain *seen, int a, int b) {
+    marker_path kept = seen->tracks[a];
     seen->tracks[a] = seen->tracks[b];
     seen->tracks[b] = kept;
 }
 
-static void gather_tracks(reader *from, rig *seen) {
+static void gather_tracks(recording_reader *from, tracked_chain *seen) {
     for (int i = 1; i < from->choice.count; i++)
         for (size_t row = 0; row < seen->rows; row++)
             from->numbers.values[i][row] *= from->choice.at[i].is.scale;
     for (int i = 1; i + 1 < from->choice.count; i += 2)
-        seen->tracks[seen->count++] = (track){from->numbers.values[i], from->numbers.values[i + 1], i};
+        seen->tracks[seen->count++] = (marker_path){from->numbers.values[i], from->numbers.values[i + 1], i};
 }
 
 /* Takes the pivot from --pivot, or from a track that stays still or is named x0, y0. */
-static void take_known_pivot(const reader *from, rig *seen) {
+static void take_known_pivot(const recording_reader *from, tracked_chain *seen) {
     double liveliest = 0;
     for (int i = 0; i < seen->count; i++)
-        liveliest = fmax(liveliest, track_extent(&seen->tracks[i], seen->rows).radius);
+        liveliest = fmax(liveliest, marker_extent(&seen->tracks[i], seen->rows).radius);
     for (int i = 0; i < seen->count && !seen->pivot_source; i++) {
-        circle extent = track_extent(&seen->tracks[i], seen->rows);
+        circle extent = marker_extent(&seen->tracks[i], seen->rows);
         if (seen->count == 1 || (extent.radius >= STILL * liveliest && from->choice.at[seen->tracks[i].column].is.link))
             continue;
         seen->pivot = extent;
@@ -54,30 +54,30 @@ static void take_known_pivot(const reader *from, rig *seen) {
 }
 
 /* How far a track is from being the end of link `place`, counted from 0. */
-static double misfit_as(const rig *seen, int place, int candidate) {
+static double misfit_as(const tracked_chain *seen, int place, int candidate) {
     if (place == 0 && !seen->pivot_source)
-        return track_circle(&seen->tracks[candidate], seen->rows).scatter;
+        return marker_circle(&seen->tracks[candidate], seen->rows).scatter;
     double mean, deviation;
-    track_distance(place ? &seen->tracks[place - 1] : NULL, &seen->pivot, &seen->tracks[candidate], seen->rows, &mean,
-                   &deviation);
+    marker_distance(place ? &seen->tracks[place - 1] : NULL, &seen->pivot, &seen->tracks[candidate], seen->rows, &mean,
+                    &deviation);
     return deviation;
 }
 
 /* Tracks are saved in the order they were made. One moves up the chain only if it clearly fits better there. */
-static void order_tracks(rig *seen) {
+static void order_tracks(tracked_chain *seen) {
     for (int place = 0; place + 1 < seen->count; place++)
         for (int other = place + 1; other < seen->count; other++)
             if (3 * misfit_as(seen, place, other) < misfit_as(seen, place, place))
                 swap_tracks(seen, place, other);
 }
 
-static const char *track_label(const reader *from, const track *of, char out[LABEL_SIZE]) {
-    return sheet_label(&from->table, from->choice.at[of->column].column, out);
+static const char *track_label(const recording_reader *from, const marker_path *of, char out[LABEL_SIZE]) {
+    return table_label(&from->table, from->choice.at[of->column].column, out);
 }
 
-static pnd_status find_pivot(reader *from, rig *seen, pnd_error *error) {
+static pnd_status find_pivot(recording_reader *from, tracked_chain *seen, pnd_error *error) {
     char label[LABEL_SIZE];
-    seen->pivot = track_circle(&seen->tracks[0], seen->rows);
+    seen->pivot = marker_circle(&seen->tracks[0], seen->rows);
     seen->pivot_source = "from a circle through link 1's track";
     if (!(seen->pivot.radius_error < UNSURE * seen->pivot.radius))
         return FAIL(error, PND_BAD_FILE,
@@ -88,12 +88,12 @@ static pnd_status find_pivot(reader *from, rig *seen, pnd_error *error) {
     return PND_OK;
 }
 
-static pnd_status describe_link(reader *from, const rig *seen, int link, pnd_error *error) {
+static pnd_status describe_link(recording_reader *from, const tracked_chain *seen, int link, pnd_error *error) {
     char x[LABEL_SIZE], y[LABEL_SIZE];
-    const track *end = &seen->tracks[link];
-    const meaning *is = &from->choice.at[end->column].is;
+    const marker_path *end = &seen->tracks[link];
+    const column_meaning *is = &from->choice.at[end->column].is;
     double length, deviation;
-    track_distance(link ? end - 1 : NULL, &seen->pivot, end, seen->rows, &length, &deviation);
+    marker_distance(link ? end - 1 : NULL, &seen->pivot, end, seen->rows, &length, &deviation);
     if (!(deviation < SLACK * length))
         return FAIL(error, PND_BAD_FILE,
                     "%s:%d: the track in %s does not keep its distance from %s, so it is not the end of link %d. Track "
@@ -101,7 +101,7 @@ static pnd_status describe_link(reader *from, const rig *seen, int link, pnd_err
                     from->table.name, reader_top_line(from), track_label(from, end, x),
                     link ? "the track before it" : "one pivot", link + 1);
     text_printf(&from->data->account, "angle%d is from %s and %s, %.4g%s from %s\n", link + 1,
-                track_label(from, end, x), sheet_label(&from->table, from->choice.at[end->column + 1].column, y),
+                track_label(from, end, x), table_label(&from->table, from->choice.at[end->column + 1].column, y),
                 length,
                 !*is->unit           ? ""
                 : is->unit[0] == 'p' ? " px"
@@ -111,9 +111,9 @@ static pnd_status describe_link(reader *from, const rig *seen, int link, pnd_err
 }
 
 /* Writes each link's angles over the x of its track, from the tip inward so that each joint is still there. */
-static void turn_into_angles(const rig *seen, double up) {
+static void turn_into_angles(const tracked_chain *seen, double up) {
     for (int link = seen->count - 1; link >= 0; link--) {
-        const track *end = &seen->tracks[link];
+        const marker_path *end = &seen->tracks[link];
         for (size_t i = 0; i < seen->rows; i++) {
             double x = link ? end[-1].x[i] : seen->pivot.x, y = link ? end[-1].y[i] : seen->pivot.y;
             end->x[i] = atan2(end->x[i] - x, up * (y - end->y[i]));
@@ -121,8 +121,8 @@ static void turn_into_angles(const rig *seen, double up) {
     }
 }
 
-pnd_status reader_take_positions(reader *from, pnd_error *error) {
-    rig seen = {.rows = from->data->rows};
+pnd_status reader_take_positions(recording_reader *from, pnd_error *error) {
+    tracked_chain seen = {.rows = from->data->rows};
     gather_tracks(from, &seen);
     take_known_pivot(from, &seen);
     TRY(reader_check_link(from, seen.count, error));
@@ -138,7 +138,7 @@ pnd_status reader_take_positions(reader *from, pnd_error *error) {
                 seen.pivot_source, y_is_down ? "down" : "up");
     turn_into_angles(&seen, y_is_down ? -1 : 1);
     for (int link = 0; link < seen.count; link++)
-        series_unwrap(from->data->times, reader_add_channel(from, seen.tracks[link].column, link, false)->values,
-                      seen.rows);
+        samples_unwrap(from->data->times, reader_add_channel(from, seen.tracks[link].column, link, false)->values,
+                       seen.rows);
     return PND_OK;
 }

@@ -13,11 +13,11 @@ recording_options recording_defaults(int links) {
     return (recording_options){.links = links, .from = -INFINITY, .to = INFINITY};
 }
 
-int reader_top_line(const reader *from) {
-    return from->table.header_line ? from->table.header_line : from->table.first_line;
+int reader_top_line(const recording_reader *from) {
+    return from->table.header.line ? from->table.header.line : from->table.first_row.line;
 }
 
-pnd_status reader_check_link(const reader *from, int link, pnd_error *error) {
+pnd_status reader_check_link(const recording_reader *from, int link, pnd_error *error) {
     if (link <= from->options->links && link <= MAX_FIT_LINKS)
         return PND_OK;
     return FAIL(error, PND_BAD_FILE,
@@ -25,14 +25,14 @@ pnd_status reader_check_link(const reader *from, int link, pnd_error *error) {
                 from->table.name, reader_top_line(from), link, from->options->links);
 }
 
-channel *reader_add_channel(reader *from, int chosen, int link, bool is_rate) {
+channel *reader_add_channel(recording_reader *from, int chosen, int link, bool is_rate) {
     channel *added = &from->data->channels[from->data->channel_count++];
     *added = (channel){link, is_rate, from->numbers.values[chosen]};
     from->numbers.values[chosen] = NULL;
     return added;
 }
 
-static pnd_status check_times_rise(const reader *from, pnd_error *error) {
+static pnd_status check_times_rise(const recording_reader *from, pnd_error *error) {
     const double *times = from->numbers.values[0];
     const int *lines = from->numbers.lines;
     for (size_t i = 1; i < from->numbers.rows; i++)
@@ -45,8 +45,8 @@ static pnd_status check_times_rise(const reader *from, pnd_error *error) {
 }
 
 /* Keeps the rows that are within --from and --to and have a measurement. */
-static void keep_useful_rows(reader *from) {
-    sheet_numbers *numbers = &from->numbers;
+static void keep_useful_rows(recording_reader *from) {
+    recorded_rows *numbers = &from->numbers;
     size_t kept = 0;
     for (size_t row = 0; row < numbers->rows; row++) {
         double time = numbers->values[0][row] * from->choice.at[0].is.scale;
@@ -77,7 +77,7 @@ static const char *delimiter_name(char delimiter) {
     }
 }
 
-static void describe_rows(const reader *from, size_t rows_in_file) {
+static void describe_rows(const recording_reader *from, size_t rows_in_file) {
     recording *data = from->data;
     const chosen_column *time = &from->choice.at[0];
     char label[LABEL_SIZE];
@@ -89,13 +89,13 @@ static void describe_rows(const reader *from, size_t rows_in_file) {
     if (from->numbers.footer_line)
         text_printf(&data->account, "; line %d on is a footer", from->numbers.footer_line);
     text_printf(&data->account, "\nthe time is %s, in %s: %.6g s from %.10g s, about %.4g rows a second\n",
-                sheet_label(&from->table, time->column, label), *time->is.unit ? time->is.unit : "s (assumed)",
+                table_label(&from->table, time->column, label), *time->is.unit ? time->is.unit : "s (assumed)",
                 data->times[data->rows - 1], data->origin, (double)(data->rows - 1) / data->times[data->rows - 1]);
 }
 
-static pnd_status take_times(reader *from, pnd_error *error) {
+static pnd_status take_times(recording_reader *from, pnd_error *error) {
     recording *data = from->data;
-    const meaning *is = &from->choice.at[0].is;
+    const column_meaning *is = &from->choice.at[0].is;
     size_t rows_in_file = from->numbers.rows;
     TRY(check_times_rise(from, error));
     keep_useful_rows(from);
@@ -109,7 +109,7 @@ static pnd_status take_times(reader *from, pnd_error *error) {
     data->origin = first * is->scale;
     for (size_t i = 0; i < data->rows; i++)
         data->times[i] = (data->times[i] - first) * is->scale;
-    double interval = series_interval(data->times, data->rows);
+    double interval = samples_spacing(data->times, data->rows);
     if (!(interval > 1e-9 && data->times[data->rows - 1] < 1e9) || (!*is->unit && interval >= 1))
         return FAIL(error, PND_BAD_FILE,
                     "%s:%d: the rows would be %g s apart. If the times are not seconds, put the unit in their "
@@ -119,9 +119,9 @@ static pnd_status take_times(reader *from, pnd_error *error) {
     return PND_OK;
 }
 
-static pnd_status check_channel(const reader *from, const channel *measured, pnd_error *error) {
+static pnd_status check_channel(const recording_reader *from, const channel *measured, pnd_error *error) {
     recording *data = from->data;
-    series_summary all = series_summarise(measured->values, data->rows);
+    samples_summary all = samples_summarise(measured->values, data->rows);
     const char *kind = measured->is_rate ? "rate" : "angle";
     if (all.count < FEWEST_ROWS)
         return FAIL(error, PND_BAD_FILE, "%s:%d: %s%d has only %zu values; leave it out with --columns",
@@ -137,14 +137,14 @@ static pnd_status check_channel(const reader *from, const channel *measured, pnd
 
 /* A link that swings to and fro without ever hanging is measured from some other direction. So is a tracked one that
  * spends most of its time on top. */
-static pnd_status question_zero(const reader *from, const channel *measured, pnd_error *error) {
+static pnd_status question_zero(const recording_reader *from, const channel *measured, pnd_error *error) {
     const recording *data = from->data;
-    series_summary all = series_summarise(measured->values, data->rows);
-    double evenness, middle = series_mean_direction(measured->values, data->rows);
+    samples_summary all = samples_summarise(measured->values, data->rows);
+    double evenness, middle = samples_mean_direction(measured->values, data->rows);
     bool hangs = floor(all.low / TAU) != floor(all.high / TAU) || all.low == 0;
     bool stands = from->choice.positions && measured->link == 0 && fabs(middle) > 0.75 * PI;
     if ((hangs && !stands) ||
-        series_passes(data->times, measured->values, data->rows, all.mean, all.deviation / 2, &evenness) < 3)
+        samples_crossings(data->times, measured->values, data->rows, all.mean, all.deviation / 2, &evenness) < 3)
         return PND_OK;
     if (from->choice.positions && fabs(middle) > PI / 2)
         return FAIL(error, PND_BAD_FILE,
@@ -157,13 +157,13 @@ static pnd_status question_zero(const reader *from, const channel *measured, pnd
                 from->table.name, reader_top_line(from), measured->link + 1, middle / DEGREE, middle / DEGREE);
 }
 
-static pnd_status move_zero(const reader *from, channel *measured, pnd_error *error) {
+static pnd_status move_zero(const recording_reader *from, channel *measured, pnd_error *error) {
     const recording_options *options = from->options;
     recording *data = from->data;
     if (options->zero == ZERO_UNSAID)
         return options->driven || options->y != Y_UNSAID ? PND_OK : question_zero(from, measured, error);
     double hanging =
-        options->zero == ZERO_AUTO ? series_mean_direction(measured->values, data->rows) : options->hanging;
+        options->zero == ZERO_AUTO ? samples_mean_direction(measured->values, data->rows) : options->hanging;
     text_printf(&data->account, "angle%d reads %s%.4g° when hanging\n", measured->link + 1,
                 options->zero == ZERO_AUTO ? "about " : "", hanging / DEGREE);
     size_t first = 0;
@@ -175,13 +175,24 @@ static pnd_status move_zero(const reader *from, channel *measured, pnd_error *er
     return PND_OK;
 }
 
-static pnd_status read_table(reader *from, const char *contents, const char *name, pnd_error *error) {
-    TRY(sheet_open(&from->table, contents, name, error));
+static header_match match_header(const cell_row *row) {
+    for (int i = 0; i < row->count; i++)
+        if (heading_read(cells_at(row, i)).role == ROLE_TIME)
+            return HEADER_LIKELY;
+    return HEADER_UNKNOWN;
+}
+
+static pnd_status read_table(recording_reader *from, const char *contents, const char *name, pnd_error *error) {
+    static const table_vocabulary measurements = {match_header, heading_is_unit, NULL};
+    TRY(table_open(&from->table, contents, name, &measurements, error));
+    if (!from->table.delimiter)
+        return FAIL(error, PND_BAD_FILE, "%s: found no rows of numbers; a recording needs a time and a value a row",
+                    name);
     TRY(columns_choose(&from->table, from->options->columns, from->options->links, &from->choice, error));
     int columns[MAX_CHOSEN] = {0};
     for (int i = 0; i < from->choice.count; i++)
         columns[i] = from->choice.at[i].column;
-    TRY(sheet_read(&from->table, columns, from->choice.count, &from->numbers, error));
+    TRY(rows_read(&from->table, columns, from->choice.count, &from->numbers, error));
     TRY(take_times(from, error));
     TRY(from->choice.positions ? reader_take_positions(from, error) : reader_take_angles(from, error));
     recording *data = from->data;
@@ -203,17 +214,16 @@ pnd_status recording_parse(char *contents, const char *name, const recording_opt
                            pnd_error *error) {
     *data = (recording){0};
     text_plain_signs(contents);
-    reader from = {.options = options, .data = data};
+    recording_reader from = {.options = options, .data = data};
     pnd_status status = read_table(&from, contents, name, error);
-    sheet_numbers_free(&from.numbers);
-    sheet_close(&from.table);
-    return status;
+    rows_free(&from.numbers);
+    return table_close(&from.table, status, error);
 }
 
 pnd_status recording_read(const char *path, const recording_options *options, recording *data, pnd_error *error) {
     *data = (recording){0};
     text contents = {0};
-    pnd_status status = sheet_read_file(path, &contents, error);
+    pnd_status status = rows_read_file(path, &contents, error);
     if (status == PND_OK)
         status = contents.size ? recording_parse(contents.data, path, options, data, error)
                                : FAIL(error, PND_BAD_FILE, "%s is empty", path);

@@ -1,7 +1,7 @@
-/* The rows of a table whose layout is known. */
+#include "fit/recording/rows.h"
+
 #include "base/file.h"
 #include "fit/recording/recording.h"
-#include "fit/recording/sheet.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -62,7 +62,7 @@ static pnd_status count_ahead(const char *path, pnd_error *error) {
     return status;
 }
 
-pnd_status sheet_read_file(const char *path, text *contents, pnd_error *error) {
+pnd_status rows_read_file(const char *path, text *contents, pnd_error *error) {
     struct stat about;
     if (stat(path, &about) != 0 || !S_ISREG(about.st_mode))
         return file_read_checked(path, MAX_RECORDING_BYTES, &(file_check){count_lines, &(line_count){.name = path}},
@@ -73,12 +73,12 @@ pnd_status sheet_read_file(const char *path, text *contents, pnd_error *error) {
     return file_read_text(path, MAX_RECORDING_BYTES, contents, error);
 }
 
-static pnd_status make_room(const sheet *table, int count, sheet_numbers *numbers, pnd_error *error) {
+static pnd_status make_room(const table_reader *table, int count, recorded_rows *numbers, pnd_error *error) {
     size_t rows = 0;
-    sheet_line line = {0};
-    for (const char *cursor = table->first_row; sheet_next_line(&cursor, &line);)
-        if (line.size > 0 && !sheet_comment_sign(&line) && ++rows > MAX_ROWS)
-            return refuse_rows(table->name, error);
+    for (const char *line = table->first_row.at; *line && rows <= MAX_ROWS; line += *line == '\n') {
+        rows += *line != '\n';
+        line += strcspn(line, "\n");
+    }
     numbers->lines = calloc(rows + 1, sizeof *numbers->lines);
     numbers->values = calloc((size_t)count, sizeof *numbers->values);
     if (!numbers->lines || !numbers->values)
@@ -89,11 +89,10 @@ static pnd_status make_room(const sheet *table, int count, sheet_numbers *number
     return PND_OK;
 }
 
-static bool has_a_number(const cells *row) {
+static bool has_a_number(const cell_row *row) {
     for (int i = 0; i < row->count; i++) {
         double value;
-        char mark;
-        cell_read(cells_at(row, i), &value, &mark);
+        cell_read(cells_at(row, i), &value);
         if (!isnan(value))
             return true;
     }
@@ -101,13 +100,12 @@ static bool has_a_number(const cells *row) {
 }
 
 /* Numbers beyond the last column, or a gap between spaces, leave it open which cell belongs where. */
-static pnd_status check_width(const sheet *table, int line, pnd_error *error) {
-    const cells *row = table->row;
-    if (row->too_many)
-        return FAIL(error, PND_TOO_LARGE, "%s:%d: more than %d columns", table->name, line, MAX_COLUMNS);
+static pnd_status check_width(const table_reader *table, int line, pnd_error *error) {
+    const cell_row *row = table->row;
+    if (row->too_wide)
+        return FAIL(error, PND_TOO_LARGE, "%s:%d: more than %d columns", table->name, line, MAX_CELLS);
     double extra;
-    char mark;
-    if (row->count > table->columns && cell_read(cells_at(row, row->count - 1), &extra, &mark) == CELL_NUMBER)
+    if (row->count > table->columns && cell_read(cells_at(row, row->count - 1), &extra) == CELL_NUMBER)
         return FAIL(error, PND_BAD_FILE, "%s:%d: %d cells, but the table has %d columns%s", table->name, line,
                     row->count, table->columns,
                     table->delimiter == ',' ? "; with decimal commas, save it with semicolons or tabs between cells"
@@ -119,14 +117,15 @@ static pnd_status check_width(const sheet *table, int line, pnd_error *error) {
     return PND_OK;
 }
 
-static pnd_status take_cell(const sheet *table, int line, int column, int index, sheet_numbers *numbers,
+static pnd_status take_cell(const table_reader *table, int line, int column, int index, recorded_rows *numbers,
                             pnd_error *error) {
     const char *cell = cells_at(table->row, column);
-    char mark, label[LABEL_SIZE];
-    cell_kind kind = cell_read(cell, &numbers->values[index][numbers->rows], &mark);
+    char label[LABEL_SIZE];
+    cell_kind kind = cell_read(cell, &numbers->values[index][numbers->rows]);
+    char mark = kind == CELL_MISSING ? '\0' : cell_decimal_mark(cell);
     if (kind == CELL_TEXT || (kind == CELL_CLOCK && index > 0))
         return FAIL(error, PND_BAD_FILE, "%s:%d: \"%.40s\" in %s is not a number", table->name, line, cell,
-                    sheet_label(table, column, label));
+                    table_label(table, column, label));
     if (mark && numbers->mark && mark != numbers->mark)
         return FAIL(error, PND_BAD_FILE,
                     "%s:%d: \"%.40s\" has a '%c', but the numbers before it have '%c' as their decimal mark",
@@ -136,7 +135,10 @@ static pnd_status take_cell(const sheet *table, int line, int column, int index,
     return PND_OK;
 }
 
-static pnd_status take_row(const sheet *table, int line, const int *columns, sheet_numbers *numbers, pnd_error *error) {
+static pnd_status take_row(const table_reader *table, int line, const int *columns, recorded_rows *numbers,
+                           pnd_error *error) {
+    if (numbers->rows == MAX_ROWS)
+        return refuse_rows(table->name, error);
     TRY(check_width(table, line, error));
     for (int i = 0; i < numbers->count; i++)
         TRY(take_cell(table, line, columns[i], i, numbers, error));
@@ -144,39 +146,38 @@ static pnd_status take_row(const sheet *table, int line, const int *columns, she
     return PND_OK;
 }
 
-static pnd_status refuse_time(const sheet *table, int line, const char *cell, pnd_error *error) {
+static pnd_status refuse_time(const table_reader *table, int line, const char *cell, pnd_error *error) {
     return FAIL(error, PND_BAD_FILE, "%s:%d: the time \"%s\" is not a number", table->name, line, cell);
 }
 
-pnd_status sheet_read(sheet *table, const int *columns, int count, sheet_numbers *numbers, pnd_error *error) {
-    *numbers = (sheet_numbers){0};
+pnd_status rows_read(table_reader *table, const int *columns, int count, recorded_rows *numbers, pnd_error *error) {
+    *numbers = (recorded_rows){0};
     TRY(make_room(table, count, numbers, error));
-    sheet_line line = {.number = table->first_line - 1};
-    char stray[48] = "", mark;
-    for (const char *cursor = table->first_row; sheet_next_line(&cursor, &line);) {
-        if (line.size == 0 || sheet_comment_sign(&line))
+    char stray[48] = "";
+    for (text_cursor cursor = table->first_row; table_next_row(table, &cursor);) {
+        if (table->row->is_comment)
             continue;
-        TRY(cells_split(table->row, line.start, line.size, table->delimiter, error));
+        int line = table->row->start.line;
         double time;
-        cell_kind kind = cell_read(cells_at(table->row, columns[0]), &time, &mark);
+        cell_kind kind = cell_read(cells_at(table->row, columns[0]), &time);
         /* Words where the time should be are a fault among the rows, and a footer such as "Mean" after them. */
         if (kind == CELL_TEXT && !numbers->footer_line && has_a_number(table->row)) {
-            numbers->footer_line = line.number;
+            numbers->footer_line = line;
             snprintf(stray, sizeof stray, "%s", cells_at(table->row, columns[0]));
         }
         if (isnan(time))
             continue;
         if (numbers->footer_line)
             return refuse_time(table, numbers->footer_line, stray, error);
-        TRY(take_row(table, line.number, columns, numbers, error));
+        TRY(take_row(table, line, columns, numbers, error));
     }
     return numbers->footer_line && numbers->rows == 0 ? refuse_time(table, numbers->footer_line, stray, error) : PND_OK;
 }
 
-void sheet_numbers_free(sheet_numbers *numbers) {
+void rows_free(recorded_rows *numbers) {
     for (int i = 0; i < numbers->count; i++)
         free(numbers->values[i]);
     free(numbers->values);
     free(numbers->lines);
-    *numbers = (sheet_numbers){0};
+    *numbers = (recorded_rows){0};
 }

@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-series_summary series_summarise(const double *values, size_t rows) {
-    series_summary all = {.low = INFINITY, .high = -INFINITY};
+samples_summary samples_summarise(const double *values, size_t rows) {
+    samples_summary all = {.low = INFINITY, .high = -INFINITY};
     double squares = 0;
     for (size_t i = 0; i < rows; i++) {
         if (isnan(values[i]))
@@ -23,8 +23,8 @@ series_summary series_summarise(const double *values, size_t rows) {
     return all;
 }
 
-int series_passes(const double *times, const double *values, size_t rows, double level, double margin,
-                  double *evenness) {
+int samples_crossings(const double *times, const double *values, size_t rows, double level, double margin,
+                      double *evenness) {
     int passes = 0, side = 0;
     double last = 0, shortest = INFINITY, longest = 0;
     for (size_t i = 0; i < rows; i++) {
@@ -42,7 +42,7 @@ int series_passes(const double *times, const double *values, size_t rows, double
     return passes;
 }
 
-double series_mean_direction(const double *angles, size_t rows) {
+double samples_mean_direction(const double *angles, size_t rows) {
     double across = 0, down = 0;
     for (size_t i = 0; i < rows; i++)
         if (!isnan(angles[i])) {
@@ -52,8 +52,8 @@ double series_mean_direction(const double *angles, size_t rows) {
     return atan2(across, down);
 }
 
-int series_unwrap(const double *times, double *angles, size_t rows) {
-    series_summary all = series_summarise(angles, rows);
+int samples_unwrap(const double *times, double *angles, size_t rows) {
+    samples_summary all = samples_summarise(angles, rows);
     if (all.high - all.low > TAU + 0.2)
         return 0;
     int jumps = 0;
@@ -81,24 +81,24 @@ static int compare_values(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-double series_median(double *values, size_t count) {
+double samples_median(double *values, size_t count) {
     qsort(values, count, sizeof *values, compare_values);
     return values[(count - 1) / 2];
 }
 
-double series_interval(const double *times, size_t rows) {
+double samples_spacing(const double *times, size_t rows) {
     double gaps[255];
     size_t count = rows - 1 < 255 ? rows - 1 : 255;
     for (size_t i = 0; i < count; i++) {
         size_t row = i * (rows - 1) / count;
         gaps[i] = times[row + 1] - times[row];
     }
-    return series_median(gaps, count);
+    return samples_median(gaps, count);
 }
 
 #define SAMPLES 2001 /* rows looked at, evenly spread, for a typical figure */
 
-double series_noise(const double *times, const double *values, size_t rows) {
+double samples_noise(const double *times, const double *values, size_t rows) {
     double misses[SAMPLES];
     size_t count = 0;
     for (size_t row = 0; row + 5 <= rows; row += rows / SAMPLES + 1) {
@@ -113,7 +113,7 @@ double series_noise(const double *times, const double *values, size_t rows) {
         if (isfinite(sum / sqrt(squares)))
             misses[count++] = fabs(sum) / sqrt(squares);
     }
-    return count ? series_median(misses, count) / 0.6745 : 0;
+    return count ? samples_median(misses, count) / 0.6745 : 0;
 }
 
 /* The RMS change over `lag` rows, and the mean time that takes. */
@@ -127,12 +127,12 @@ static double change_over(const double *times, const double *values, size_t rows
         squares += pow(angles ? 2 * sin(change / 2) : change, 2);
         count++;
     }
-    *time = (double)lag * series_interval(times, rows);
+    *time = (double)lag * samples_spacing(times, rows);
     return count ? sqrt(squares / count) : 0;
 }
 
-double series_pace(const double *times, const double *values, size_t rows, bool angles, double *spread) {
-    series_summary all = series_summarise(values, rows);
+double samples_time_scale(const double *times, const double *values, size_t rows, bool angles, double *spread) {
+    samples_summary all = samples_summarise(values, rows);
     *spread = angles ? fmin(all.deviation, 1) : all.deviation;
     if (*spread == 0)
         return INFINITY;
@@ -144,8 +144,8 @@ double series_pace(const double *times, const double *values, size_t rows, bool 
     return (times[rows - 1] - times[0]) / 2;
 }
 
-void series_line(const double *times, const double *values, size_t rows, size_t first, double span, double *value,
-                 double *slope) {
+void samples_line(const double *times, const double *values, size_t rows, size_t first, double span, double *value,
+                  double *slope) {
     double count = 0, t = 0, y = 0, tt = 0, ty = 0;
     for (size_t i = first; i < rows && (count < 3 || times[i] - times[first] <= span); i++) {
         double since = times[i] - times[first];

@@ -6,7 +6,7 @@
 typedef struct {
     double *x, *y; /* a value a row; NaN where the frame was lost */
     int column;    /* of x */
-} track;
+} marker_path;
 
 typedef struct {
     double x, y, radius;
@@ -15,12 +15,12 @@ typedef struct {
 } circle;
 
 /* The circle nearest to a track's points. */
-circle track_circle(const track *of, size_t rows);
+circle marker_circle(const marker_path *of, size_t rows);
 
 /* The mean distance between two tracks and its standard deviation; NaN if they are never seen together. With NULL for
  * `from`, the distance is from the point (x, y) of `centre`. */
-void track_distance(const track *from, const circle *centre, const track *to, size_t rows, double *mean,
-                    double *deviation);
+void marker_distance(const marker_path *from, const circle *centre, const marker_path *to, size_t rows, double *mean,
+                     double *deviation);
 
 /* A track's mean position, with its RMS distance from there as the radius. */
-circle track_extent(const track *of, size_t rows);
+circle marker_extent(const marker_path *of, size_t rows);

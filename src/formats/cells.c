@@ -1,0 +1,153 @@
+#include "formats/cells.h"
+
+#include "base/number.h"
+#include "formats/characters.h"
+
+#include <math.h>
+
+#define LONGEST_QUOTE 4096 /* bytes, of a cell that runs over several lines */
+
+/* Such as #N/A and #DIV/0!. */
+static bool starts_spreadsheet_error(const char *at) {
+    if (*at != '#')
+        return false;
+    size_t code = strspn(at + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return text_starts_fold(at, "#N/A") || (code >= 3 && is_among(at[1 + code], "!?"));
+}
+
+static const char *after_comment_sign(const char *line) {
+    const char *sign = line + strspn(line, " ");
+    bool is_comment =
+        *sign == '/' ? is_among(sign[1], "/* ") : is_among(*sign, "#%") && !starts_spreadsheet_error(sign);
+    return is_comment ? sign + strspn(sign, "#%/") : line;
+}
+
+static bool ends_cell(char c, char delimiter) {
+    return !c || c == '\n' || c == delimiter || (delimiter == ' ' && c == '\t');
+}
+
+/* The quote that closes the one at `open` is the next that is not doubled and ends a cell. Failing that, or if the
+ * quote is alone on its line as a ditto mark is, the line's end closes it. */
+static const char *closing_quote(const char *open, char delimiter) {
+    const char *line_end = NULL, *at = open + 1;
+    for (; *at && !(line_end && (line_end == open + 1 || at - open > LONGEST_QUOTE)); at++) {
+        if (*at == '\n' && !line_end)
+            line_end = at;
+        else if (at[0] == '"' && at[1] == '"')
+            at++;
+        else if (*at == '"' && (ends_cell(at[1], delimiter) || ends_cell(at[1 + strspn(at + 1, " ")], delimiter)))
+            return at;
+        else if (*at == '"' && !line_end)
+            return at;
+        else if (*at == '"')
+            break;
+    }
+    return line_end ? line_end : at;
+}
+
+/* Appends one cell, and moves to what ends it. A spreadsheet writes ="007" to keep a cell as text. */
+static void take_cell(text *bytes, text_cursor *cursor, char delimiter) {
+    const char *at = cursor->at;
+    while (is_blank(*at) && !ends_cell(*at, delimiter))
+        at++;
+    at += at[0] == '=' && at[1] == '"';
+    size_t start = bytes->size;
+    if (*at == '"') {
+        const char *close = closing_quote(at, delimiter);
+        for (at++; at < close; at += 1 + (*at == '"')) {
+            cursor->line += *at == '\n';
+            if (bytes->size > start || !is_blank(*at))
+                text_append_bytes(bytes, at, 1);
+        }
+        at = close + (*close == '"');
+    }
+    for (cursor->at = at; !ends_cell(*cursor->at, delimiter);)
+        cursor->at++;
+    text_append_bytes(bytes, at, (size_t)(cursor->at - at));
+    while (bytes->size > start && is_blank(bytes->data[bytes->size - 1]))
+        bytes->size--;
+    text_append_bytes(bytes, "", 1);
+}
+
+void cells_split(cell_row *row, text_cursor *cursor, char delimiter) {
+    row->bytes.size = 0;
+    row->width = row->count = 0;
+    row->too_wide = false;
+    row->start = *cursor;
+    cursor->at = after_comment_sign(cursor->at);
+    row->is_comment = cursor->at != row->start.at;
+    for (bool more = true; more; cursor->at += *cursor->at != '\0') {
+        size_t offset = row->bytes.size;
+        take_cell(&row->bytes, cursor, delimiter);
+        more = *cursor->at && *cursor->at != '\n';
+        bool filled = !row->bytes.failed && row->bytes.data[offset];
+        row->too_wide = row->too_wide || (filled && row->width == MAX_CELLS);
+        if (row->width == MAX_CELLS || (delimiter == ' ' && !filled)) {
+            row->bytes.size = offset;
+            continue;
+        }
+        row->offsets[row->width++] = (unsigned)offset;
+        row->count = filled ? row->width : row->count;
+    }
+    cursor->line++;
+}
+
+char cell_decimal_mark(const char *cell) {
+    char mark = '\0';
+    for (; *cell; cell++)
+        if (*cell == '.' || *cell == ',')
+            mark = *cell;
+    return mark;
+}
+
+static bool starts_group(const char *at) {
+    return is_digit(at[0]) && is_digit(at[1]) && is_digit(at[2]) && !is_digit(at[3]);
+}
+
+bool cell_is_ambiguous(const char *cell) {
+    char mark = cell_decimal_mark(cell);
+    cell += *cell == '-' || *cell == '+';
+    size_t lead = strspn(cell, "0123456789");
+    if (!mark || lead < 1 || lead > 3 || *cell == '0' || cell[lead] != mark)
+        return false;
+    for (cell += lead; *cell == mark && starts_group(cell + 1);)
+        cell += 4;
+    return !is_among(*cell, "eE.,");
+}
+
+bool cell_plain_number(const char *cell, char mark, char plain[CELL_NUMBER_SIZE]) {
+    if (strlen(cell) >= CELL_NUMBER_SIZE)
+        return false;
+    const char *decimal = mark ? strrchr(cell, mark) : NULL;
+    for (const char *at = cell; *at; at++) {
+        bool groups = !is_digit(*at) && at > cell && is_digit(at[-1]) && (!decimal || at < decimal) && *at != mark &&
+                      is_among(*at, ".,' ") && starts_group(at + 1);
+        if (!groups)
+            *plain++ = at == decimal ? '.' : *at;
+    }
+    *plain = '\0';
+    return true;
+}
+
+static bool is_missing(const char *cell) {
+    static const char *const words[] = {"",  "nan", "-nan", "na",  "n/a",     "#nv",   "null",    "none",   "n.a.",
+                                        "-", "--",  "?",    "\\N", "#value!", "#num!", "#div/0!", "missing"};
+    for (int i = 0; i < COUNT_OF(words); i++)
+        if (text_equal_fold(cell, words[i]))
+            return true;
+    return starts_spreadsheet_error(cell);
+}
+
+cell_kind cell_read(const char *cell, double *value) {
+    char plain[CELL_NUMBER_SIZE];
+    double number, part;
+    const char *end = cell_plain_number(cell, cell_decimal_mark(cell), plain) ? number_parse(plain, &number) : NULL;
+    int colons = 0;
+    for (; end && *end == ':' && is_digit(end[1]) && colons < 2; colons++)
+        if ((end = number_parse(end + 1, &part)))
+            number = 60 * number + part;
+    *value = end && !*end && isfinite(number) ? number : NAN;
+    if (isnan(*value))
+        return is_missing(cell) ? CELL_MISSING : CELL_TEXT;
+    return colons ? CELL_CLOCK : CELL_NUMBER;
+}
