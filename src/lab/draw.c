@@ -1,4 +1,6 @@
 /* Lays out the stage, the explorer and the plots, and draws the stage. */
+#include "lab/instruments/ensemble_view.h"
+#include "lab/instruments/plots.h"
 #include "lab/parts.h"
 
 #define LARGEST_SIDE 65536
@@ -20,59 +22,52 @@ static box split(box *area, bool sideways, float share) {
     return part;
 }
 
-static void draw_trails(lab *self, const stage *on) {
-    trail_id kind = (trail_id)scene_int(self->scene, KEY_VIEW_TRAIL);
-    track *main = &self->run.main, *ghost = &self->run.ghost;
-    double fade = scene_number(self->scene, KEY_VIEW_FADE);
+static void draw_trails(const experiment *of, const stage *on, trail_exposure *exposure) {
+    trail_id kind = (trail_id)scene_int(of->scene, KEY_VIEW_TRAIL);
+    const trajectory *main = &of->trial.main, *ghost = &of->trial.ghost;
+    double fade = scene_number(of->scene, KEY_VIEW_FADE);
     if (kind == TRAIL_NONE)
         return;
     if (ghost->sim)
         trail_draw(&ghost->path, on,
-                   (trail_look){sim_time(ghost->sim), fade, self->system->tip(ghost),
-                                theme_series(on->theme, GHOST_SERIES), NULL});
-    trail_look look = {sim_time(main->sim), kind == TRAIL_FADE ? fade : 0, self->system->tip(main), 0, &self->exposure};
+                   (trail_look){sim_time(ghost->sim), fade, trajectory_tip(ghost),
+                                theme_series(on->theme, GHOST_COLOUR), NULL});
+    trail_look look = {sim_time(main->sim), kind == TRAIL_FADE ? fade : 0, trajectory_tip(main), 0, exposure};
     trail_draw(&main->path, on, look);
     look.ink = stage_colour(on, 1);
-    trail_draw_marks(&main->impacts, on, look);
+    trail_draw_marks(&main->marks, on, look);
 }
 
 static void draw_stage(lab *self, box area) {
+    const experiment *of = &self->experiment;
     stage *on = &self->stage;
     on->area = area;
-    stage_frame(on, area, self->system->frame(self));
-    lab_hover(self);
+    stage_frame(on, area, of->system->frame(of, on));
+    pointer_hover(on, of);
     shapes_clip(on->list, area);
-    self->system->draw_behind(self, on);
-    /* While the start is being changed by hand, the old run would only be in the way. */
-    bool editing =
-        (self->pointer.holding && self->pointer.moved) || (self->system->obstacle && self->system->obstacle(self));
+    of->system->draw_behind(of, on);
+    /* While the start is being changed by hand, the old trial would only be in the way. */
+    bool editing = (of->held && on->pointer.moved) || of->system->mode(of).obstacle;
     double presence = 1;
-    if (self->run.main.sim && !editing) {
-        draw_trails(self, on);
-        if (self->run.copies)
-            presence = crowd_draw(self, on);
-        if (self->system->draw_ghosts)
-            self->system->draw_ghosts(self, on);
+    if (of->trial.main.sim && !editing) {
+        draw_trails(of, on, &self->exposure);
+        if (of->trial.copies)
+            presence = ensemble_view_draw(of, on, &self->ensemble_light);
+        if (of->system->draw_ghost)
+            ghosts_draw(&of->trial, &self->replay, on);
     }
-    self->system->draw_body(self, on, presence);
+    of->system->draw_body(of, on, presence);
     shapes_clip(on->list, (box){0});
 }
 
-static void draw_explorer(lab *self, box area) {
-    self->explorer_area = area;
-    explorer_place(self->explorer, area, self->stage.density);
-    while (self->stage.film && self->run.film && explorer_is_busy(self->explorer))
-        explorer_work(self->explorer);
-    explorer_draw(self->explorer, (theme_id)scene_int(self->scene, KEY_VIEW_THEME), &self->list);
-}
-
 const shapes *lab_draw(lab *self, const lab_viewport *viewport) {
+    const experiment *of = &self->experiment;
     stage *on = &self->stage;
     box area = {0, 0, (float)clamp(viewport->width, 1, LARGEST_SIDE), (float)clamp(viewport->height, 1, LARGEST_SIDE)};
     float text_size = viewport->text_size > 0 ? viewport->text_size : fminf(area.width, area.height) / 54;
     on->list = &self->list;
-    on->theme = theme_get((theme_id)scene_int(self->scene, KEY_VIEW_THEME));
-    on->colours = (colours_id)scene_int(self->scene, KEY_VIEW_COLOURS);
+    on->theme = theme_get((theme_id)scene_int(of->scene, KEY_VIEW_THEME));
+    on->colours = (colours_id)scene_int(of->scene, KEY_VIEW_COLOURS);
     on->coarse = viewport->flags & LAB_COARSE;
     on->film = viewport->flags & LAB_FILM;
     on->moving = viewport->flags & LAB_MOVING;
@@ -81,20 +76,17 @@ const shapes *lab_draw(lab *self, const lab_viewport *viewport) {
         on->coarse ? metrics_of_cells() : metrics_of_font(rintf((float)clamp(text_size, LIGHT_TEXT, HEAVY_TEXT)));
     shapes_clear(&self->list, on->theme->background);
 
-    bool exploring = self->explorer && !on->coarse;
+    bool exploring = self->explorer.map && !on->coarse;
     box plots = {0}, fractal = {0};
-    if (plots_are_on(self)) {
+    if (experiment_shows(of, KEY_VIEW_PLOTS) || experiment_shows(of, KEY_VIEW_SECTION)) {
         bool sideways = area.width > (exploring ? 2.2F : 1.1F) * area.height;
         plots = split(&area, sideways, sideways && exploring ? 0.3F : sideways || !exploring ? 0.45F : 0.36F);
     }
     if (exploring)
         fractal = stage_inset(on, split(&area, area.width > area.height, 0.6F));
     draw_stage(self, area);
-    self->explorer_area = (box){0};
-    if (exploring && fractal.width >= 32 && fractal.height >= 32)
-        draw_explorer(self, fractal);
+    explorer_panel_draw(&self->explorer, of, on, fractal);
     if (plots.width > 0)
-        plots_draw(self, plots);
-    self->drawn = true;
+        plots_draw(of, on, plots);
     return &self->list;
 }

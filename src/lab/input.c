@@ -1,95 +1,211 @@
-/* Hands the pointer to the explorer or to the system. */
+/* Keys, buttons and the pointer. The actions here are those of every system, which adds a table of its own. */
 #include "lab/parts.h"
 #include "numeric/elementary.h"
 
+#include <string.h>
+
+#define SLOWEST (1.0 / 256)
+#define FASTEST 256
 #define ZOOM_A_NOTCH 0.3 /* e-foldings */
 
-void lab_let_go(lab *self) {
-    pointer_state *pointer = &self->pointer;
-    if (!pointer->holding || pointer->dropping)
-        return;
-    pointer->dropping = true;
-    self->system->drop(self);
-    pointer->holding = pointer->dropping = false;
-    pointer->part = NO_PART;
-}
+/* ---- What the actions do. Their owner is the lab ---- */
 
-static void start_from_explorer(lab *self) {
-    pnd_error cause;
-    pnd_scene *draft = lab_draft(self);
-    pnd_status status = draft ? explorer_apply(self->explorer, draft, &cause) : PND_NO_MEMORY;
-    if (lab_commit(self, draft, CHANGE_START, status, &cause) == PND_OK)
-        self->paused = false;
-}
-
-/* Says whether the event was the explorer's. */
-static bool explore(lab *self, lab_pointer_kind kind, lab_button button) {
-    pointer_state *pointer = &self->pointer;
-    if (self->explorer_area.width == 0 || pointer->holding)
-        return pointer->exploring = false;
-    if (!pointer->exploring)
-        return pointer->exploring =
-                   kind == LAB_POINTER_DOWN && button == LAB_BUTTON_LEFT && explorer_press(self->explorer, pointer->at);
-    if (kind == LAB_POINTER_MOVE) {
-        explorer_move(self->explorer, pointer->at);
-    } else if (kind == LAB_POINTER_LEAVE || (kind == LAB_POINTER_UP && button == LAB_BUTTON_LEFT)) {
-        pointer->exploring = false;
-        if (explorer_release(self->explorer, pointer->at) && kind == LAB_POINTER_UP)
-            start_from_explorer(self);
+static void transport(void *owner, const action *row) {
+    lab *self = owner;
+    experiment *of = &self->experiment;
+    if (of->system->end_edit)
+        of->system->end_edit(of);
+    if (row->id == LAB_PAUSE) {
+        playback_toggle_pause(&self->playback, of);
+    } else if (row->id == LAB_RESET) {
+        experiment_restart(of);
+        of->paused = false;
+    } else {
+        playback_step(&self->playback, of);
+        lab_tick(self, 0);
     }
-    return true;
 }
 
-void lab_hover(lab *self) {
-    pointer_state *pointer = &self->pointer;
-    if (pointer->holding)
-        return;
-    pointer->place = stage_tidy_place(&self->stage, pointer->at);
-    pointer->part = pointer->present ? self->system->pick(self) : NO_PART;
+static void change_speed(void *owner, const action *row) {
+    lab *self = owner;
+    double before = scene_number(lab_scene(self), KEY_VIEW_SPEED);
+    double speed = clamp(ldexp(before, row->argument), fmin(SLOWEST, before), fmax(FASTEST, before));
+    experiment_change(&self->experiment, CHANGE_QUIETLY, &(key_value){KEY_VIEW_SPEED, speed}, 1);
+    notices_post(&self->notices, LAB_INFO, "Speed %.3g×", speed);
 }
 
-static void follow(lab *self) {
-    pointer_state *pointer = &self->pointer;
-    pointer->present = pointer->holding || box_holds(self->stage.area, pointer->at);
-    lab_hover(self);
-    if (!pointer->holding)
-        return;
-    pointer->place = stage_tidy_place(&self->stage, pointer->at);
-    float travel = fabsf(pointer->at.x - pointer->pressed_at.x) + fabsf(pointer->at.y - pointer->pressed_at.y);
-    pointer->moved |= travel > (self->stage.coarse ? 1 : 4);
-    if (pointer->moved)
-        self->system->drag(self);
+static void cycle(void *owner, const action *row) {
+    lab *self = owner;
+    key_id id = row->setting;
+    int next = (scene_int(lab_scene(self), id) + 1) % ((int)id->high + 1);
+    if (experiment_change(&self->experiment, CHANGE_QUIETLY, &(key_value){id, next}, 1) == PND_OK && id->high > 1)
+        notices_post(&self->notices, LAB_INFO, "%s: %s", id->label, id->choices[next]);
 }
+
+/* The ghost is Euler's, or the exact one if the scene's own method is not. */
+static void compare(void *owner, const action *row) {
+    experiment *of = &((lab *)owner)->experiment;
+    method_id other = scene_int(of->scene, KEY_SOLVER_METHOD) == METHOD_TAYLOR ? METHOD_EULER : METHOD_TAYLOR;
+    experiment_change(of, CHANGE_START, &(key_value){row->setting, experiment_shows(of, row->setting) ? 0 : 1 + other},
+                      1);
+}
+
+static action_state switch_state(const void *owner, const action *row) {
+    const lab *self = owner;
+    if (row->setting == KEY_VIEW_EXPLORER ? !explorer_is_offered(&self->experiment, &self->stage)
+                                          : !scene_uses(lab_scene(self), row->setting))
+        return ACTION_HIDDEN;
+    return experiment_shows(&self->experiment, row->setting) ? ACTION_ACTIVE : ACTION_OFFERED;
+}
+
+static void zoom(void *owner, const action *row) {
+    explorer *map = ((lab *)owner)->explorer.map;
+    if (row->argument)
+        explorer_zoom(map, (point){-1, -1}, ldexp(1, row->argument));
+    else
+        explorer_home(map);
+}
+
+static action_state zoom_state(const void *owner, const action *row) {
+    (void)row;
+    const lab *self = owner;
+    return self->explorer.map && !self->stage.coarse ? ACTION_OFFERED : ACTION_HIDDEN;
+}
+
+static void request(void *owner, const action *row) {
+    lab *self = owner;
+    if (self->request_count < MAX_REQUESTS)
+        self->requests[self->request_count++] = (lab_action_id)row->id;
+}
+
+#define SWITCH(act, key) act, switch_state, .setting = key
+#define REQUEST(named, more) request, .flags = LAB_ACTION_REQUEST | (more), .id = named
+
+/* clang-format off */
+static const action FIRST_ACTIONS[] = {
+    {' ', "Space", "Run", "Pause", "Pause or resume", transport, .flags = LAB_ACTION_MAIN, .id = LAB_PAUSE},
+    {'r', "r", "Run", "Reset", "Start again (also Enter)", transport, .flags = LAB_ACTION_MAIN, .id = LAB_RESET},
+    {'.', ".", "Run", "Step", "Pause, and go on by one frame", .act = transport},
+    {'-', "-", "Run", "Slower", "Halve the speed", change_speed, .argument = -1},
+    {'+', "+", "Run", "Faster", "Double the speed", change_speed, .argument = 1},
+    {0},
+};
+
+static const action LAST_ACTIONS[] = {
+    {'t', "t", "View", "Trail", "A trail that fades, stays, or none", cycle, .setting = KEY_VIEW_TRAIL},
+    {'k', "k", "View", "Colours", "The next colour scheme", cycle, .setting = KEY_VIEW_COLOURS},
+    {'l', "l", "View", "Theme", "Light or dark", cycle, .setting = KEY_VIEW_THEME},
+
+    {'g', "g", "Instruments", "Plots", "Plots and the energy bar", SWITCH(cycle, KEY_VIEW_PLOTS)},
+    {'v', "v", "Instruments", "Section", "A Poincare section that builds up", SWITCH(cycle, KEY_VIEW_SECTION)},
+    {'c', "c", "Instruments", "Compare", "Restart beside a ghost under another method", SWITCH(compare, KEY_VIEW_COMPARE)},
+    {'x', "x", "Instruments", "Explorer", "The flip fractal: click to start, drag to pan", SWITCH(cycle, KEY_VIEW_EXPLORER)},
+    {']', "]", "Instruments", "Zoom in", "Zoom in on the marked start (also the wheel)", zoom, zoom_state, .argument = 1},
+    {'[', "[", "Instruments", "Zoom out", "Zoom out of the fractal", zoom, zoom_state, .argument = -1},
+    {'0', "0", "Instruments", "Whole fractal", "Show the whole fractal", zoom, zoom_state, .argument = 0},
+
+    {'o', "o", "Scene", "Scenes", "Open a built-in scene", REQUEST(LAB_SHOW_SCENES, LAB_ACTION_MAIN)},
+    {'e', "e", "Scene", "Settings", "Edit the settings", REQUEST(LAB_SHOW_SETTINGS, 0)},
+    {'w', "w", "Scene", "Save", "Write the scene to a file", REQUEST(LAB_SAVE_SCENE, 0)},
+    {'i', "i", "Scene", "Screenshot", "Save an image", REQUEST(LAB_SCREENSHOT, 0)},
+    {'?', "?", "Scene", "Help", "These keys", REQUEST(LAB_SHOW_HELP, LAB_ACTION_MAIN)},
+    {'q', "q", "Scene", "Quit", "Quit", REQUEST(LAB_QUIT, 0)},
+    {0},
+};
+/* clang-format on */
+
+/* ---- Offering and performing them ---- */
+
+typedef struct {
+    const action *row;
+    void *owner;
+    unsigned id;
+    bool active;
+} offer;
+
+static int gather_offers(lab *self, offer offers[MAX_ACTIONS]) {
+    const action *const tables[] = {FIRST_ACTIONS, self->experiment.system->actions, LAST_ACTIONS};
+    void *const owners[] = {self, &self->experiment, self};
+    int count = 0;
+    for (int i = 0; i < COUNT_OF(tables); i++) {
+        for (const action *row = tables[i]; row->key && count < MAX_ACTIONS; row++) {
+            action_state state = row->state ? row->state(owners[i], row) : ACTION_OFFERED;
+            if (state != ACTION_HIDDEN)
+                offers[count++] =
+                    (offer){row, owners[i], row->id ? row->id : LAB_FIRST_UNNAMED + row->key, state == ACTION_ACTIVE};
+        }
+    }
+    return count;
+}
+
+const lab_action *lab_actions(lab *self, int *count) {
+    offer offers[MAX_ACTIONS];
+    *count = gather_offers(self, offers);
+    for (int i = 0; i < *count; i++) {
+        const action *row = offers[i].row;
+        const char *label = row->id == LAB_PAUSE && self->experiment.paused ? "Resume" : row->label;
+        self->actions[i] = (lab_action){offers[i].id,  row->flags | (offers[i].active ? LAB_ACTION_ACTIVE : 0U),
+                                        row->group,    label,
+                                        row->key_name, row->help};
+    }
+    return self->actions;
+}
+
+/* Does the offered action that has this id, or else this key. */
+static bool perform(lab *self, unsigned id, unsigned key) {
+    offer offers[MAX_ACTIONS];
+    for (int i = 0, count = gather_offers(self, offers); i < count; i++) {
+        const action *row = offers[i].row;
+        if (offers[i].id != id && row->key != key)
+            continue;
+        if (row->act != request) {
+            pointer_let_go(&self->stage, &self->experiment);
+            notices_dismiss(&self->notices);
+        }
+        row->act(offers[i].owner, row);
+        return true;
+    }
+    return false;
+}
+
+void lab_act(lab *self, unsigned id) {
+    perform(self, id, 0);
+}
+
+bool lab_key(lab *self, unsigned key) {
+    key = key >= 'A' && key <= 'Z' ? key - 'A' + 'a' : key == '=' ? '+' : key == '\n' ? LAB_KEY_ENTER : key;
+    if (perform(self, LAB_NOTHING, key) || (key == LAB_KEY_ENTER && perform(self, LAB_RESET, 0)))
+        return true;
+    if (key == 'x')
+        notices_post(&self->notices, LAB_INFO, "The explorer needs %s.",
+                     self->stage.coarse ? "the window or the page" : "a chain of a few links with no control law");
+    return key == 'x';
+}
+
+lab_action_id lab_take_request(lab *self) {
+    if (self->request_count == 0)
+        return LAB_NOTHING;
+    lab_action_id oldest = self->requests[0];
+    memmove(self->requests, self->requests + 1, (size_t)--self->request_count * sizeof oldest);
+    return oldest;
+}
+
+/* ---- The pointer ---- */
 
 void lab_pointer(lab *self, lab_pointer_kind kind, lab_button button, float x, float y) {
-    pointer_state *pointer = &self->pointer;
-    if (!self->drawn)
+    stage *on = &self->stage;
+    if (!on->list)
         return;
     if (kind != LAB_POINTER_LEAVE && isfinite(x) && isfinite(y))
-        pointer->at = (point){(float)clamp(x, -1e5, 1e5), (float)clamp(y, -1e5, 1e5)};
-    if (explore(self, kind, button))
-        return;
-    if (kind == LAB_POINTER_LEAVE) {
-        lab_let_go(self);
-        pointer->present = false;
-        pointer->part = NO_PART;
-        return;
-    }
-    follow(self);
-    if (kind == LAB_POINTER_UP && button == LAB_BUTTON_LEFT) {
-        lab_let_go(self);
-    } else if (kind == LAB_POINTER_DOWN && pointer->present && !pointer->holding) {
-        self->passing.text[0] = '\0';
-        pointer->pressed_at = pointer->at;
-        pointer->pressed_place = pointer->place;
-        pointer->moved = false;
-        pointer->holding = self->system->press(self, button);
-    }
+        on->pointer.at = (point){(float)clamp(x, -1e5, 1e5), (float)clamp(y, -1e5, 1e5)};
+    if (!explorer_panel_pointer(&self->explorer, &self->experiment, kind, button, on->pointer.at))
+        pointer_event(on, &self->experiment, kind, button);
 }
 
 bool lab_wheel(lab *self, float notches, float x, float y) {
-    if (!box_holds(self->explorer_area, (point){x, y}))
+    if (!box_holds(self->explorer.area, (point){x, y}))
         return false;
-    explorer_zoom(self->explorer, (point){x, y}, own_exp(ZOOM_A_NOTCH * clamp(isnan(notches) ? 0 : notches, -10, 10)));
+    explorer_zoom(self->explorer.map, (point){x, y},
+                  own_exp(ZOOM_A_NOTCH * clamp(isnan(notches) ? 0 : notches, -10, 10)));
     return true;
 }

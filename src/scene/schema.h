@@ -30,6 +30,11 @@ void schemas_changed(void);
 
 bool schema_uses(const scene_schema *schema, key_id id);
 
+/* 0 for a system that has no parts. */
+static inline int scene_part_count(const pnd_scene *scene) {
+    return scene_schema_of(scene)->part_count ? scene_schema_of(scene)->part_count(scene) : 0;
+}
+
 /* For a schema's check: a number as it was given, before its row's `resolve`. */
 double scene_given_number(const pnd_scene *scene, key_id id);
 /* Whether the key is unset, or was set before world.system or the size key changed. It is then not to be refused. */

@@ -3,7 +3,7 @@
 
 #include "support/check.h"
 
-#include "lab/systems/chain/pendulum.h"
+#include "lab/parts.h"
 #include "numeric/elementary.h"
 
 #include <stdlib.h>
@@ -35,7 +35,7 @@ static inline void play(lab *self, double seconds) {
 }
 
 static inline const double *state_of(lab *self) {
-    return sim_state(self->run.main.sim);
+    return sim_state(self->experiment.trial.main.sim);
 }
 
 /* Sends a pointer event at a place in the world (m). */

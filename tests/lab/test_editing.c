@@ -14,8 +14,10 @@ static int vertex_count(const lab *self) {
 TEST(a_dragged_bob_follows_the_pointer_and_becomes_the_start) {
     lab *self = open_lab("chain.links=3 chain.rate=1");
     drag(self, 0, -3, 1.2, 0.7);
-    assert_near(pnd_sim_row(self->run.main.sim)[pnd_sim_column(self->run.main.sim, "x3")], 1.2, 2 * PIXEL);
-    assert_near(pnd_sim_row(self->run.main.sim)[pnd_sim_column(self->run.main.sim, "y3")], 0.7, 2 * PIXEL);
+    assert_near(pnd_sim_row(self->experiment.trial.main.sim)[pnd_sim_column(self->experiment.trial.main.sim, "x3")],
+                1.2, 2 * PIXEL);
+    assert_near(pnd_sim_row(self->experiment.trial.main.sim)[pnd_sim_column(self->experiment.trial.main.sim, "y3")],
+                0.7, 2 * PIXEL);
     assert_near(value_of(self, "chain.rate"), 0, 0);
     double posed = state_of(self)[0];
     play(self, 1);
@@ -194,13 +196,13 @@ TEST(a_vertex_is_dragged_unless_walls_would_cross) {
 TEST(the_trail_turns_at_the_exact_point_of_each_impact) {
     lab *self = open_lab(ROOM " ball.vx=0.3 view.trail=stay");
     play(self, 2);
-    const track *main = &self->run.main;
+    const trajectory *main = &self->experiment.trial.main;
     double fall = sqrt(2 * 1.9 / 9.81);
-    assert_int_equal(main->impacts.count, 2);
+    assert_int_equal(main->marks.count, 2);
     for (int i = 0; i < 2; i++) {
         double t = (2 * i + 1) * fall, nearest = INFINITY;
-        assert_near(main->impacts.points[i].x, 2 + 0.3 * t, 1e-6);
-        assert_near(main->impacts.points[i].y, 0, 1e-6);
+        assert_near(main->marks.points[i].x, 2 + 0.3 * t, 1e-6);
+        assert_near(main->marks.points[i].y, 0, 1e-6);
         for (int k = 0; k < main->path.count; k++)
             nearest = fmin(nearest, hypot(main->path.points[k].x - 2 - 0.3 * t, main->path.points[k].y - 0.1));
         assert_near(nearest, 0, 1e-6);

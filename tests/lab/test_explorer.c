@@ -223,26 +223,26 @@ TEST(a_pane_with_no_room_or_no_scene_rests) {
     explorer_free(pane);
 }
 
-static int paint_all(canvas *picture) {
+static int paint_all(raster *picture) {
     int painted = 0;
-    for (canvas_spot spot; canvas_next(picture, &spot); painted++)
-        canvas_paint(picture, spot, 1);
+    for (raster_block block; raster_next(picture, &block); painted++)
+        raster_paint(picture, block, 1);
     return painted;
 }
 
 TEST(no_pixel_is_sampled_twice_until_the_scale_changes) {
-    canvas picture = {0};
-    canvas_frame frame = {0.3, -0.2, 0.01, 0.01, 75, 50};
-    require(canvas_reframe(&picture, frame));
+    raster picture = {0};
+    raster_frame frame = {0.3, -0.2, 0.01, 0.01, 75, 50};
+    require(raster_reframe(&picture, frame));
     assert_int_equal(paint_all(&picture), 75 * 50);
     frame.x += 3 * frame.x_step;
-    require(canvas_reframe(&picture, frame));
+    require(raster_reframe(&picture, frame));
     assert_int_equal(paint_all(&picture), 3 * 50);
     frame.x_step = frame.y_step = 0.011;
-    require(canvas_reframe(&picture, frame));
+    require(raster_reframe(&picture, frame));
     assert_int_equal(paint_all(&picture), 75 * 50);
     assert_int_equal(picture.exact, 75 * 50);
-    canvas_free(&picture);
+    raster_free(&picture);
 }
 
 int main(void) {

@@ -102,7 +102,9 @@ static void send_event(monkey *ape) {
     } else if (roll < 950) {
         lab_key(self, button ? ' ' + (unsigned)below(ape, 95) : named[below(ape, COUNT_OF(named))]);
     } else if (roll < 955) {
-        lab_act(self, (unsigned)below(ape, LAB_FIRST_UNNAMED + MAX_ACTIONS));
+        int count = 0;
+        const lab_action *offered = lab_actions(self, &count);
+        lab_act(self, button ? offered[below(ape, count)].id : (unsigned)below(ape, 200));
     } else if (roll < 965) {
         lab_wheel(self, around(ape, 4) - 2, x, y);
         lab_take_request(self);
@@ -129,7 +131,8 @@ TEST(random_events_cause_no_crash_nan_or_stall) {
     ape.lab = open_with(DOUBLE, &(lab_host){&ape, hasty_clock, 1, NULL});
     for (int visit = 0; events > 0; visit++) {
         assert_ok(lab_open_builtin(ape.lab, visit % builtin_scene_count(), &error));
-        /* Designing a law or running a crowd costs a hundred times what the rest does, so those visits are short. */
+        /* Designing a law or running an ensemble costs a hundred times what the rest does, so those visits are short.
+         */
         const pnd_scene *scene = lab_scene(ape.lab);
         bool costly = scene_int(scene, KEY_CONTROL_LAW) != LAW_NONE || scene_int(scene, KEY_ENSEMBLE_COUNT) > 1;
         for (int left = costly ? 300 : 3000; left > 0; left--, events--)

@@ -32,7 +32,7 @@ TEST(the_trail_is_smooth_and_on_the_path_at_a_low_frame_rate) {
     lab *self = open_lab("chain.links=1 chain.rate=40 view.trail=stay");
     for (int frame = 0; frame < 4; frame++)
         lab_tick(self, 0.25);
-    const trail *path = &self->run.main.path;
+    const trail *path = &self->experiment.trial.main.path;
     assert_between(path->count, 500, 2500);
     for (int i = 1; i < path->count; i++) {
         trail_point a = path->points[i - 1], b = path->points[i];
@@ -110,7 +110,7 @@ TEST(plots_take_any_column_and_the_section_builds_up) {
     lab_key(self, 'v');
     assert_true(shows_text(self, "angle2"));
     double slow_mode = sqrt(9.81 * (2 - sqrt(2)));
-    assert_near(self->run.main.crossings.count, 27 * slow_mode / TAU, 1);
+    assert_near(self->experiment.trial.main.poincare.crossings.count, 27 * slow_mode / TAU, 1);
     assert_ok(lab_set(self, "chain.links", "1", &error));
     assert_string_equal(setting(self, "view.plot_y").text, "rate1");
     lab_free(self);
@@ -122,7 +122,7 @@ TEST(a_click_on_the_explorer_starts_that_pendulum) {
     lab_key(self, 'x');
     lab_draw(self, &SCREEN);
     assert_false(lab_is_idle(self));
-    box area = self->explorer_area;
+    box area = self->explorer.area;
     point middle = {area.x + area.width / 2, area.y + area.height / 2};
     assert_false(lab_wheel(self, 1, 5, 5));
     lab_pointer(self, LAB_POINTER_DOWN, LAB_BUTTON_LEFT, middle.x - 80, middle.y - 80);
@@ -168,7 +168,7 @@ TEST(a_long_exposure_shows_all_the_ground_that_a_cart_covered) {
     lab *self = open_lab(CART " chain.length=1 cart.v=1 cart.damping=0 view.trail=stay");
     assert_ok(lab_advance(self, 2.5, NULL, &error));
     lab_draw(self, &(lab_viewport){400, 400, 1, 0, LAB_FILM});
-    const trail *path = &self->run.main.path;
+    const trail *path = &self->experiment.trial.main.path;
     assert_between(state_of(self)[0], 2, 3);
     for (int i = 0; i < path->count; i++)
         assert_true(
@@ -196,8 +196,8 @@ TEST(a_film_draws_each_line_of_a_staying_trail_a_bounded_number_of_times) {
     for (int i = 0; i < COUNT_OF(scenes); i++) {
         lab *self = open_lab(scenes[i]);
         double work = film_work(self, 800);
-        assert_true(self->exposure.lines > self->run.main.path.count);
-        assert_true(work < 160.0 * self->run.main.path.count); /* redrawing every frame would be 400 */
+        assert_true(self->exposure.lines > self->experiment.trial.main.path.count);
+        assert_true(work < 160.0 * self->experiment.trial.main.path.count); /* redrawing every frame would be 400 */
         lab_free(self);
     }
 }

@@ -1,4 +1,5 @@
 #include "drive.h"
+#include "lab/systems/chain/pendulum.h"
 #include "systems/ball/keys.h"
 
 TEST(a_slider_acts_on_the_running_state) {
@@ -14,7 +15,7 @@ TEST(a_slider_acts_on_the_running_state) {
     assert_memory_equal(state_of(self), before, sizeof before);
     assert_string_equal(setting(self, "world.gravity").text, "15");
     assert_near(setting(self, "world.gravity").position, 0.5, 1e-6);
-    assert_near(sim_chain_model(self->run.main.sim)->link[1].mass, 20, 0);
+    assert_near(pendulum_model(&self->experiment.trial.main)->link[1].mass, 20, 0);
     assert_int_equal(lab_settings_revision(self), revision);
     play(self, 1);
     assert_near(strtod(readout(self, "Energy error"), NULL), 0, 1e-9);

@@ -38,12 +38,12 @@ TEST(pausing_idles_and_a_step_moves_one_frame) {
     play(self, 1);
     assert_false(lab_is_idle(self));
     lab_key(self, ' ');
-    int points = self->run.main.path.count;
+    int points = self->experiment.trial.main.path.count;
     play(self, 1);
     assert_true(lab_is_idle(self));
     assert_string_equal(lab_state(self)->mode, "Paused");
     assert_near(lab_time(self), 1, 0);
-    assert_int_equal(self->run.main.path.count, points);
+    assert_int_equal(self->experiment.trial.main.path.count, points);
 
     lab_key(self, '.');
     play(self, 1);

@@ -4,61 +4,62 @@
 
 static pnd_status decide(law *self, const law_reading *reading, double *u, pnd_error *error) {
     (void)error;
-    law_guard *guard = (law_guard *)self;
+    failsafe *safe = (failsafe *)self;
     *u = 0;
-    if (!guard->inner)
+    if (!safe->inner)
         return PND_OK;
     pnd_error cause = {PND_LAW_FAILED, "the controller failed"};
-    pnd_status status = guard->inner->decide(guard->inner, reading, u, &cause);
-    guard->waiting = status == PND_BUSY;
-    if (guard->waiting)
+    pnd_status status = safe->inner->decide(safe->inner, reading, u, &cause);
+    safe->waiting = status == PND_BUSY;
+    if (safe->waiting)
         return PND_BUSY;
     if (status == PND_OK && !isfinite(*u))
         status = FAIL(&cause, PND_LAW_FAILED, "the controller's u is not finite at t = %.2f s", reading->t);
     if (status == PND_OK)
-        guard->failure.status = PND_OK;
-    else if (guard->failure.status == PND_OK) /* the first failure names the time */
-        guard->failure = cause;
+        safe->failure.status = PND_OK;
+    else if (safe->failure.status == PND_OK) /* the first failure names the time */
+        safe->failure = cause;
     if (status != PND_OK)
         *u = 0;
     return PND_OK;
 }
 
 static pnd_status retune(law *self, const pnd_scene *scene, pnd_error *error) {
-    law *inner = ((law_guard *)self)->inner;
+    law *inner = ((failsafe *)self)->inner;
     return inner && inner->retune ? inner->retune(inner, scene, error) : PND_OK;
 }
 
 static void reset(law *self) {
-    law_guard *guard = (law_guard *)self;
-    guard->waiting = false;
-    if (!guard->inner)
+    failsafe *safe = (failsafe *)self;
+    safe->waiting = false;
+    if (!safe->inner)
         return;
-    guard->failure.status = PND_OK;
-    if (guard->inner->reset)
-        guard->inner->reset(guard->inner);
+    safe->failure.status = PND_OK;
+    if (safe->inner->reset)
+        safe->inner->reset(safe->inner);
 }
 
 static const char *phase(const law *self) {
-    const law *inner = ((const law_guard *)self)->inner;
+    const law *inner = ((const failsafe *)self)->inner;
     return inner && inner->phase ? inner->phase(inner) : NULL;
 }
 
-void guard_init(law_guard *guard) {
-    *guard = (law_guard){.base = {.decide = decide, .retune = retune, .reset = reset, .phase = phase}};
+void failsafe_init(failsafe *safe) {
+    *safe = (failsafe){.base = {.decide = decide, .retune = retune, .reset = reset, .phase = phase}};
 }
 
-bool guard_is_needed(const pnd_scene *scene) {
-    return scene_uses(scene, KEY_CONTROL_LAW) && scene_int(scene, KEY_CONTROL_LAW) >= LAW_SCRIPT;
+bool failsafe_is_needed(const pnd_scene *scene) {
+    int choice = scene_int(scene, KEY_CONTROL_LAW);
+    return scene_uses(scene, KEY_CONTROL_LAW) && (choice == LAW_SCRIPT || choice == LAW_FILE);
 }
 
-void guard_connect(law_guard *guard, const lab_host *host, const pnd_scene *scene) {
-    guard_init(guard);
-    if (!guard_is_needed(scene))
+void failsafe_connect(failsafe *safe, const lab_host *host, const pnd_scene *scene) {
+    failsafe_init(safe);
+    if (!failsafe_is_needed(scene))
         return;
-    error_set(&guard->failure, PND_UNSUPPORTED, "this control.law cannot run here");
-    if (!host->outside_law || host->outside_law(host->context, scene, &guard->inner, &guard->failure) != PND_OK ||
-        retune(&guard->base, scene, &guard->failure) != PND_OK)
-        guard->inner = NULL;
-    reset(&guard->base);
+    error_set(&safe->failure, PND_UNSUPPORTED, "this control.law cannot run here");
+    if (!host->outside_law || host->outside_law(host->context, scene, &safe->inner, &safe->failure) != PND_OK ||
+        retune(&safe->base, scene, &safe->failure) != PND_OK)
+        safe->inner = NULL;
+    reset(&safe->base);
 }

@@ -8,10 +8,10 @@ typedef struct {
     law *inner;        /* the host's, or NULL */
     pnd_error failure; /* why u is 0; its status is PND_OK while the law works */
     bool waiting;      /* its last answer was PND_BUSY */
-} law_guard;
+} failsafe;
 
-/* A guard with no law behind it yet. */
-void guard_init(law_guard *guard);
-bool guard_is_needed(const pnd_scene *scene);
+/* A failsafe with no law behind it yet. */
+void failsafe_init(failsafe *safe);
+bool failsafe_is_needed(const pnd_scene *scene);
 /* Asks the host for the scene's law, if it needs one from outside. */
-void guard_connect(law_guard *guard, const lab_host *host, const pnd_scene *scene);
+void failsafe_connect(failsafe *safe, const lab_host *host, const pnd_scene *scene);

@@ -1,12 +1,22 @@
-/* What making the settings' rows and changing them share. */
+/* The rows of the settings panel, made from the key table. */
 #pragma once
 
-#include "lab/parts.h"
+#include "lab/core/experiment.h"
 
+#define MAX_SETTINGS 96
+
+/* Start from {0}. */
 typedef struct {
-    double low, high; /* SI; equal if the key has no slider */
-    double unit;      /* the SI value of 1 as it is shown */
-    bool logarithmic;
-} slider;
+    lab_setting rows[MAX_SETTINGS];
+    key_ref keys[MAX_SETTINGS];
+    struct {
+        char label[40], key[KEY_NAME_SIZE], text[120];
+    } strings[MAX_SETTINGS];
+    const char *columns[40];
+    int count;
+    uint32_t layout, revision; /* a hash of the rows, and how often it has changed */
+} settings;
 
-slider settings_slider(const lab *self, key_id id);
+void settings_gather(settings *list, const experiment *of, bool explorable);
+/* A round value near a position of a key's slider. */
+double settings_value_at(const experiment *of, key_id id, double position);

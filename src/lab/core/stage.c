@@ -114,7 +114,7 @@ double round_step_above(double value) {
     return power * (value <= power ? 1 : value <= 2 * power ? 2 : value <= 5 * power ? 5 : 10);
 }
 
-double distance_to_segment(planar p, planar a, planar b) {
+double distance_to_edge(planar p, planar a, planar b) {
     planar along = planar_minus(b, a);
     double square = planar_dot(along, along);
     double share = square > 0 ? clamp(planar_dot(planar_minus(p, a), along) / square, 0, 1) : 0;

@@ -10,8 +10,19 @@ typedef struct {
     planar centre, half;
 } framing;
 
+#define NO_PART (-1)
+
 typedef struct {
-    shapes *list;
+    point at, pressed_at;
+    planar place, pressed_place; /* m, tidied */
+    bool present;                /* over the stage, or dragging */
+    bool moved;                  /* since the press, further than a click does */
+    int part;                    /* held, or else under the pointer */
+    planar offset;               /* m, from the pointer to the part held */
+} pointer_state;
+
+typedef struct {
+    shapes *list; /* NULL until it has been drawn */
     const theme *theme;
     colours_id colours;
     text_metrics metrics;
@@ -22,6 +33,7 @@ typedef struct {
     planar centre; /* m, shown at the middle of the area */
     double scale;  /* pixels a metre */
     float pen;     /* pixels: a thin line, which grows with the pane */
+    pointer_state pointer;
 } stage;
 
 /* Sets the area, centre, scale and pen so that all of `wanted` shows, in true proportions. */
@@ -70,4 +82,4 @@ static inline double planar_distance(planar a, planar b) {
     return planar_length(planar_minus(a, b));
 }
 
-double distance_to_segment(planar p, planar a, planar b);
+double distance_to_edge(planar p, planar a, planar b);

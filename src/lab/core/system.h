@@ -1,49 +1,82 @@
-/* What the lab needs to know of a system. A new one is a descriptor here and a row in lab.c's table. */
+/* What the lab needs to know of a system. A new one is a descriptor in its own folder, and a row in systems/list.c. */
 #pragma once
 
-#include "lab/core/trajectory.h"
-#include "lab/lab.h"
+#include "lab/core/action.h"
+#include "lab/core/stage.h"
 
-#define NO_PART (-1)
+typedef struct experiment experiment;
+typedef struct trajectory trajectory;
+struct readouts;
 
+/* What the user is doing with the system. */
+typedef struct {
+    const lab_pair *hints; /* ends with {0} */
+    const char *name;      /* NULL for plain running or pausing */
+    const char *obstacle;  /* why time must stand still though the trajectory is sound; "" to say nothing; or NULL */
+    const char *warning;   /* a lasting notice, or NULL */
+    bool aiming;           /* a press would place something */
+} lab_mode;
+
+typedef struct {
+    double low, high; /* SI; equal if the key has no slider */
+    double unit;      /* the SI value of 1 as it is shown */
+    bool logarithmic;
+    bool one_for_all; /* the items of a list share it, however few they are */
+} slider;
+
+/* The calls marked "optional" may be NULL. */
 typedef struct lab_system {
+    const char *name;            /* its world.system */
     const char *plot_x, *plot_y; /* the columns that plots start with */
     const lab_pair *gestures;    /* for the help; ends with {0} */
+    const action *actions;       /* their owner is the experiment; ends with {0} */
+    bool stays_in_frame;         /* wherever it starts, so that an ensemble's copies do too */
 
-    /* Takes up the lab's new scene. `before` is the one it replaces, or NULL for a fresh one. May be NULL. */
-    void (*adopt)(lab *self, const pnd_scene *before);
-    /* The scene's extent (m). */
-    double (*size)(const pnd_scene *scene);
-    /* The potential energy (J) at the very bottom, from which the energy bar measures. */
-    double (*least_energy)(const lab *self);
+    /* ---- Private state: zeroed bytes at the `own` of the experiment, and of each trajectory ---- */
+    size_t own_size, trajectory_own_size;
+    /* Takes up a new scene. `before` is the one that it is a change of, or NULL. Optional. */
+    void (*adopt)(experiment *of, const pnd_scene *before);
+    /* Frees what the experiment's `own` points to. Optional. */
+    void (*release)(void *own);
+
+    /* ---- Scenes and their keys ---- */
+    double (*size)(const pnd_scene *scene);   /* m, of the whole */
+    double (*radius)(const pnd_scene *scene); /* m, of a body that is one point. Optional */
     /* Whether a scene that cannot start is still worth showing, so that the user can mend it; if so, it may reword
-     * `reason`. May be NULL. */
+     * `reason`. Optional. */
     bool (*may_wait)(const pnd_scene *scene, pnd_error *reason);
-    /* Why time must stand still though the run is sound, or NULL. May be NULL. */
-    const char *(*obstacle)(const lab *self);
+    /* Fits a slider's range to the scene. Optional. */
+    void (*fit_slider)(const pnd_scene *scene, key_id id, slider *range);
+    /* After a setting has changed key `id`, changes the keys that go with it. Optional. */
+    pnd_status (*follow_key)(pnd_scene *scene, const pnd_scene *before, key_id id, pnd_error *error);
 
-    /* The point that leaves the trail, and the time (s) until it is worth noting again. */
-    planar (*tip)(track *of);
-    double (*pace)(track *of);
-    /* Called after each piece of the motion, and at each sample. Either may be NULL. */
-    void (*after_piece)(track *of);
-    void (*at_sample)(track *of);
+    /* ---- Trajectories ---- */
+    int (*points)(const pnd_sim *sim, double t, const double *state, double *xy);
+    double (*sample_interval)(const trajectory *of); /* s until the trail is worth adding to */
+    void (*after_step)(trajectory *of);              /* optional */
+    void (*at_sample)(trajectory *of);               /* optional */
+    double (*least_energy)(const trajectory *of);    /* J, from which the energy bar measures */
+    const char *(*stiff_key)(const trajectory *of);  /* what makes the steps short, or NULL. Optional */
+    void (*add_readouts)(const trajectory *of, struct readouts *list);
 
-    framing (*frame)(lab *self);
-    void (*draw_behind)(lab *self, const stage *on); /* under the trail and the copies */
-    void (*draw_ghosts)(lab *self, const stage *on); /* may be NULL */
+    /* ---- Drawing ---- */
+    framing (*frame)(const experiment *of, const stage *on);
+    void (*draw_behind)(const experiment *of, const stage *on); /* under the trail and the copies */
     /* As `presence` falls from 1 to 0, the moving parts shrink away among an ensemble's copies. */
-    void (*draw_body)(lab *self, const stage *on, double presence);
-    void (*add_readouts)(lab *self);
-    /* Adds the present mode's hints, and gives its name, or NULL for plain running or pausing. */
-    const char *(*add_hints)(lab *self);
+    void (*draw_body)(const experiment *of, const stage *on, double presence);
+    /* A ghost through the first `count` of its points. Optional: without it there are no ghosts. */
+    void (*draw_ghost)(const trajectory *like, const stage *on, const double *xy, int count, colour ink);
+    /* Puts the first of `count` recorded angles in a state, and gives how many points they fix. Optional. */
+    int (*set_angles)(const trajectory *like, const double *angles, int count, double *state);
 
+    /* ---- Input ---- */
+    lab_mode (*mode)(const experiment *of);
+    /* Ends an edit in progress, before the user pauses, steps or resets. Optional. */
+    void (*end_edit)(experiment *of);
     /* The part under the pointer, in the system's own numbering, or NO_PART. */
-    int (*pick)(lab *self);
+    int (*pick)(const experiment *of, const stage *on);
     /* A press on the stage gives whether it takes hold. Then `drag` follows the pointer, until `drop`. */
-    bool (*press)(lab *self, lab_button button);
-    void (*drag)(lab *self);
-    void (*drop)(lab *self);
+    bool (*press)(experiment *of, stage *on, lab_button button);
+    void (*drag)(experiment *of, const stage *on);
+    void (*drop)(experiment *of, const stage *on);
 } lab_system;
-
-extern const lab_system chain_in_lab, cart_in_lab, ball_in_lab;

@@ -24,7 +24,7 @@ static void append(trail *path, trail_point next, double size) {
     trail_point *points = path->points;
     int count = path->count;
     if (count >= 2 && size > 0) {
-        path->strayed += distance_to_segment(place_of(points[count - 1]), place_of(points[count - 2]), place_of(next));
+        path->strayed += distance_to_edge(place_of(points[count - 1]), place_of(points[count - 2]), place_of(next));
         if (path->strayed < ldexp(TOLERANCE * size, path->thinnings)) {
             points[count - 1] = next;
             return;

@@ -1,82 +1,85 @@
 #include "lab/core/trajectory.h"
 
-#include "lab/core/system.h"
-#include "numeric/elementary.h"
-
+#include <stdlib.h>
 #include <string.h>
 
-#define MOST_IMPACTS 2048
-#define MOST_CROSSINGS 8192
+#define MOST_MARKS 2048
 
-static void sample(track *of) {
+static void sample(trajectory *of) {
     double now = sim_time(of->sim);
     if (of->system->at_sample)
         of->system->at_sample(of);
-    trail_add(&of->path, now, of->system->tip(of), of->size);
+    trail_add(&of->path, now, trajectory_tip(of), of->size);
     trail_forget(&of->path, now - of->memory);
     history_record(&of->rows, of->sim);
     of->sampled = now;
-    of->next_sample = now + of->system->pace(of);
+    of->next_sample = now + of->system->sample_interval(of);
 }
 
-pnd_status track_start(track *of, const lab_system *system, const pnd_scene *scene, law *outside, bool film,
-                       pnd_error *error) {
-    *of = (track){.system = system,
-                  .path = {.most = film ? TRAIL_FILM_POINTS : TRAIL_LIVE_POINTS, .whole = film},
-                  .impacts = {.most = MOST_IMPACTS},
-                  .crossings = {.most = MOST_CROSSINGS},
-                  .memory = INFINITY};
+pnd_status trajectory_start(trajectory *of, const lab_system *system, const pnd_scene *scene, law *outside, bool film,
+                            pnd_error *error) {
+    *of = (trajectory){.system = system,
+                       .path = {.most = film ? TRAIL_FILM_POINTS : TRAIL_LIVE_POINTS, .whole = film},
+                       .marks = {.most = MOST_MARKS},
+                       .memory = INFINITY};
     TRY(sim_create(scene, outside, &of->sim, error));
-    track_resume(of);
+    of->point_count = system->points(of->sim, 0, NULL, NULL);
+    of->own = calloc(1, system->trajectory_own_size + 1);
+    of->state = malloc((size_t)(sim_state_size(of->sim) + 2 * of->point_count) * sizeof *of->state);
+    if (!of->own || !of->state) {
+        trajectory_free(of);
+        return FAIL_NO_MEMORY(error);
+    }
+    of->xy = of->state + sim_state_size(of->sim);
+    trajectory_resume(of);
     return PND_OK;
 }
 
-void track_free(track *of) {
+void trajectory_free(trajectory *of) {
     pnd_sim_free(of->sim);
     trail_free(&of->path);
-    trail_free(&of->impacts);
-    trail_free(&of->crossings);
-    section_free(of->cut);
+    trail_free(&of->marks);
+    poincare_free(&of->poincare);
     history_free(&of->rows);
-    *of = (track){0};
+    free(of->own);
+    free(of->state);
+    *of = (trajectory){0};
 }
 
-void track_resume(track *of) {
+void trajectory_resume(trajectory *of) {
     of->size = of->system->size(sim_scene(of->sim));
-    of->energy = track_energy(of);
-    section_free(of->cut);
-    if (section_create(of->sim, section_usual_rule(of->sim), &of->cut, NULL) != PND_OK)
-        of->cut = NULL;
-    trail_clear(&of->crossings);
+    of->energy = trajectory_energy(of);
+    poincare_restart(&of->poincare, of->sim);
     sample(of);
 }
 
-static double section_value(const track *of, const double *row, int column) {
-    return strcmp(section_column_unit(of->sim, column), "rad") == 0 ? wrap_angle(row[column]) : row[column];
-}
-
-static void note_crossings(track *of) {
-    for (const double *row; of->cut && (row = section_next(of->cut, of->sim));) {
-        int x = 0, y = 0;
-        section_usual_axes(of->cut, of->sim, &x, &y);
-        trail_add(&of->crossings, row[0], (planar){section_value(of, row, x), section_value(of, row, y)}, 0);
-    }
-}
-
-pnd_status track_step(track *of, double t) {
+pnd_status trajectory_step(trajectory *of, double t) {
     pnd_error cause = {0};
     pnd_status status = sim_step(of->sim, fmin(t, of->next_sample), &cause);
     if (status != PND_OK && status != PND_BUSY)
         of->failure = cause;
     TRY(status);
-    note_crossings(of);
-    if (of->system->after_piece)
-        of->system->after_piece(of);
+    poincare_collect(&of->poincare, of->sim);
+    if (of->system->after_step)
+        of->system->after_step(of);
     if (sim_time(of->sim) >= of->next_sample)
         sample(of);
     return PND_OK;
 }
 
-double track_energy(const track *of) {
+double trajectory_energy(const trajectory *of) {
     return pnd_sim_row(of->sim)[pnd_sim_column(of->sim, "energy")];
+}
+
+double *trajectory_copy_state(const trajectory *of) {
+    return memcpy(of->state, sim_state(of->sim), (size_t)sim_state_size(of->sim) * sizeof *of->state);
+}
+
+double *trajectory_points_of(const trajectory *of, double t, const double *state) {
+    of->system->points(of->sim, t, state, of->xy);
+    return of->xy;
+}
+
+double *trajectory_points(const trajectory *of) {
+    return trajectory_points_of(of, sim_time(of->sim), sim_state(of->sim));
 }

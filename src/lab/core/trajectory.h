@@ -2,44 +2,49 @@
  * the trail and the plots are the same whatever the frame rate. */
 #pragma once
 
-#include "analysis/chaos/section.h"
 #include "lab/core/history.h"
-#include "lab/core/trail.h"
-#include "sim/sim.h"
-
-struct lab_system;
+#include "lab/core/poincare.h"
+#include "lab/core/system.h"
 
 /* All zero is no trajectory. */
-typedef struct {
-    const struct lab_system *system;
+struct trajectory {
+    const lab_system *system;
+    void *own; /* the system's */
     pnd_sim *sim;
     pnd_error failure; /* why it has stopped, unless the status is PND_OK */
-    trail path, impacts;
+    trail path, marks; /* of the tip; of events, such as impacts */
     history rows;
-    section *cut;                /* NULL if the run has no section */
-    trail crossings;             /* its points, on its usual axes */
+    poincare poincare;
     double size;                 /* m, of the scene */
     double memory;               /* s for which the trail is needed */
     double sampled, next_sample; /* s */
     double energy;               /* J, at the start or the latest change by hand */
-    double camera;               /* m: where a following camera stood at the latest sample */
-    double leftmost, rightmost;  /* m, that a cart has been */
-    bool left_track;
-} track;
+    int point_count;
+    double *state, *xy; /* working space: a state and its points */
+};
 
-/* `film` allows a far longer trail. */
-pnd_status track_start(track *of, const struct lab_system *system, const pnd_scene *scene, law *outside, bool film,
-                       pnd_error *error);
-void track_free(track *of);
+/* `film` allows a far longer trail. After a failure there is nothing to free. */
+pnd_status trajectory_start(trajectory *of, const lab_system *system, const pnd_scene *scene, law *outside, bool film,
+                            pnd_error *error);
+void trajectory_free(trajectory *of);
 
 /* Call it after retuning or placing the sim. The section starts again, since it belongs to one energy and model. */
-void track_resume(track *of);
+void trajectory_resume(trajectory *of);
 
-/* Advances by one piece of the motion, not past t. Gives PND_BUSY, or a failure that it also keeps. */
-pnd_status track_step(track *of, double t);
+/* Advances by one step, not past t. Gives PND_BUSY, or a failure that it also keeps. */
+pnd_status trajectory_step(trajectory *of, double t);
 
-double track_energy(const track *of);
+double trajectory_energy(const trajectory *of);
+/* These give the working space: a copy of the present state; x, y of the points of any state, or of the present. */
+double *trajectory_copy_state(const trajectory *of);
+double *trajectory_points_of(const trajectory *of, double t, const double *state);
+double *trajectory_points(const trajectory *of);
 
-static inline bool track_moves(const track *of) {
+/* The last point, which leaves the trail. */
+static inline planar trajectory_tip(const trajectory *of) {
+    return planar_at(trajectory_points(of), of->point_count - 1);
+}
+
+static inline bool trajectory_moves(const trajectory *of) {
     return of->sim && of->failure.status == PND_OK;
 }

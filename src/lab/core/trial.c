@@ -1,9 +1,6 @@
 #include "lab/core/trial.h"
 
-#include "lab/core/system.h"
-
 #include <limits.h>
-#include <string.h>
 
 #define SLICE 4000         /* units of an ensemble's budget: a millisecond or two */
 #define DRAFT_COPIES 50000 /* more than these run in single precision when live, if their spread allows */
@@ -18,19 +15,19 @@ bool deadline_passed(deadline limit) {
     return limit.host->clock && limit.host->clock(limit.host->context) > limit.at;
 }
 
-static void drop_copies(run *of) {
+static void drop_copies(trial *of) {
     ensemble_free(of->copies);
     of->copies = NULL;
-    error_prefix(&of->aside, "the copies are left out: ");
+    error_prefix(&of->warning, "the copies are left out: ");
 }
 
-static void drop_ghost(run *of) {
-    track_free(&of->ghost);
-    error_prefix(&of->aside, "the ghost is left out: ");
+static void drop_ghost(trial *of) {
+    trajectory_free(&of->ghost);
+    error_prefix(&of->warning, "the ghost is left out: ");
 }
 
 /* Starts or retunes the ghost, on a scene that has its method and step. */
-static pnd_status tune_ghost(run *of, const pnd_scene *scene, pnd_error *error) {
+static pnd_status tune_ghost(trial *of, const pnd_scene *scene, pnd_error *error) {
     pnd_scene *other = scene_clone(scene);
     if (!other)
         return FAIL_NO_MEMORY(error);
@@ -41,91 +38,91 @@ static pnd_status tune_ghost(run *of, const pnd_scene *scene, pnd_error *error) 
         status = scene_set_number(other, (key_ref){KEY_SOLVER_STEP, KEY_ALL}, step, error);
     if (status == PND_OK)
         status = of->ghost.sim ? sim_retune(of->ghost.sim, other, NULL, error)
-                               : track_start(&of->ghost, of->main.system, other, NULL, of->film, error);
+                               : trajectory_start(&of->ghost, of->main.system, other, NULL, of->film, error);
     pnd_scene_free(other);
     return status;
 }
 
-static pnd_status check_copies(const run *of, const pnd_scene *scene, pnd_error *error) {
+static pnd_status check_copies(const trial *of, const pnd_scene *scene, pnd_error *error) {
     if (sim_law(of->main.sim) && !of->film && scene_int(scene, KEY_ENSEMBLE_COUNT) > LIVE_LAWS)
         return FAIL(error, PND_TOO_LARGE, "under a control law, ensemble.count may be at most %d in the live lab",
                     LIVE_LAWS);
     return PND_OK;
 }
 
-pnd_status run_start(run *of, const lab_system *system, const pnd_scene *scene, law *outside, const lab_host *host,
-                     pnd_error *error) {
+pnd_status trial_start(trial *of, const lab_system *system, const pnd_scene *scene, law *outside, const lab_host *host,
+                       pnd_error *error) {
     bool film = !host->clock;
-    *of = (run){.film = film};
-    TRY(track_start(&of->main, system, scene, outside, film, error));
+    *of = (trial){.film = film};
+    TRY(trajectory_start(&of->main, system, scene, outside, film, error));
     if (scene_uses(scene, KEY_VIEW_COMPARE) && scene_int(scene, KEY_VIEW_COMPARE) &&
-        tune_ghost(of, scene, &of->aside) != PND_OK)
+        tune_ghost(of, scene, &of->warning) != PND_OK)
         drop_ghost(of);
     int count = scene_int(scene, KEY_ENSEMBLE_COUNT);
     ensemble_options options = {.threads = host->threads,
                                 .draft = !film && count > DRAFT_COPIES &&
                                          scene_number(scene, KEY_ENSEMBLE_SPREAD) >= DRAFT_SPREAD};
-    if (count > 1 && (check_copies(of, scene, &of->aside) != PND_OK ||
-                      ensemble_create(scene, &options, &of->copies, &of->aside) != PND_OK))
+    if (count > 1 && (check_copies(of, scene, &of->warning) != PND_OK ||
+                      ensemble_create(scene, &options, &of->copies, &of->warning) != PND_OK))
         drop_copies(of);
     return PND_OK;
 }
 
-static void forget_horizon(run *of) {
+static void forget_horizon(trial *of) {
     horizon_free(of->twins);
     of->twins = NULL;
-    of->judging = false;
+    of->measuring = false;
 }
 
-void run_free(run *of) {
+void trial_free(trial *of) {
     forget_horizon(of);
-    track_free(&of->main);
-    track_free(&of->ghost);
+    trajectory_free(&of->main);
+    trajectory_free(&of->ghost);
     ensemble_free(of->copies);
-    *of = (run){0};
+    *of = (trial){0};
 }
 
-pnd_status run_retune(run *of, const pnd_scene *scene, law *outside, pnd_error *error) {
-    planar tip = of->main.system->tip(&of->main);
+pnd_status trial_retune(trial *of, const pnd_scene *scene, law *outside, pnd_error *error) {
+    planar tip = trajectory_tip(&of->main);
     TRY(sim_retune(of->main.sim, scene, outside, error));
-    if (planar_distance(tip, of->main.system->tip(&of->main)) > 1e-9 * of->main.size) {
+    if (planar_distance(tip, trajectory_tip(&of->main)) > 1e-9 * of->main.size) {
         trail_clear(&of->main.path);
         trail_clear(&of->ghost.path);
     }
-    track_resume(&of->main);
-    if (track_moves(&of->ghost) && tune_ghost(of, scene, &of->aside) != PND_OK)
+    trajectory_resume(&of->main);
+    if (trajectory_moves(&of->ghost) && tune_ghost(of, scene, &of->warning) != PND_OK)
         drop_ghost(of);
-    if (track_moves(&of->ghost))
-        track_resume(&of->ghost);
+    if (trajectory_moves(&of->ghost))
+        trajectory_resume(&of->ghost);
     if (of->copies &&
-        (check_copies(of, scene, &of->aside) != PND_OK || ensemble_retune(of->copies, scene, &of->aside) != PND_OK))
+        (check_copies(of, scene, &of->warning) != PND_OK || ensemble_retune(of->copies, scene, &of->warning) != PND_OK))
         drop_copies(of);
     forget_horizon(of);
     return PND_OK;
 }
 
-static void shift(track *of, int component, double amount, double *state) {
-    memcpy(state, sim_state(of->sim), (size_t)sim_state_size(of->sim) * sizeof *state);
+static void shift(trajectory *of, int component, double amount) {
+    double *state = trajectory_copy_state(of);
     state[component] += amount;
     if (sim_place(of->sim, state, NULL) == PND_OK)
-        track_resume(of);
+        trajectory_resume(of);
 }
 
-void run_shift(run *of, int component, double amount, double *room) {
-    if (!track_moves(&of->main))
+void trial_shift(trial *of, int component, double amount) {
+    if (!trajectory_moves(&of->main))
         return;
-    if (track_moves(&of->ghost))
-        shift(&of->ghost, component, amount, room);
-    shift(&of->main, component, amount, room);
-    if (of->copies && ensemble_place(of->copies, room, &of->aside) != PND_OK)
+    if (trajectory_moves(&of->ghost))
+        shift(&of->ghost, component, amount);
+    shift(&of->main, component, amount);
+    if (of->copies && ensemble_place(of->copies, of->main.state, &of->warning) != PND_OK)
         drop_copies(of);
     forget_horizon(of);
 }
 
-static pnd_status advance(track *of, double t, deadline limit) {
+static pnd_status advance(trajectory *of, double t, deadline limit) {
     int between_looks = 1 + 64 / sim_state_size(of->sim);
-    for (int steps = 1; track_moves(of) && sim_time(of->sim) < t; steps++) {
-        if (track_step(of, t) == PND_BUSY)
+    for (int steps = 1; trajectory_moves(of) && sim_time(of->sim) < t; steps++) {
+        if (trajectory_step(of, t) == PND_BUSY)
             return PND_BUSY;
         if (steps == between_looks) {
             steps = 0;
@@ -136,45 +133,45 @@ static pnd_status advance(track *of, double t, deadline limit) {
     return PND_OK;
 }
 
-pnd_status run_lead(run *of, double t, deadline limit) {
+pnd_status trial_lead(trial *of, double t, deadline limit) {
     return advance(&of->main, t, limit);
 }
 
-bool run_lags(const run *of) {
-    double now = of->main.sim ? sim_time(of->main.sim) : 0;
-    return (track_moves(&of->ghost) && sim_time(of->ghost.sim) < now) ||
+bool trial_lags(const trial *of) {
+    double now = trial_time(of);
+    return (trajectory_moves(&of->ghost) && sim_time(of->ghost.sim) < now) ||
            (of->copies && ensemble_time(of->copies) < now);
 }
 
-bool run_follow(run *of, deadline limit) {
-    while (run_lags(of)) {
+bool trial_follow(trial *of, deadline limit) {
+    while (trial_lags(of)) {
         double now = sim_time(of->main.sim);
-        if (track_moves(&of->ghost)) {
+        if (trajectory_moves(&of->ghost)) {
             advance(&of->ghost, now, limit);
-            if (!track_moves(&of->ghost)) {
-                of->aside = of->ghost.failure;
-                error_prefix(&of->aside, "the ghost has stopped: ");
+            if (!trajectory_moves(&of->ghost)) {
+                of->warning = of->ghost.failure;
+                error_prefix(&of->warning, "the ghost has stopped: ");
             }
         }
         long budget = limit.host->clock ? SLICE * (long)limit.host->threads : LONG_MAX;
         pnd_error cause = {0};
         pnd_status status = of->copies ? ensemble_advance_within(of->copies, now, &budget, &cause) : PND_OK;
         if (status != PND_OK && status != PND_BUSY) {
-            of->aside = cause;
+            of->warning = cause;
             drop_copies(of);
         }
         if (deadline_passed(limit))
             break;
     }
-    return !run_lags(of);
+    return !trial_lags(of);
 }
 
-void run_judge(run *of, deadline limit) {
-    if (!of->judging) {
+void trial_measure_horizon(trial *of, deadline limit) {
+    if (!of->measuring) {
         of->reading = (horizon_reading){0};
         if (horizon_create(of->main.sim, &of->twins, NULL) != PND_OK)
             of->twins = NULL;
-        of->judging = true;
+        of->measuring = true;
     }
     for (long budget = 0; of->twins && budget <= 0 && !of->reading.passed;) {
         budget = 2 + 400 / sim_state_size(of->main.sim);

@@ -1,33 +1,31 @@
 /* The explorer's scene, view and input. */
 #include "lab/instruments/explorer_state.h"
 #include "numeric/elementary.h"
-#include "systems/ball/keys.h"
-#include "systems/chain/keys.h"
+#include "scene/schema.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_LINKS 10
+#define MOST_PARTS 10
 #define MOST_PIXELS 1.2e6
 #define LEAST_ZOOM 0.5
 #define MOST_ZOOM 1e11 /* a pixel is then a few hundred roundings wide */
 #define CLICK_SLOP 4   /* logical pixels */
 
 bool explorer_suits(const pnd_scene *scene) {
-    return scene_schema_of(scene) != &ball_schema && scene_int(scene, KEY_CHAIN_LINKS) <= MOST_LINKS &&
-           !map_has_law(scene);
+    return scene_uses(scene, KEY_VIEW_EXPLORER) && scene_part_count(scene) <= MOST_PARTS && !map_has_law(scene);
 }
 
 explorer *explorer_create(int threads) {
     explorer *pane = calloc(1, sizeof *pane);
-    explorer_crew *crew = crew_create(threads);
-    if (!pane || !crew) {
+    worker_pool *pool = pool_create(threads);
+    if (!pane || !pool) {
         free(pane);
-        crew_free(crew);
+        pool_free(pool);
         return NULL;
     }
-    pane->crew = crew;
+    pane->pool = pool;
     pane->zoom = 1;
     pane->y_reach = PI;
     return pane;
@@ -36,8 +34,8 @@ explorer *explorer_create(int threads) {
 void explorer_free(explorer *pane) {
     if (!pane)
         return;
-    crew_free(pane->crew);
-    canvas_free(&pane->picture);
+    pool_free(pane->pool);
+    raster_free(&pane->picture);
     pnd_scene_free(pane->scene);
     text_free(&pane->description);
     free(pane->rgba);
@@ -54,7 +52,7 @@ static double clamp(double value, double low, double high) {
 
 /* Call it after any change to the zoom, the centre or the size. */
 static void reframe(explorer *pane) {
-    canvas_frame *frame = &pane->frame;
+    raster_frame *frame = &pane->frame;
     double side = pane->zoom * fmax(fmin(frame->width, frame->height), 1);
     frame->x_step = TAU / side;
     frame->y_step = 2 * pane->y_reach / side;
@@ -73,7 +71,7 @@ void explorer_home(explorer *pane) {
 pnd_status explorer_set_scene(explorer *pane, const pnd_scene *scene, pnd_error *error) {
     if (!explorer_suits(scene))
         return FAIL(error, PND_UNSUPPORTED, "the explorer needs a chain of up to %d links with no control law",
-                    MOST_LINKS);
+                    MOST_PARTS);
     pnd_scene *copy = scene_clone(scene);
     if (!copy)
         return FAIL_NO_MEMORY(error);
@@ -103,11 +101,11 @@ pnd_status explorer_set_scene(explorer *pane, const pnd_scene *scene, pnd_error 
     pane->question.draft = true;
     pane->y_reach = usual.y.high;
     if (other_axes) {
-        canvas_free(&pane->picture);
+        raster_free(&pane->picture);
         explorer_home(pane);
     }
-    canvas_doubt(&pane->picture, UINT8_MAX);
-    pnd_status status = crew_ask(pane->crew, &pane->question, error);
+    raster_invalidate(&pane->picture, UINT8_MAX);
+    pnd_status status = pool_set_question(pane->pool, &pane->question, error);
     pane->failed = false;
     if (status != PND_OK) {
         pnd_scene_free(pane->scene);
@@ -146,7 +144,7 @@ bool explorer_settle(explorer *pane) {
     if (pane->moved) {
         uint8_t *rgba = realloc(pane->rgba, (size_t)4 * pane->frame.width * pane->frame.height);
         pane->rgba = rgba ? rgba : pane->rgba;
-        pane->moved = pane->failed = !rgba || !canvas_reframe(&pane->picture, pane->frame);
+        pane->moved = pane->failed = !rgba || !raster_reframe(&pane->picture, pane->frame);
         pane->stale = true;
     }
     return !pane->failed;
@@ -159,15 +157,15 @@ bool explorer_is_busy(const explorer *pane) {
 static pnd_status work_a_slice(explorer *pane) {
     if (pane->question.draft != explorer_wants_draft(pane)) {
         pane->question.draft = explorer_wants_draft(pane);
-        canvas_doubt(&pane->picture, 1);
-        TRY(crew_ask(pane->crew, &pane->question, NULL));
+        raster_invalidate(&pane->picture, 1);
+        TRY(pool_set_question(pane->pool, &pane->question, NULL));
     }
-    pnd_status status = crew_work(pane->crew, &pane->picture);
+    pnd_status status = pool_work(pane->pool, &pane->picture);
     if (status != PND_STALLED)
         return status;
     pane->question.time /= 2;
-    canvas_doubt(&pane->picture, UINT8_MAX);
-    return crew_ask(pane->crew, &pane->question, NULL);
+    raster_invalidate(&pane->picture, UINT8_MAX);
+    return pool_set_question(pane->pool, &pane->question, NULL);
 }
 
 void explorer_work(explorer *pane) {
@@ -181,12 +179,12 @@ void explorer_work(explorer *pane) {
 }
 
 static map_point values_at(const explorer *pane, point at) {
-    return (map_point){canvas_x(&pane->frame, ((double)at.x - pane->area.x) / pane->area.width * pane->frame.width),
-                       canvas_y(&pane->frame, ((double)at.y - pane->area.y) / pane->area.height * pane->frame.height)};
+    return (map_point){raster_x(&pane->frame, ((double)at.x - pane->area.x) / pane->area.width * pane->frame.width),
+                       raster_y(&pane->frame, ((double)at.y - pane->area.y) / pane->area.height * pane->frame.height)};
 }
 
 static bool marker_is_in_view(const explorer *pane) {
-    const canvas_frame *frame = &pane->frame;
+    const raster_frame *frame = &pane->frame;
     return 2 * fabs(pane->marker.x - frame->x) < frame->x_step * frame->width &&
            2 * fabs(pane->marker.y - frame->y) < frame->y_step * frame->height;
 }
@@ -245,7 +243,7 @@ bool explorer_release(explorer *pane, point at) {
     /* The middle of the pixel, which is the start that its colour speaks for. */
     double column = floor(((double)pane->grip.x - pane->area.x) / pane->area.width * pane->frame.width);
     double row = floor(((double)pane->grip.y - pane->area.y) / pane->area.height * pane->frame.height);
-    pane->marker = (map_point){canvas_x(&pane->frame, column + 0.5), canvas_y(&pane->frame, row + 0.5)};
+    pane->marker = (map_point){raster_x(&pane->frame, column + 0.5), raster_y(&pane->frame, row + 0.5)};
     return true;
 }
 

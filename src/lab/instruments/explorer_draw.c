@@ -1,7 +1,6 @@
 /* The explorer as shapes. */
 #include "lab/instruments/explorer_state.h"
 #include "numeric/elementary.h"
-#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -10,7 +9,7 @@
 #define SHADE_NOTCH 21 /* the colour scale's low end moves in steps of this many shades */
 
 /* Close up, every flip is late, so the colours are spread over the times that are in view. */
-static int lowest_common_shade(const canvas *picture) {
+static int lowest_common_shade(const raster *picture) {
     size_t counts[SHADE_UNKNOWN + 1] = {0}, flips = 0, below = 0;
     for (size_t i = 0; i < (size_t)picture->frame.width * picture->frame.height; i += 7) {
         counts[picture->pixels[i].shade]++;
@@ -36,11 +35,11 @@ static void recolour(explorer *pane) {
 
 /* The turn of an angle that lies nearest the middle of the view. */
 static double nearest_turn(key_ref key, double value, double middle) {
-    return key.id == KEY_CHAIN_ANGLE ? value - TAU * rint((value - middle) / TAU) : value;
+    return key.id->quantity == QUANTITY_ANGLE ? value - TAU * rint((value - middle) / TAU) : value;
 }
 
 static point place_of(const explorer *pane, double x, double y) {
-    const canvas_frame *frame = &pane->frame;
+    const raster_frame *frame = &pane->frame;
     return (point){pane->area.x + pane->area.width * (float)(0.5 + (x - frame->x) / frame->x_step / frame->width),
                    pane->area.y + pane->area.height * (float)(0.5 - (y - frame->y) / frame->y_step / frame->height)};
 }
@@ -73,14 +72,14 @@ static void draw_status(const explorer *pane, const plot_spec *spec, shapes *lis
 
 typedef struct {
     char key[KEY_NAME_SIZE], name[AXIS_TITLE_SIZE], unit[32];
-} axis_words;
+} axis_names;
 
 /* Close up, an axis counts small units from a round value nearby, so that its labels still fit the margin. */
-static axis pane_axis(const explorer *pane, key_ref key, map_range range, axis_words *words) {
-    bool numbered = scene_int(pane->scene, KEY_CHAIN_LINKS) > 1;
+static axis pane_axis(const explorer *pane, key_ref key, map_range range, axis_names *names) {
+    bool numbered = scene_item_count(pane->scene, key.id) > 1;
     static const char *const powers[] = {"10⁻³", "10⁻⁶", "10⁻⁹", "10⁻¹²"};
-    axis along = map_plot_axis(key, range, words->key);
-    snprintf(words->key, sizeof words->key, numbered ? "%s %d" : "%s", key_about(key.id)->label, key.item + 1);
+    axis along = map_plot_axis(key, range, names->key);
+    snprintf(names->key, sizeof names->key, numbered ? "%s %d" : "%s", key.id->label, key.item + 1);
     bool degrees = along.kind == AXIS_DEGREES;
     double low = range.low / (degrees ? DEGREE : 1), high = range.high / (degrees ? DEGREE : 1), tens = 1, gain = 1e3;
     if (high - low >= 2)
@@ -91,10 +90,10 @@ static axis pane_axis(const explorer *pane, key_ref key, map_range range, axis_w
     for (; (high - low) * gain < 2 && power < COUNT_OF(powers) - 1; power++)
         gain *= 1e3;
     double origin = rint((low + high) / 2 * tens) / tens;
-    snprintf(words->name, sizeof words->name, origin == 0 ? "%s" : "%s %s %.*f%s", words->key, origin < 0 ? "+" : "−",
+    snprintf(names->name, sizeof names->name, origin == 0 ? "%s" : "%s %s %.*f%s", names->key, origin < 0 ? "+" : "−",
              decimals, fabs(origin), degrees ? "°" : "");
-    snprintf(words->unit, sizeof words->unit, "%s %s", powers[power], degrees ? "deg" : along.unit);
-    return (axis){words->name, words->unit, (low - origin) * gain, (high - origin) * gain, AXIS_LINEAR};
+    snprintf(names->unit, sizeof names->unit, "%s %s", powers[power], degrees ? "deg" : along.unit);
+    return (axis){names->name, names->unit, (low - origin) * gain, (high - origin) * gain, AXIS_LINEAR};
 }
 
 void explorer_draw(explorer *pane, theme_id look, shapes *list) {
@@ -102,17 +101,17 @@ void explorer_draw(explorer *pane, theme_id look, shapes *list) {
         return;
     if (pane->stale)
         recolour(pane);
-    const canvas_frame *frame = &pane->frame;
+    const raster_frame *frame = &pane->frame;
     double time = pane->question.time;
     plot_key never = {"no flip", MAP_NEVER_COLOUR};
-    axis_words x_words, y_words;
+    axis_names x_names, y_names;
     plot_spec spec = {
         .theme = theme_get(look),
         .metrics = metrics_of_font(EXPLORER_FONT_SIZE),
         .x =
-            pane_axis(pane, pane->question.x, (map_range){canvas_x(frame, 0), canvas_x(frame, frame->width)}, &x_words),
-        .y = pane_axis(pane, pane->question.y, (map_range){canvas_y(frame, frame->height), canvas_y(frame, 0)},
-                       &y_words),
+            pane_axis(pane, pane->question.x, (map_range){raster_x(frame, 0), raster_x(frame, frame->width)}, &x_names),
+        .y = pane_axis(pane, pane->question.y, (map_range){raster_y(frame, frame->height), raster_y(frame, 0)},
+                       &y_names),
         .legend = &never,
         .legend_count = 1,
         .bar_colours = pane->has_scale ? &pane->palette : NULL,

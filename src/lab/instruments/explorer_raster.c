@@ -3,14 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define NOTHING_KNOWN ((canvas_pixel){SHADE_UNKNOWN, UINT8_MAX})
+#define NOTHING_KNOWN ((raster_pixel){SHADE_UNKNOWN, UINT8_MAX})
 
-void canvas_free(canvas *picture) {
+void raster_free(raster *picture) {
     free(picture->pixels);
-    *picture = (canvas){0};
+    *picture = (raster){0};
 }
 
-static void begin_pass(canvas *picture, int stride) {
+static void begin_pass(raster *picture, int stride) {
     picture->stride = stride;
     picture->column = picture->row = 0;
 }
@@ -29,8 +29,8 @@ static bool is_whole_shift(overlay along) {
     return along.ratio == 1 && fabs(along.first - floor(along.first) - 0.5) < 0.01;
 }
 
-static void carry_over(const canvas *old, canvas *fresh) {
-    const canvas_frame *from = &old->frame, *to = &fresh->frame;
+static void carry_over(const raster *old, raster *fresh) {
+    const raster_frame *from = &old->frame, *to = &fresh->frame;
     overlay across = overlay_of(to->x - from->x, from->x_step, from->width, to->x_step, to->width);
     overlay down = overlay_of(from->y - to->y, from->y_step, from->height, to->y_step, to->height);
     bool shifted = is_whole_shift(across) && is_whole_shift(down);
@@ -43,78 +43,78 @@ static void carry_over(const canvas *old, canvas *fresh) {
         double old_row = down.first + row * down.ratio;
         if (!(old_row >= 0 && old_row < from->height))
             continue;
-        const canvas_pixel *source = old->pixels + (size_t)old_row * from->width;
-        canvas_pixel *target = fresh->pixels + (size_t)row * to->width;
+        const raster_pixel *source = old->pixels + (size_t)old_row * from->width;
+        raster_pixel *target = fresh->pixels + (size_t)row * to->width;
         for (int column = 0; column < to->width; column++) {
             double old_column = across.first + column * across.ratio;
             if (!(old_column >= 0 && old_column < from->width))
                 continue;
-            canvas_pixel was = source[(int)old_column];
-            target[column] = (canvas_pixel){was.shade, blurs[was.blur]};
+            raster_pixel was = source[(int)old_column];
+            target[column] = (raster_pixel){was.shade, blurs[was.blur]};
             fresh->exact += blurs[was.blur] == 0;
         }
     }
 }
 
-bool canvas_reframe(canvas *picture, canvas_frame frame) {
+bool raster_reframe(raster *picture, raster_frame frame) {
     size_t count = (size_t)frame.width * frame.height;
-    canvas fresh = {.frame = frame, .pixels = malloc(count * sizeof(canvas_pixel))};
+    raster fresh = {.frame = frame, .pixels = malloc(count * sizeof(raster_pixel))};
     if (!fresh.pixels)
         return false;
     for (size_t i = 0; i < count; i++)
         fresh.pixels[i] = NOTHING_KNOWN;
     if (picture->pixels)
         carry_over(picture, &fresh);
-    canvas_free(picture);
+    raster_free(picture);
     *picture = fresh;
-    begin_pass(picture, CANVAS_COARSEST);
+    begin_pass(picture, RASTER_COARSEST);
     return true;
 }
 
-void canvas_doubt(canvas *picture, uint8_t blur) {
+void raster_invalidate(raster *picture, uint8_t blur) {
     if (!picture->pixels)
         return;
     for (size_t i = 0; i < (size_t)picture->frame.width * picture->frame.height; i++)
         if (picture->pixels[i].blur < blur)
             picture->pixels[i].blur = blur;
     picture->exact = 0;
-    begin_pass(picture, CANVAS_COARSEST);
+    begin_pass(picture, RASTER_COARSEST);
 }
 
-static canvas_pixel *pixel_at(const canvas *picture, int column, int row) {
+static raster_pixel *pixel_at(const raster *picture, int column, int row) {
     return &picture->pixels[(size_t)row * picture->frame.width + column];
 }
 
-bool canvas_next(canvas *picture, canvas_spot *spot) {
+bool raster_next(raster *picture, raster_block *block) {
     while (picture->stride > 0) {
         if (picture->row >= picture->frame.height) {
             begin_pass(picture, picture->stride / 2);
             continue;
         }
-        *spot = (canvas_spot){picture->column, picture->row, picture->stride};
+        *block = (raster_block){picture->column, picture->row, picture->stride};
         picture->column += picture->stride;
         if (picture->column >= picture->frame.width) {
             picture->column = 0;
             picture->row += picture->stride;
         }
-        if (pixel_at(picture, spot->column, spot->row)->blur > (spot->stride > 1 ? spot->stride : 0))
+        if (pixel_at(picture, block->column, block->row)->blur > (block->stride > 1 ? block->stride : 0))
             return true;
     }
     return false;
 }
 
-void canvas_rewind(canvas *picture, canvas_spot spot) {
-    picture->column = spot.column;
-    picture->row = spot.row;
-    picture->stride = spot.stride;
+void raster_rewind(raster *picture, raster_block block) {
+    picture->column = block.column;
+    picture->row = block.row;
+    picture->stride = block.stride;
 }
 
-void canvas_paint(canvas *picture, canvas_spot spot, uint8_t shade) {
-    for (int row = spot.row; row < spot.row + spot.stride && row < picture->frame.height; row++)
-        for (int column = spot.column; column < spot.column + spot.stride && column < picture->frame.width; column++)
-            if (pixel_at(picture, column, row)->blur > spot.stride)
-                *pixel_at(picture, column, row) = (canvas_pixel){shade, (uint8_t)spot.stride};
-    canvas_pixel *own = pixel_at(picture, spot.column, spot.row);
+void raster_paint(raster *picture, raster_block block, uint8_t shade) {
+    for (int row = block.row; row < block.row + block.stride && row < picture->frame.height; row++)
+        for (int column = block.column; column < block.column + block.stride && column < picture->frame.width; column++)
+            if (pixel_at(picture, column, row)->blur > block.stride)
+                *pixel_at(picture, column, row) = (raster_pixel){shade, (uint8_t)block.stride};
+    raster_pixel *own = pixel_at(picture, block.column, block.row);
     picture->exact += own->blur > 0;
-    *own = (canvas_pixel){shade, 0};
+    *own = (raster_pixel){shade, 0};
 }

@@ -12,54 +12,54 @@ enum {
     SHADE_UNKNOWN
 };
 
-#define CANVAS_COARSEST 32 /* pixels between the samples of the first pass */
+#define RASTER_COARSEST 32 /* pixels between the samples of the first pass */
 
 typedef struct {
     uint8_t shade;
     uint8_t blur; /* the side, in pixels, of the block that one sample stands for here; 0 for the pixel's own */
-} canvas_pixel;
+} raster_pixel;
 
 /* The pixels' place in the plane of the two keys. */
 typedef struct {
     double x, y;           /* of the centre */
     double x_step, y_step; /* from one pixel to the next, rightward and upward */
     int width, height;
-} canvas_frame;
+} raster_frame;
 
 /* Start from {0}. */
 typedef struct {
-    canvas_frame frame;
-    canvas_pixel *pixels;
+    raster_frame frame;
+    raster_pixel *pixels;
     size_t exact;    /* how many pixels have their own sample */
     int stride;      /* of the present pass; 0 when all are done */
     int column, row; /* where the pass has got to */
-} canvas;
+} raster;
 
 typedef struct {
     int column, row, stride;
-} canvas_spot;
+} raster_block;
 
-void canvas_free(canvas *picture);
+void raster_free(raster *picture);
 
 /* Moves to another frame, keeping what can be kept: all of it after a shift by whole pixels, a blurred likeness
  * after any other change. False when out of memory, which changes nothing. */
-bool canvas_reframe(canvas *picture, canvas_frame frame);
+bool raster_reframe(raster *picture, raster_frame frame);
 
 /* Marks every pixel as blurred by at least this much. They still show until they are sampled again. */
-void canvas_doubt(canvas *picture, uint8_t blur);
+void raster_invalidate(raster *picture, uint8_t blur);
 
 /* Moves on to the next pixel worth sampling, coarse passes first. False when there is none. */
-bool canvas_next(canvas *picture, canvas_spot *spot);
-/* Goes back to a spot that canvas_next gave, so that it comes again unless it is painted. */
-void canvas_rewind(canvas *picture, canvas_spot spot);
-/* Sets the spot, and the pixels round it that know no better. */
-void canvas_paint(canvas *picture, canvas_spot spot, uint8_t shade);
+bool raster_next(raster *picture, raster_block *block);
+/* Goes back to a block that raster_next gave, so that it comes again unless it is painted. */
+void raster_rewind(raster *picture, raster_block block);
+/* Sets the block, and the pixels round it that know no better. */
+void raster_paint(raster *picture, raster_block block, uint8_t shade);
 
 /* From a position in pixels, with 0 at the left or top edge, to the plane. */
-static inline double canvas_x(const canvas_frame *frame, double column) {
+static inline double raster_x(const raster_frame *frame, double column) {
     return frame->x + (column - 0.5 * frame->width) * frame->x_step;
 }
 
-static inline double canvas_y(const canvas_frame *frame, double row) {
+static inline double raster_y(const raster_frame *frame, double row) {
     return frame->y - (row - 0.5 * frame->height) * frame->y_step;
 }

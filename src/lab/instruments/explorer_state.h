@@ -13,20 +13,20 @@ struct explorer {
     text description; /* of the question as first asked, to notice a change */
     double y_reach;   /* half the range of y at zoom 1; that of x is π */
     map_point marker;
-    explorer_crew *crew;
+    worker_pool *pool;
     bool failed; /* for lack of memory; it rests until the next change */
 
     box outer, area;
     bool has_scale; /* of colours, beside the picture */
     double zoom;
-    canvas_frame frame; /* the canvas follows it when next needed, since many events may come in one frame */
+    raster_frame frame; /* the raster follows it when next needed, since many events may come in one frame */
     bool moved;
-    canvas picture;
+    raster picture;
 
     colours_id colours;
     palette_table palette;
     uint8_t *rgba;
-    bool stale; /* rgba is behind the canvas */
+    bool stale; /* rgba is behind the raster */
     int lowest_shade;
 
     bool pressed, dragged;
@@ -34,7 +34,7 @@ struct explorer {
     double owed_x, owed_y; /* parts of a pixel by which the picture has yet to move */
 };
 
-/* Brings the canvas to the present frame. False if there is no canvas to use. */
+/* Brings the raster to the present frame. False if there is no raster to use. */
 bool explorer_settle(explorer *pane);
 
 /* Single precision cannot tell starts apart for long once they are closer than this (rad). */

@@ -1,34 +1,23 @@
-/* The instruments beside the scene: an energy bar, a column against time and against another, and the section. */
+#include "lab/instruments/plots.h"
+
 #include "draw/plot.h"
-#include "lab/parts.h"
 #include "numeric/elementary.h"
 
 #include <stdio.h>
 
-#define MAIN_SERIES 1 /* among the theme's colours */
+#define MAIN_COLOUR 1 /* among the theme's colours */
 
-int plots_column(const lab *self, key_id id) {
-    const pnd_sim *sim = self->run.main.sim;
-    int column = pnd_sim_column(sim, scene_text(self->scene, id));
-    return column >= 0 ? column
-                       : pnd_sim_column(sim, id == KEY_VIEW_PLOT_X ? self->system->plot_x : self->system->plot_y);
-}
-
-bool plots_are_on(const lab *self) {
-    return lab_shows(self, KEY_VIEW_PLOTS) || lab_shows(self, KEY_VIEW_SECTION);
-}
-
-static plot_spec spec_for(const lab *self) {
-    return (plot_spec){.theme = self->stage.theme, .metrics = self->stage.metrics, .compact = true};
+static plot_spec spec_for(const stage *on) {
+    return (plot_spec){.theme = on->theme, .metrics = on->metrics, .compact = true};
 }
 
 /* ---- The energy bar ---- */
 
 /* Kinetic and potential energy side by side, from the least there can be, with a mark at the start's total. */
-static void draw_energy(lab *self, box area) {
-    const stage *on = &self->stage;
-    track *main = &self->run.main;
-    double potential = sim_potential(main->sim), total = track_energy(main), lowest = self->system->least_energy(self);
+static void draw_energy(const experiment *of, const stage *on, box area) {
+    const trajectory *main = &of->trial.main;
+    double potential = sim_potential(main->sim), total = trajectory_energy(main),
+           lowest = of->system->least_energy(main);
     double highest = fmax(total, main->energy);
     for (int i = 0, column = pnd_sim_column(main->sim, "energy"); i < main->rows.count; i++)
         highest = fmax(highest, history_row(&main->rows, i)[column]);
@@ -64,21 +53,21 @@ typedef struct {
 } trace;
 
 /* Row `index` of the history, or past its end the present row. */
-static const double *row_of(track *of, int index) {
+static const double *row_of(const trajectory *of, int index) {
     return index < of->rows.count ? history_row(&of->rows, index) : pnd_sim_row(of->sim);
 }
 
-static bool is_plotted(const lab *self, const track *of) {
-    return of->sim && of->rows.columns == pnd_sim_column_count(self->run.main.sim);
+static bool is_plotted(const trial *all, const trajectory *of) {
+    return of->sim && of->rows.columns == pnd_sim_column_count(all->main.sim);
 }
 
 /* A ghost that has blown up does not count, since it would flatten the real curve. */
-static axis fit_axis(lab *self, trace *shown, int which) {
-    track *main = &self->run.main, *ghost = &self->run.ghost;
+static axis fit_axis(const trial *all, trace *shown, int which) {
+    const trajectory *main = &all->main, *ghost = &all->ghost;
     int column = shown->column[which];
     axis along = axis_empty(pnd_sim_column_name(main->sim, column), sim_column_unit(main->sim, column));
-    for (track *of = main; of; of = of == main && track_moves(ghost) ? ghost : NULL)
-        for (int i = 0; is_plotted(self, of) && i <= of->rows.count; i++)
+    for (const trajectory *of = main; of; of = of == main && trajectory_moves(ghost) ? ghost : NULL)
+        for (int i = 0; is_plotted(all, of) && i <= of->rows.count; i++)
             if (row_of(of, i)[0] >= shown->since)
                 axis_include(&along, row_of(of, i)[column]);
     shown->wraps[which] = along.kind == AXIS_RADIANS && shown->column[0] != 0 && along.high - along.low > TAU;
@@ -94,8 +83,8 @@ static axis fit_axis(lab *self, trace *shown, int which) {
     return along;
 }
 
-static void draw_trace(lab *self, plot *graph, const trace *shown, track *of, colour ink) {
-    float pen = self->stage.coarse ? 1 : self->stage.metrics.size / 9;
+static void draw_trace(const stage *on, plot *graph, const trace *shown, const trajectory *of, colour ink) {
+    float pen = on->coarse ? 1 : on->metrics.size / 9;
     double at[2] = {0, 0};
     plot_line(graph, pen, shown->column[0] == 0 ? ink : colour_fade(ink, 0.8), 0);
     for (int i = 0; i <= of->rows.count; i++) {
@@ -112,44 +101,45 @@ static void draw_trace(lab *self, plot *graph, const trace *shown, track *of, co
         if (row[0] >= shown->since)
             plot_add(graph, at[0], at[1]);
     }
-    plot_dots(graph, self->stage.coarse ? 2 : 4.5F * pen, ink, 0);
+    plot_dots(graph, on->coarse ? 2 : 4.5F * pen, ink, 0);
     plot_add(graph, at[0], at[1]);
 }
 
-static void draw_columns(lab *self, box area, int x, int y) {
-    trace shown = {{x, y}, {false, false}, fmax(lab_time(self) - HISTORY_SECONDS, 0)};
-    plot_spec spec = spec_for(self);
-    spec.x = fit_axis(self, &shown, 0);
-    spec.y = fit_axis(self, &shown, 1);
+static void draw_columns(const trial *all, const stage *on, box area, int x, int y) {
+    trace shown = {{x, y}, {false, false}, fmax(trial_time(all) - HISTORY_SECONDS, 0)};
+    plot_spec spec = spec_for(on);
+    spec.x = fit_axis(all, &shown, 0);
+    spec.y = fit_axis(all, &shown, 1);
     plot graph;
     plot_fit(&graph, &spec, area);
-    plot_begin(&graph, &self->list);
-    if (is_plotted(self, &self->run.ghost))
-        draw_trace(self, &graph, &shown, &self->run.ghost, theme_series(spec.theme, GHOST_SERIES));
-    if (is_plotted(self, &self->run.main))
-        draw_trace(self, &graph, &shown, &self->run.main, theme_series(spec.theme, MAIN_SERIES));
+    plot_begin(&graph, on->list);
+    if (is_plotted(all, &all->ghost))
+        draw_trace(on, &graph, &shown, &all->ghost, theme_series(spec.theme, GHOST_COLOUR));
+    if (is_plotted(all, &all->main))
+        draw_trace(on, &graph, &shown, &all->main, theme_series(spec.theme, MAIN_COLOUR));
     plot_end(&graph);
 }
 
-static void draw_against_time(lab *self, box area) {
-    draw_columns(self, area, 0, plots_column(self, KEY_VIEW_PLOT_Y));
+static void draw_against_time(const experiment *of, const stage *on, box area) {
+    draw_columns(&of->trial, on, area, 0, experiment_plot_column(of, KEY_VIEW_PLOT_Y));
 }
 
-static void draw_against_column(lab *self, box area) {
-    draw_columns(self, area, plots_column(self, KEY_VIEW_PLOT_X), plots_column(self, KEY_VIEW_PLOT_Y));
+static void draw_against_column(const experiment *of, const stage *on, box area) {
+    draw_columns(&of->trial, on, area, experiment_plot_column(of, KEY_VIEW_PLOT_X),
+                 experiment_plot_column(of, KEY_VIEW_PLOT_Y));
 }
 
 /* ---- The section ---- */
 
-static void draw_section(lab *self, box area) {
-    const track *main = &self->run.main;
-    const trail *found = &main->crossings;
+static void draw_section(const experiment *of, const stage *on, box area) {
+    const trajectory *main = &of->trial.main;
+    const trail *found = &main->poincare.crossings;
     int x = 0, y = 0;
-    section_usual_axes(main->cut, main->sim, &x, &y);
+    section_usual_axes(main->poincare.section, main->sim, &x, &y);
     char rule[96], title[128];
-    section_describe(main->cut, main->sim, rule, sizeof rule);
+    section_describe(main->poincare.section, main->sim, rule, sizeof rule);
     snprintf(title, sizeof title, "Section %s", rule);
-    plot_spec spec = spec_for(self);
+    plot_spec spec = spec_for(on);
     spec.title = area.width > metrics_width(spec.metrics, title) + 24 * spec.metrics.advance ? title : "Section";
     spec.x = axis_empty(section_column_name(main->sim, x), section_column_unit(main->sim, x));
     spec.y = axis_empty(section_column_name(main->sim, y), section_column_unit(main->sim, y));
@@ -168,13 +158,13 @@ static void draw_section(lab *self, box area) {
 
     plot graph;
     plot_fit(&graph, &spec, area);
-    plot_begin(&graph, &self->list);
+    plot_begin(&graph, on->list);
     float pen = spec.metrics.size / 9;
-    plot_dots(&graph, self->stage.coarse ? 1 : pen * (found->count > 400 ? 1.5F : 2.6F),
-              theme_series(spec.theme, MAIN_SERIES), 0);
+    plot_dots(&graph, on->coarse ? 1 : pen * (found->count > 400 ? 1.5F : 2.6F), theme_series(spec.theme, MAIN_COLOUR),
+              0);
     for (int i = 0; i < found->count; i++) {
         if (i == found->count - 1)
-            plot_dots(&graph, self->stage.coarse ? 2 : 4.5F * pen, spec.theme->text, 0);
+            plot_dots(&graph, on->coarse ? 2 : 4.5F * pen, spec.theme->text, 0);
         plot_add(&graph, found->points[i].x, found->points[i].y);
     }
     plot_end(&graph);
@@ -198,21 +188,21 @@ static int choose_columns(box area, int count, text_metrics metrics) {
     return best;
 }
 
-void plots_draw(lab *self, box area) {
-    if (!self->run.main.sim)
+void plots_draw(const experiment *of, const stage *on, box area) {
+    if (!of->trial.main.sim)
         return;
-    text_metrics metrics = self->stage.metrics;
-    void (*panels[3])(lab *, box);
+    text_metrics metrics = on->metrics;
+    void (*panels[3])(const experiment *, const stage *, box);
     int count = 0;
-    if (lab_shows(self, KEY_VIEW_SECTION) && self->run.main.cut)
+    if (experiment_shows(of, KEY_VIEW_SECTION) && of->trial.main.poincare.section)
         panels[count++] = draw_section;
-    if (lab_shows(self, KEY_VIEW_PLOTS) && area.width >= 20 * metrics.advance && area.height >= 3 * metrics.line) {
+    if (experiment_shows(of, KEY_VIEW_PLOTS) && area.width >= 20 * metrics.advance && area.height >= 3 * metrics.line) {
         float height = (metrics.cells ? 2 : 3.0F) * metrics.line;
-        draw_energy(self, stage_inset(&self->stage, (box){area.x, area.y, area.width, height}));
+        draw_energy(of, on, stage_inset(on, (box){area.x, area.y, area.width, height}));
         area.y += height;
         area.height -= height;
         panels[count++] = draw_against_time;
-        if (plots_column(self, KEY_VIEW_PLOT_X) != 0)
+        if (experiment_plot_column(of, KEY_VIEW_PLOT_X) != 0)
             panels[count++] = draw_against_column;
     }
     int columns = 0;
@@ -225,6 +215,6 @@ void plots_draw(lab *self, box area) {
         float height = area.height / (float)rows;
         height = metrics.cells ? metrics.line * floorf(height / metrics.line) : height;
         box cell = {area.x + width * (float)(i % columns), area.y + height * (float)row, width, height};
-        panels[i](self, stage_inset(&self->stage, cell));
+        panels[i](of, on, stage_inset(on, cell));
     }
 }

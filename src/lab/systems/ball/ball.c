@@ -1,6 +1,7 @@
 /* A ball in a room, as a system of the lab. */
+#include "lab/core/readouts.h"
 #include "lab/systems/ball/editor.h"
-#include "systems/ball/keys.h"
+#include "lab/systems/list.h"
 #include "systems/ball/motion.h"
 
 #define MOST_HANDLES 100 /* vertices; more than these are not marked */
@@ -10,9 +11,9 @@ static double size_of(const pnd_scene *scene) {
     return 2 * fmax(bounds.half.x, bounds.half.y);
 }
 
-static double least_energy(const lab *self) {
+static double least_energy(const trajectory *of) {
     planar low, high;
-    const ball_motion *motion = sim_ball(self->run.main.sim);
+    const ball_motion *motion = sim_ball(of->sim);
     room_bounds(motion->room, &low, &high);
     return motion->gravity * (low.y + motion->radius);
 }
@@ -28,22 +29,39 @@ static bool may_wait(const pnd_scene *scene, pnd_error *reason) {
     return status == PND_OK;
 }
 
-static planar tip(track *of) {
-    return planar_at(sim_state(of->sim), 0);
+static double radius_of(const pnd_scene *scene) {
+    return scene_number(scene, KEY_BALL_RADIUS);
+}
+
+static void fit_slider(const pnd_scene *scene, key_id id, slider *range) {
+    if (id != KEY_BALL_X && id != KEY_BALL_Y && id != KEY_BALL_RADIUS)
+        return;
+    framing room = editor_bounds(scene);
+    double middle = id == KEY_BALL_X ? room.centre.x : room.centre.y;
+    double half = id == KEY_BALL_X ? room.half.x : room.half.y;
+    range->low = id == KEY_BALL_RADIUS ? 0 : middle - half;
+    range->high = id == KEY_BALL_RADIUS ? fmin(room.half.x, room.half.y) / 2 : middle + half;
+}
+
+static int points(const pnd_sim *sim, double t, const double *state, double *xy) {
+    (void)sim, (void)t;
+    if (xy)
+        xy[0] = state[0], xy[1] = state[1];
+    return 1;
 }
 
 /* Flight is smooth between impacts: a sample whenever gravity has bent it by about a ten-thousandth of the room. */
-static double pace(track *of) {
+static double sample_interval(const trajectory *of) {
     return clamp(sqrt(8e-4 * of->size / (fabs(sim_ball(of->sim)->gravity) + 1e-9)), 1e-3, 0.01);
 }
 
 /* The trail gets a corner at the very point of each impact, and the wall a mark. */
-static void after_piece(track *of) {
+static void after_step(trajectory *of) {
     const ball_motion *motion = sim_ball(of->sim);
     if (!motion->hit || motion->begin < of->sampled)
         return;
-    if (of->impacts.count > 0) {
-        trail_point last = of->impacts.points[of->impacts.count - 1];
+    if (of->marks.count > 0) {
+        trail_point last = of->marks.points[of->marks.count - 1];
         if (last.t == motion->begin && last.x == (float)motion->impact.point.x &&
             last.y == (float)motion->impact.point.y)
             return;
@@ -51,11 +69,12 @@ static void after_piece(track *of) {
     double state[BALL_STATE_SIZE];
     ball_motion_state(motion, motion->begin, state);
     trail_add(&of->path, motion->begin, planar_at(state, 0), of->size);
-    trail_add(&of->impacts, motion->begin, motion->impact.point, 0);
+    trail_add(&of->marks, motion->begin, motion->impact.point, 0);
 }
 
-static framing frame(lab *self) {
-    return self->editor.frame;
+static framing frame(const experiment *of, const stage *on) {
+    (void)on;
+    return ((const room_editor *)of->own)->frame;
 }
 
 static float wall_thickness(const stage *on) {
@@ -81,19 +100,18 @@ static void draw_walls(const stage *on, const double *xy, int count, bool closed
 }
 
 /* The outline so far, a rubber band to the pointer, and the wall that would close it. */
-static void draw_outline(lab *self, const stage *on) {
-    const room_editor *editor = &self->editor;
+static void draw_outline(const room_editor *editor, const stage *on) {
     if (editor->count == 0) {
         metrics_draw(on->list, on->metrics, stage_point(on, on->centre), on->area.width, on->theme->muted,
                      SHAPE_CENTRED, "Click to place the first vertex");
         return;
     }
     draw_walls(on, editor->xy, editor->count, false, on->theme->rod);
-    if (!self->pointer.present)
+    if (!on->pointer.present)
         return;
     bool closes = false;
-    int blocking = editor_blocking_wall(self, &closes);
-    planar first = planar_at(editor->xy, 0), to = closes ? first : self->pointer.place;
+    int blocking = editor_blocking_wall(editor, on, &closes);
+    planar first = planar_at(editor->xy, 0), to = closes ? first : on->pointer.place;
     if (editor->count >= 2)
         stage_line(on, to, first, on->pen, on->theme->border, SHAPE_DECOR);
     stage_line(on, planar_at(editor->xy, editor->count - 1), to, wall_thickness(on),
@@ -115,15 +133,15 @@ static void draw_ruler(const stage *on) {
                 "%g m", metres);
 }
 
-static void draw_behind(lab *self, const stage *on) {
-    const room_editor *editor = &self->editor;
-    int count = editor->count, part = self->pointer.part;
-    bool dragged = self->pointer.holding && part >= 0;
-    const double *xy = dragged ? editor->xy : scene_vertices(self->scene, &count);
+static void draw_behind(const experiment *of, const stage *on) {
+    const room_editor *editor = of->own;
+    int count = editor->count, part = on->pointer.part;
+    bool dragged = of->held && part >= 0;
+    const double *xy = dragged ? editor->xy : scene_vertices(of->scene, &count);
     if (!on->film && !on->coarse)
         draw_ruler(on);
     if (editor->tool == TOOL_POLYGON)
-        draw_outline(self, on);
+        draw_outline(editor, on);
     if (editor->no_room)
         return;
     draw_walls(on, xy, count, true, dragged && editor->crossed ? on->theme->error : on->theme->rod);
@@ -131,22 +149,23 @@ static void draw_behind(lab *self, const stage *on) {
         stage_handle(on, stage_point(on, planar_at(xy, part)), 3 * on->pen);
 }
 
-static void draw_body(lab *self, const stage *on, double presence) {
+static void draw_body(const experiment *of, const stage *on, double presence) {
+    const room_editor *editor = of->own;
     ball_start ball;
-    bool held = editor_held_ball(self, &ball);
-    if ((self->editor.no_ball && !held) || self->editor.tool == TOOL_POLYGON)
+    bool held = editor_held_ball(of, on, &ball);
+    if ((editor->no_ball && !held) || editor->tool == TOOL_POLYGON)
         return;
     point centre = stage_point(on, ball.centre);
     float radius = (float)clamp(ball.radius * on->scale, on->coarse ? 2.2 : 3.5 * on->pen, 1e5);
-    colour ink = held || self->run.main.sim ? stage_colour(on, 0.8) : on->theme->error;
+    colour ink = held || of->trial.main.sim ? stage_colour(on, 0.8) : on->theme->error;
     if (presence > 0)
         stage_bob(on, centre, radius * (float)presence, ink);
-    if (self->pointer.part == PART_BALL)
+    if (on->pointer.part == PART_BALL)
         stage_handle(on, centre, radius);
     double speed = planar_length(ball.velocity);
-    if (!held || !self->pointer.moved || self->pointer.part == PART_BALL)
+    if (!held || !on->pointer.moved || on->pointer.part == PART_BALL)
         return;
-    point pointer = stage_point(on, self->pointer.place);
+    point pointer = stage_point(on, on->pointer.place);
     if (speed > 0)
         stage_arrow(on, centre, pointer, on->theme->accent);
     point label = speed > 0 ? pointer : (point){centre.x, centre.y - radius};
@@ -155,15 +174,16 @@ static void draw_body(lab *self, const stage *on, double presence) {
                 speed > 0 ? speed : ball.radius);
 }
 
-static void add_readouts(lab *self) {
-    const double *state = sim_state(self->run.main.sim);
-    lab_add_readout(self, "x", 0, state[0], 3, " m");
-    lab_add_readout(self, "y", 0, state[1], 3, " m");
-    lab_flag_readout(self, LAB_READOUT_BESIDE);
-    lab_add_readout(self, "Speed", 0, planar_length(planar_at(state, 1)), 2, " m/s");
+static void add_readouts(const trajectory *of, readouts *list) {
+    const double *state = sim_state(of->sim);
+    readouts_add(list, "x", 0, state[0], 3, " m");
+    readouts_add(list, "y", 0, state[1], 3, " m");
+    readouts_flag(list, LAB_READOUT_BESIDE);
+    readouts_add(list, "Speed", 0, planar_length(planar_at(state, 1)), 2, " m/s");
 }
 
 const lab_system ball_in_lab = {
+    .name = "ball",
     .plot_x = "vy",
     .plot_y = "y",
     .gestures = (const lab_pair[]){{"Click", "While it runs, drop the ball there; while drawing, add a vertex"},
@@ -171,19 +191,24 @@ const lab_system ball_in_lab = {
                                    {"Middle click", "Delete the latest vertex"},
                                    {"Drag", "Move a vertex; throw the ball, or move it while stopped"},
                                    {0}},
+    .actions = EDITOR_ACTIONS,
+    .own_size = sizeof(room_editor),
     .adopt = editor_adopt,
+    .release = editor_release,
     .size = size_of,
-    .least_energy = least_energy,
+    .radius = radius_of,
     .may_wait = may_wait,
-    .obstacle = editor_obstacle,
-    .tip = tip,
-    .pace = pace,
-    .after_piece = after_piece,
+    .fit_slider = fit_slider,
+    .points = points,
+    .sample_interval = sample_interval,
+    .after_step = after_step,
+    .least_energy = least_energy,
+    .add_readouts = add_readouts,
     .frame = frame,
     .draw_behind = draw_behind,
     .draw_body = draw_body,
-    .add_readouts = add_readouts,
-    .add_hints = editor_add_hints,
+    .mode = editor_mode,
+    .end_edit = editor_put_down,
     .pick = editor_pick,
     .press = editor_press,
     .drag = editor_drag,

@@ -1,6 +1,5 @@
 #include "lab/systems/ball/editor.h"
 
-#include "systems/ball/keys.h"
 #include "systems/ball/room.h"
 
 #include <stdlib.h>
@@ -20,24 +19,19 @@ framing editor_bounds(const pnd_scene *scene) {
     return (framing){planar_moved(low, 1, half), half};
 }
 
-void editor_adopt(lab *self, const pnd_scene *before) {
-    room_editor *editor = &self->editor;
-    if (before && scene_same_value(before, self->scene, KEY_ROOM_VERTICES))
+void editor_adopt(experiment *of, const pnd_scene *before) {
+    room_editor *editor = of->own;
+    if (before && scene_same_value(before, of->scene, KEY_ROOM_VERTICES))
         return;
-    editor->frame = editor_bounds(self->scene);
+    editor->frame = editor_bounds(of->scene);
     double margin = 0.12 * fmax(editor->frame.half.x, editor->frame.half.y);
     editor->frame.half = planar_moved(editor->frame.half, margin, (planar){1, 1});
     editor->tool = TOOL_NONE;
     editor->no_room = false;
-    editor->no_ball &= before != NULL;
 }
 
-const char *editor_obstacle(const lab *self) {
-    const room_editor *editor = &self->editor;
-    return editor->tool != TOOL_NONE ? ""
-           : editor->no_room         ? "There is no room. Press p to draw one."
-           : editor->no_ball         ? "There is no ball. Press b to make one."
-                                     : NULL;
+void editor_release(void *own) {
+    free(((room_editor *)own)->xy);
 }
 
 /* ---- The outline ---- */
@@ -56,13 +50,13 @@ static void add_vertex(room_editor *editor, planar at) {
 }
 
 /* Makes the outline the scene's room. The view stays as it is, but will keep the new room in sight if it is resized. */
-static bool commit_outline(lab *self) {
-    room_editor *editor = &self->editor;
+static bool commit_outline(experiment *of) {
+    room_editor *editor = of->own;
     framing view = editor->frame;
     pnd_error cause;
-    pnd_scene *draft = lab_draft(self);
-    pnd_status status = draft ? scene_set_vertices(draft, editor->xy, editor->count, &cause) : PND_NO_MEMORY;
-    if (lab_commit(self, draft, CHANGE_START, status, &cause) != PND_OK)
+    pnd_scene *edited = experiment_copy_scene(of);
+    pnd_status status = edited ? scene_set_vertices(edited, editor->xy, editor->count, &cause) : PND_NO_MEMORY;
+    if (experiment_commit(of, edited, CHANGE_START, status, &cause) != PND_OK)
         return false;
     for (int i = 0; i < editor->count; i++) {
         planar out = planar_minus(planar_at(editor->xy, i), view.centre);
@@ -74,90 +68,115 @@ static bool commit_outline(lab *self) {
     return true;
 }
 
-static bool close_outline(lab *self) {
-    const room_editor *editor = &self->editor;
+static bool close_outline(experiment *of) {
+    const room_editor *editor = of->own;
     if (editor->count < 3)
-        lab_say(self, LAB_WARNING, "A room needs at least three vertices.");
+        notices_post(of->notices, LAB_WARNING, "A room needs at least three vertices.");
     else if (outline_blocking_wall(editor->xy, editor->count, planar_at(editor->xy, 0)) >= 0)
-        lab_say(self, LAB_WARNING, "The closing wall would cross another.");
+        notices_post(of->notices, LAB_WARNING, "The closing wall would cross another.");
     else
-        return commit_outline(self);
+        return commit_outline(of);
     return false;
 }
 
-static bool points_at(const lab *self, int vertex, double share_of_reach) {
-    return planar_distance(self->pointer.place, planar_at(self->editor.xy, vertex)) <
-           share_of_reach * stage_reach(&self->stage);
+static bool points_at(const room_editor *editor, const stage *on, int vertex, double share_of_reach) {
+    return planar_distance(on->pointer.place, planar_at(editor->xy, vertex)) < share_of_reach * stage_reach(on);
 }
 
-int editor_blocking_wall(const lab *self, bool *closes) {
-    const room_editor *editor = &self->editor;
-    *closes = editor->count >= 3 && points_at(self, 0, 0.6);
-    if (editor->count == 0 || points_at(self, editor->count - 1, 0.15))
+int editor_blocking_wall(const room_editor *editor, const stage *on, bool *closes) {
+    *closes = editor->count >= 3 && points_at(editor, on, 0, 0.6);
+    if (editor->count == 0 || points_at(editor, on, editor->count - 1, 0.15))
         return -1;
-    return outline_blocking_wall(editor->xy, editor->count, *closes ? planar_at(editor->xy, 0) : self->pointer.place);
+    return outline_blocking_wall(editor->xy, editor->count, *closes ? planar_at(editor->xy, 0) : on->pointer.place);
 }
 
-static void click_outline(lab *self, bool last) {
-    room_editor *editor = &self->editor;
+static void click_outline(experiment *of, const stage *on, bool last) {
+    room_editor *editor = of->own;
     bool closes = false;
-    if (editor_blocking_wall(self, &closes) >= 0) {
-        lab_say(self, LAB_WARNING, "That wall would cross another.");
+    if (editor_blocking_wall(editor, on, &closes) >= 0) {
+        notices_post(of->notices, LAB_WARNING, "That wall would cross another.");
         return;
     }
     int count = editor->count;
-    if (!closes && count < MAX_VERTICES && (count == 0 || !points_at(self, count - 1, 0.15)))
-        add_vertex(editor, self->pointer.place);
-    if ((closes || last) && !close_outline(self) && editor->count >= 3)
+    if (!closes && count < MAX_VERTICES && (count == 0 || !points_at(editor, on, count - 1, 0.15)))
+        add_vertex(editor, on->pointer.place);
+    if ((closes || last) && !close_outline(of) && editor->count >= 3)
         editor->count = count;
 }
 
 /* ---- Commands ---- */
 
-void editor_put_down(lab *self) {
-    if (self->editor.tool == TOOL_POLYGON && self->editor.count >= 3)
-        close_outline(self);
-    self->editor.tool = TOOL_NONE;
+void editor_put_down(experiment *of) {
+    room_editor *editor = of->own;
+    if (editor->tool == TOOL_POLYGON && editor->count >= 3)
+        close_outline(of);
+    editor->tool = TOOL_NONE;
 }
 
-void editor_obey(lab *self, editor_command command) {
+enum { EDIT_POLYGON, EDIT_BALL, EDIT_ANIMATE, EDIT_STOP, EDIT_CLOSE, EDIT_UNDO, EDIT_CANCEL };
+
+static void obey(void *owner, const action *row) {
+    experiment *of = owner;
     static const key_value at_rest[] = {{KEY_BALL_VX, 0}, {KEY_BALL_VY, 0}};
-    room_editor *editor = &self->editor;
-    switch (command) {
+    room_editor *editor = of->own;
+    switch (row->argument) {
     case EDIT_POLYGON:
-        lab_restart(self);
+        experiment_restart(of);
         editor->tool = TOOL_POLYGON;
         editor->no_room = true;
         editor->count = 0;
         break;
     case EDIT_BALL:
-        editor_put_down(self);
-        lab_restart(self);
+        editor_put_down(of);
+        experiment_restart(of);
         editor->tool = TOOL_BALL;
         editor->no_ball = true;
         break;
     case EDIT_ANIMATE:
-        editor_put_down(self);
-        lab_change(self, CHANGE_START, at_rest, COUNT_OF(at_rest));
+        editor_put_down(of);
+        experiment_change(of, CHANGE_START, at_rest, COUNT_OF(at_rest));
         break;
     case EDIT_STOP:
-        editor_put_down(self);
+        editor_put_down(of);
         break;
     case EDIT_CLOSE:
-        close_outline(self);
+        close_outline(of);
         break;
     case EDIT_UNDO:
         editor->count -= editor->count > 0;
         break;
-    case EDIT_CANCEL:
+    default:
         *(editor->tool == TOOL_POLYGON ? &editor->no_room : &editor->no_ball) = false;
         editor->tool = TOOL_NONE;
         break;
     }
-    self->paused = command != EDIT_ANIMATE;
+    of->paused = row->argument != EDIT_ANIMATE;
 }
 
-const char *editor_add_hints(lab *self) {
+static action_state state_of(const void *owner, const action *row) {
+    int command = row->argument;
+    room_tool tool = ((const room_editor *)((const experiment *)owner)->own)->tool;
+    if (command == EDIT_POLYGON || command == EDIT_BALL)
+        return tool == (command == EDIT_BALL ? TOOL_BALL : TOOL_POLYGON) ? ACTION_ACTIVE : ACTION_OFFERED;
+    return (command == EDIT_CANCEL ? tool != TOOL_NONE : tool == TOOL_POLYGON) ? ACTION_OFFERED : ACTION_HIDDEN;
+}
+
+const action EDITOR_ACTIONS[] = {
+    {'p', "p", "Room", "New room", "Delete the room and draw another", obey, state_of, EDIT_POLYGON,
+     .flags = LAB_ACTION_MAIN},
+    {'b', "b", "Room", "New ball", "Delete the ball and make another", obey, state_of, EDIT_BALL,
+     .flags = LAB_ACTION_MAIN},
+    {'a', "a", "Room", "Animate", "Let the ball fall from its start", obey, NULL, EDIT_ANIMATE,
+     .flags = LAB_ACTION_MAIN},
+    {'s', "s", "Room", "Stop", "Stop the ball", obey, NULL, EDIT_STOP, .flags = LAB_ACTION_MAIN},
+    {LAB_KEY_ENTER, "Enter", "Room", "Finish room", "Close the room", obey, state_of, .argument = EDIT_CLOSE},
+    {LAB_KEY_BACKSPACE, "Backspace", "Room", "Undo vertex", "Delete the latest vertex", obey, state_of,
+     .argument = EDIT_UNDO},
+    {LAB_KEY_ESCAPE, "Esc", "Room", "Cancel", "Bring the old one back", obey, state_of, .argument = EDIT_CANCEL},
+    {0},
+};
+
+lab_mode editor_mode(const experiment *of) {
     static const lab_pair polygon[] = {{"click", "add a vertex"},
                                        {"right click/Enter", "finish"},
                                        {"middle click/Backspace", "undo"},
@@ -173,46 +192,52 @@ const char *editor_add_hints(lab *self) {
                                       {"b", "new ball"},
                                       {"a", "animate"},
                                       {0}};
-    room_tool tool = self->editor.tool;
-    lab_add_hints(self, tool == TOOL_POLYGON ? polygon : tool == TOOL_BALL ? ball : self->paused ? stopped : moving);
-    return tool == TOOL_POLYGON ? "Drawing a room" : tool == TOOL_BALL ? "Making a ball" : NULL;
+    const room_editor *editor = of->own;
+    if (editor->tool == TOOL_POLYGON)
+        return (lab_mode){.hints = polygon, .name = "Drawing a room", .obstacle = "", .aiming = true};
+    if (editor->tool == TOOL_BALL)
+        return (lab_mode){.hints = ball, .name = "Making a ball", .obstacle = "", .aiming = true};
+    return (lab_mode){.hints = of->paused ? stopped : moving,
+                      .obstacle = editor->no_room   ? "There is no room. Press p to draw one."
+                                  : editor->no_ball ? "There is no ball. Press b to make one."
+                                                    : NULL};
 }
 
 /* ---- The pointer ---- */
 
-static ball_start present_ball(const lab *self) {
-    const pnd_scene *scene = self->scene;
+static ball_start present_ball(const experiment *of) {
+    const pnd_scene *scene = of->scene;
     planar start = {scene_number(scene, KEY_BALL_X), scene_number(scene, KEY_BALL_Y)};
-    pnd_sim *sim = self->run.main.sim;
+    pnd_sim *sim = of->trial.main.sim;
     return (ball_start){sim ? planar_at(sim_state(sim), 0) : start, {0, 0}, scene_number(scene, KEY_BALL_RADIUS)};
 }
 
-int editor_pick(lab *self) {
-    const room_editor *editor = &self->editor;
+int editor_pick(const experiment *of, const stage *on) {
+    const room_editor *editor = of->own;
     if (editor->tool != TOOL_NONE)
         return NO_PART;
     int count = 0, part = NO_PART;
-    const double *xy = scene_vertices(self->scene, &count);
-    double reach = stage_reach(&self->stage), nearest = reach;
+    const double *xy = scene_vertices(of->scene, &count);
+    double reach = stage_reach(on), nearest = reach;
     for (int i = 0; i < count && !editor->no_room; i++) {
-        double distance = planar_distance(planar_at(xy, i), self->pointer.place);
+        double distance = planar_distance(planar_at(xy, i), on->pointer.place);
         if (distance < nearest) {
             nearest = distance;
             part = i;
         }
     }
-    ball_start ball = present_ball(self);
-    if (part == NO_PART && self->paused && !editor->no_ball &&
-        planar_distance(ball.centre, self->pointer.place) < fmax(ball.radius, reach))
+    ball_start ball = present_ball(of);
+    if (part == NO_PART && of->paused && !editor->no_ball &&
+        planar_distance(ball.centre, on->pointer.place) < fmax(ball.radius, reach))
         return PART_BALL;
     return part;
 }
 
 /* Copies the room to the outline without repeated vertices, which would come apart, and gives the held one's index. */
-static int take_room(lab *self, int held) {
-    room_editor *editor = &self->editor;
+static int take_room(experiment *of, int held) {
+    room_editor *editor = of->own;
     int count = 0, index = 0;
-    const double *xy = scene_vertices(self->scene, &count);
+    const double *xy = scene_vertices(of->scene, &count);
     editor->count = 0;
     editor->crossed = false;
     for (int i = 0; i < count; i++) {
@@ -225,64 +250,67 @@ static int take_room(lab *self, int held) {
     return index;
 }
 
-bool editor_press(lab *self, lab_button button) {
-    pointer_state *pointer = &self->pointer;
-    if (self->editor.tool == TOOL_POLYGON) {
+bool editor_press(experiment *of, stage *on, lab_button button) {
+    room_editor *editor = of->own;
+    pointer_state *pointer = &on->pointer;
+    if (editor->tool == TOOL_POLYGON) {
         if (button == LAB_BUTTON_MIDDLE)
-            editor_obey(self, EDIT_UNDO);
+            obey(of, &(action){.argument = EDIT_UNDO});
         else
-            click_outline(self, button == LAB_BUTTON_RIGHT);
+            click_outline(of, on, button == LAB_BUTTON_RIGHT);
         return false;
     }
     if (button != LAB_BUTTON_LEFT)
         return false;
     if (pointer->part >= 0)
-        pointer->part = take_room(self, pointer->part);
-    pointer->offset = planar_minus(present_ball(self).centre, pointer->place);
-    return pointer->part != NO_PART || self->editor.tool == TOOL_BALL || !self->paused;
+        pointer->part = take_room(of, pointer->part);
+    pointer->offset = planar_minus(present_ball(of).centre, pointer->place);
+    return pointer->part != NO_PART || editor->tool == TOOL_BALL || !of->paused;
 }
 
-void editor_drag(lab *self) {
-    room_editor *editor = &self->editor;
-    int vertex = self->pointer.part;
+void editor_drag(experiment *of, const stage *on) {
+    room_editor *editor = of->own;
+    int vertex = on->pointer.part;
     if (vertex < 0)
         return;
-    editor->xy[2 * vertex] = self->pointer.place.x;
-    editor->xy[2 * vertex + 1] = self->pointer.place.y;
+    editor->xy[2 * vertex] = on->pointer.place.x;
+    editor->xy[2 * vertex + 1] = on->pointer.place.y;
     ball_room *room = NULL;
     editor->crossed =
         editor->count <= CHECKED_WHILE_DRAGGED && room_create(editor->xy, editor->count, &room, NULL) != PND_OK;
     room_release(room);
 }
 
-static planar tidy(const lab *self, planar value) {
-    return (planar){stage_tidy_length(&self->stage, value.x), stage_tidy_length(&self->stage, value.y)};
+static planar tidy(const stage *on, planar value) {
+    return (planar){stage_tidy_length(on, value.x), stage_tidy_length(on, value.y)};
 }
 
-bool editor_held_ball(const lab *self, ball_start *ball) {
-    const pointer_state *pointer = &self->pointer;
-    *ball = present_ball(self);
-    if (!pointer->holding || pointer->part >= 0 || (pointer->part == PART_BALL && !pointer->moved))
+bool editor_held_ball(const experiment *of, const stage *on, ball_start *ball) {
+    const room_editor *editor = of->own;
+    const pointer_state *pointer = &on->pointer;
+    *ball = present_ball(of);
+    if (!of->held || pointer->part >= 0 || (pointer->part == PART_BALL && !pointer->moved))
         return false;
     ball->centre = pointer->pressed_place;
     planar pull = planar_minus(pointer->place, pointer->pressed_place);
     /* A pull of a third of the room throws the ball about as high as the room. */
-    double size = 2 * fmax(self->editor.frame.half.x, self->editor.frame.half.y);
-    double gain = fmax(3.5 * sqrt(fabs(scene_number(self->scene, KEY_WORLD_GRAVITY)) / size), 2);
+    double size = 2 * fmax(editor->frame.half.x, editor->frame.half.y);
+    double gain = fmax(3.5 * sqrt(fabs(scene_number(of->scene, KEY_WORLD_GRAVITY)) / size), 2);
     if (pointer->part == PART_BALL)
-        ball->centre = tidy(self, planar_moved(pointer->place, 1, pointer->offset));
-    else if (pointer->moved && self->editor.tool == TOOL_BALL)
-        ball->radius = stage_tidy_length(&self->stage, planar_length(pull));
+        ball->centre = tidy(on, planar_moved(pointer->place, 1, pointer->offset));
+    else if (pointer->moved && editor->tool == TOOL_BALL)
+        ball->radius = stage_tidy_length(on, planar_length(pull));
     else if (pointer->moved)
-        ball->velocity = tidy(self, planar_times(pull, gain));
+        ball->velocity = tidy(on, planar_times(pull, gain));
     return true;
 }
 
-void editor_drop(lab *self) {
+void editor_drop(experiment *of, const stage *on) {
+    room_editor *editor = of->own;
     ball_start ball;
-    bool has_ball = editor_held_ball(self, &ball);
-    if (self->pointer.part >= 0 && self->pointer.moved)
-        commit_outline(self);
+    bool has_ball = editor_held_ball(of, on, &ball);
+    if (on->pointer.part >= 0 && on->pointer.moved)
+        commit_outline(of);
     if (!has_ball)
         return;
     const key_value start[] = {{KEY_BALL_X, ball.centre.x},
@@ -290,8 +318,8 @@ void editor_drop(lab *self) {
                                {KEY_BALL_VX, ball.velocity.x},
                                {KEY_BALL_VY, ball.velocity.y},
                                {KEY_BALL_RADIUS, ball.radius}};
-    if (lab_change(self, CHANGE_START, start, COUNT_OF(start)) == PND_OK) {
-        self->editor.tool = TOOL_NONE;
-        self->editor.no_ball = false;
+    if (experiment_change(of, CHANGE_START, start, COUNT_OF(start)) == PND_OK) {
+        editor->tool = TOOL_NONE;
+        editor->no_ball = false;
     }
 }

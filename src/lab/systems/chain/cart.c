@@ -1,7 +1,7 @@
 /* A chain on a cart, as a system of the lab. The cart's measures are shares of the chain's length. */
 #include "lab/systems/chain/pendulum.h"
+#include "lab/systems/list.h"
 #include "numeric/elementary.h"
-#include "systems/chain/keys.h"
 
 #define HALF_WIDTH 0.19
 #define TOP 0.025
@@ -12,40 +12,51 @@
 #define CAMERA_LAG 2.5  /* s */
 #define EXPOSURE_SPAN 3 /* the most of its past travel that a long exposure shows, on either side of the cart */
 
-/* Where a camera that creeps after the cart has got to. */
-static double camera_now(const track *of) {
-    double x = sim_state(of->sim)[0];
-    return of->camera + (x - of->camera) * fmin((sim_time(of->sim) - of->sampled) / CAMERA_LAG, 1);
+/* What is remembered of each trajectory. */
+typedef struct {
+    double camera;              /* m: where a following camera stood at the latest sample */
+    double leftmost, rightmost; /* m, that the cart has been */
+    bool left_track;
+} cart_travel;
+
+static cart_travel *travel_of(const trajectory *of) {
+    return of->own;
 }
 
-static void at_sample(track *of) {
+/* Where a camera that creeps after the cart has got to. */
+static double camera_now(const trajectory *of) {
+    double x = sim_state(of->sim)[0], camera = travel_of(of)->camera;
+    return camera + (x - camera) * fmin((sim_time(of->sim) - of->sampled) / CAMERA_LAG, 1);
+}
+
+static void at_sample(trajectory *of) {
+    cart_travel *travel = travel_of(of);
     double x = sim_state(of->sim)[0];
     if (of->path.count == 0) {
-        of->camera = fabs(x) < 2 * of->size ? 0 : x;
-        of->leftmost = of->rightmost = x;
+        travel->camera = fabs(x) < 2 * of->size ? 0 : x;
+        travel->leftmost = travel->rightmost = x;
     }
-    of->leftmost = fmin(of->leftmost, x);
-    of->rightmost = fmax(of->rightmost, x);
-    of->camera = camera_now(of);
-    of->left_track |= fabs(x) > scene_number(sim_scene(of->sim), KEY_CART_TRACK);
+    travel->leftmost = fmin(travel->leftmost, x);
+    travel->rightmost = fmax(travel->rightmost, x);
+    travel->camera = camera_now(of);
+    travel->left_track |= fabs(x) > scene_number(sim_scene(of->sim), KEY_CART_TRACK);
 }
 
 /* All the ground that the cart has covered, unless it has run away. */
-static framing frame_exposure(const track *of, double reach) {
+static framing frame_exposure(const trajectory *of, double reach) {
     double x = sim_state(of->sim)[0], span = EXPOSURE_SPAN * of->size;
-    double left = clamp(of->leftmost, x - span, x), right = clamp(of->rightmost, x, x + span);
+    double left = clamp(travel_of(of)->leftmost, x - span, x), right = clamp(travel_of(of)->rightmost, x, x + span);
     return (framing){{(left + right) / 2, 0}, {(right - left) / 2 + reach, reach}};
 }
 
 /* The camera lags less and less as the chain nears the side, so all of it always shows. It rests during a drag. */
-static framing frame(lab *self) {
-    const track *main = &self->run.main;
-    const stage *on = &self->stage;
-    double reach = links_reach(pendulum_model(self), main->size), x = sim_state(main->sim)[0];
+static framing frame(const experiment *of, const stage *on) {
+    const trajectory *main = &of->trial.main;
+    double reach = links_reach(main), x = sim_state(main->sim)[0];
     planar half = {reach + SLACK * main->size, reach};
-    if (self->run.film && scene_int(self->scene, KEY_VIEW_TRAIL) == TRAIL_STAY)
+    if (of->trial.film && scene_int(of->scene, KEY_VIEW_TRAIL) == TRAIL_STAY)
         return frame_exposure(main, reach);
-    if (self->pointer.holding)
+    if (of->held)
         return (framing){on->centre, half};
     double slack = fmax(half.x, reach * on->area.width / fmaxf(on->area.height, 1)) - reach;
     double lag = (x - camera_now(main)) / slack, square = fmin(lag * lag, 1e100);
@@ -90,21 +101,21 @@ static void draw_post(const stage *on, planar foot, double height, colour ink) {
     stage_line(on, foot, (planar){foot.x, foot.y + height}, 3 * on->pen, ink, 0);
 }
 
-static void draw_behind(lab *self, const stage *on) {
-    double size = self->run.main.size, ground = ground_level(on, size);
+static void draw_behind(const experiment *of, const stage *on) {
+    double size = of->trial.main.size, ground = ground_level(on, size);
     double left = on->centre.x - on->area.width / 2 / on->scale, right = 2 * on->centre.x - left;
-    double end = scene_number(self->scene, KEY_CART_TRACK);
+    double end = scene_number(of->scene, KEY_CART_TRACK);
     draw_scale(on, ground, left, right);
     stage_line(on, (planar){left, ground}, (planar){right, ground}, 2 * on->pen,
                isfinite(end) ? on->theme->border : on->theme->muted, 0);
     if (isfinite(end)) {
-        colour ink = self->run.main.left_track ? on->theme->error : on->theme->muted;
+        colour ink = travel_of(&of->trial.main)->left_track ? on->theme->error : on->theme->muted;
         stage_line(on, (planar){-end, ground}, (planar){end, ground}, 3 * on->pen, ink, 0);
         draw_post(on, (planar){-end, ground}, 0.08 * size, ink);
         draw_post(on, (planar){end, ground}, 0.08 * size, ink);
     }
-    if (sim_law(self->run.main.sim) && !guard_is_needed(self->scene))
-        draw_post(on, (planar){scene_number(self->scene, KEY_CONTROL_TARGET), ground}, 0.03 * size, on->theme->good);
+    if (sim_law(of->trial.main.sim) && !failsafe_is_needed(of->scene))
+        draw_post(on, (planar){scene_number(of->scene, KEY_CONTROL_TARGET), ground}, 0.03 * size, on->theme->good);
 }
 
 static void draw_wheel(const stage *on, planar hub, double radius, double turned) {
@@ -120,10 +131,10 @@ static void draw_wheel(const stage *on, planar hub, double radius, double turned
 }
 
 /* The arrow is half its full length for a force of half the limit, or else of about half the cart's weight. */
-static void draw_force(lab *self, const stage *on, double x) {
-    const chain_model *model = pendulum_model(self);
-    double size = self->run.main.size, u = sim_input(self->run.main.sim);
-    double usual = fmin(scene_number(self->scene, KEY_CONTROL_LIMIT), 10 * model->cart_mass) / 2;
+static void draw_force(const experiment *of, const stage *on, double x) {
+    const chain_model *model = pendulum_model(&of->trial.main);
+    double size = of->trial.main.size, u = sim_input(of->trial.main.sim);
+    double usual = fmin(scene_number(of->scene, KEY_CONTROL_LIMIT), 10 * model->cart_mass) / 2;
     double clear = on->coarse ? (cart_in_dots(on, size).half_width + 2) / on->scale : (HALF_WIDTH + 0.02) * size;
     planar from = {x + copysign(clear, u), (TOP + BOTTOM) / 2 * size};
     planar to = {from.x + 0.75 * size * u / (fabs(u) + usual + 1e-9), from.y};
@@ -154,50 +165,73 @@ static void draw_cart(const stage *on, double x, double size, bool pointed_at) {
         draw_wheel(on, (planar){x + side * 0.115 * size, (GROUND + WHEEL) * size}, WHEEL * size, x / (WHEEL * size));
 }
 
-static void draw_body(lab *self, const stage *on, double presence) {
-    double size = self->run.main.size, x = sim_state(self->run.main.sim)[0];
+static void draw_body(const experiment *of, const stage *on, double presence) {
+    double size = of->trial.main.size, x = sim_state(of->trial.main.sim)[0];
     if (on->coarse)
         draw_dotted_cart(on, x, size);
     else
-        draw_cart(on, x, size, self->pointer.part == 0 && !on->film);
-    if (pendulum_model(self)->joint == 0)
-        draw_force(self, on, x);
-    links_draw(self, on, presence);
+        draw_cart(on, x, size, on->pointer.part == 0 && !on->film);
+    if (pendulum_model(&of->trial.main)->joint == 0)
+        draw_force(of, on, x);
+    links_draw(of, on, presence);
 }
 
-static void add_readouts(lab *self) {
-    const double *state = sim_state(self->run.main.sim);
-    lab_add_readout(self, "x", 0, state[0], 3, " m");
-    lab_add_readout(self, "ẋ", 0, state[1], 2, " m/s");
-    lab_flag_readout(self, LAB_READOUT_BESIDE);
-    pendulum_add_readouts(self);
+static void add_readouts(const trajectory *of, readouts *list) {
+    const double *state = sim_state(of->sim);
+    readouts_add(list, "x", 0, state[0], 3, " m");
+    readouts_add(list, "ẋ", 0, state[1], 2, " m/s");
+    readouts_flag(list, LAB_READOUT_BESIDE);
+    pendulum_add_readouts(of, list);
 }
 
-static const char *add_hints(lab *self) {
+static lab_mode mode(const experiment *of) {
     static const lab_pair hints[] = {{"Left Right", "nudge"}, {"Up Down d u", "next start"}, {"drag", "pose"}, {0}};
-    lab_add_hints(self, hints);
-    return self->pointer.holding ? "Posing" : NULL;
+    return (lab_mode){.hints = hints,
+                      .name = of->held ? "Posing" : NULL,
+                      .warning = travel_of(&of->trial.main)->left_track ? "The cart has left the track." : NULL};
 }
+
+/* The camera stays where it is through the restart. */
+static void drop(experiment *of, const stage *on) {
+    double camera = travel_of(&of->trial.main)->camera;
+    pose_drop(of, on);
+    travel_of(&of->trial.main)->camera = camera;
+}
+
+static void choose_start(void *owner, const action *row) {
+    experiment *of = owner;
+    int degrees = row->argument;
+    double x = degrees == 30 ? -1.5 : 0;
+    const key_value start[] = {
+        {KEY_CART_X, x}, {KEY_CART_V, 0}, {KEY_CHAIN_ANGLE, degrees * DEGREE}, {KEY_CHAIN_RATE, 0}};
+    if (experiment_change(of, CHANGE_QUIETLY, start, COUNT_OF(start)) == PND_OK)
+        notices_post(of->notices, LAB_INFO, "Next start: x = %g m, %d°. Enter or r restarts.", x, degrees);
+}
+
+static const action ACTIONS[] = {
+    PENDULUM_ACTIONS,
+    {LAB_KEY_UP, "Up", "Next start", "160°", "Next start: x = 0, 160 degrees", choose_start, .argument = 160},
+    {LAB_KEY_DOWN, "Down", "Next start", "30°", "Next start: x = -1.5, 30 degrees", choose_start, .argument = 30},
+    {'d', "d", "Next start", "Hanging", "Next start: x = 0, hanging", choose_start, .argument = 0},
+    {'u', "u", "Next start", "Upright", "Next start: x = 0, upright", choose_start, .argument = 180},
+    {0},
+};
 
 const lab_system cart_in_lab = {
+    .name = "cart",
     .plot_x = "cart_x",
     .plot_y = "angle1",
     .gestures = (const lab_pair[]){{"Drag a bob", "Pose the chain; it starts from there at rest"},
                                    {"Drag the cart", "Start from another place"},
                                    {0}},
-    .size = pendulum_size,
-    .least_energy = pendulum_least_energy,
-    .tip = pendulum_tip,
-    .pace = pendulum_pace,
+    .actions = ACTIONS,
+    .trajectory_own_size = sizeof(cart_travel),
+    PENDULUM_CALLS,
     .at_sample = at_sample,
+    .add_readouts = add_readouts,
     .frame = frame,
     .draw_behind = draw_behind,
-    .draw_ghosts = ghosts_draw,
     .draw_body = draw_body,
-    .add_readouts = add_readouts,
-    .add_hints = add_hints,
-    .pick = pose_pick,
-    .press = pose_press,
-    .drag = pose_drag,
-    .drop = pose_drop,
+    .mode = mode,
+    .drop = drop,
 };

@@ -2,16 +2,18 @@
 #include "lab/systems/chain/pendulum.h"
 #include "numeric/elementary.h"
 
-double links_bob_radius(const chain_model *model, int link, double size) {
-    double radius = size * clamp(0.05 * cbrt(model->link[link].mass), 0.014, 0.12);
+double links_bob_radius(const trajectory *of, int link) {
+    const chain_model *model = pendulum_model(of);
+    double radius = of->size * clamp(0.05 * cbrt(model->link[link].mass), 0.014, 0.12);
     return fmin(radius, 0.42 * model->link[link].length);
 }
 
-double links_reach(const chain_model *model, double size) {
+double links_reach(const trajectory *of) {
+    const chain_model *model = pendulum_model(of);
     double joint = 0, reach = 0;
     for (int i = 0; i < model->links; i++) {
         const chain_link *link = &model->link[i];
-        reach = fmax(reach, joint + fmax(link->length, fabs(link->com)) + links_bob_radius(model, i, size));
+        reach = fmax(reach, joint + fmax(link->length, fabs(link->com)) + links_bob_radius(of, i));
         joint += link->length;
     }
     return reach;
@@ -42,9 +44,9 @@ static void draw_rods(const stage *on, const chain_model *model, const double *p
         shapes_point(on->list, stage_point(on, planar_at(points, i)));
 }
 
-static void draw_mass(lab *self, const stage *on, const double *points, int link, double presence) {
-    const chain_model *model = pendulum_model(self);
-    float radius = (float)(links_bob_radius(model, link, self->run.main.size) * on->scale);
+static void draw_mass(const trajectory *main, const stage *on, const double *points, int link, double presence) {
+    const chain_model *model = pendulum_model(main);
+    float radius = (float)(links_bob_radius(main, link) * on->scale);
     colour ink = link_colour(on, link, model->links);
     point joint = stage_point(on, planar_at(points, link)), end = stage_point(on, planar_at(points, link + 1));
     bool bar = is_bar(&model->link[link]);
@@ -64,10 +66,10 @@ static void draw_mass(lab *self, const stage *on, const double *points, int link
 }
 
 /* An arc round the joint, anticlockwise for a positive torque, that grows with it. */
-static void draw_torque(lab *self, const stage *on, planar joint) {
-    const chain_model *model = pendulum_model(self);
-    double size = self->run.main.size, u = sim_input(self->run.main.sim);
-    double usual = fmin(scene_number(self->scene, KEY_CONTROL_LIMIT), model->link[0].mass * size * 10) / 2;
+static void draw_torque(const trajectory *main, const stage *on, planar joint) {
+    const chain_model *model = pendulum_model(main);
+    double size = main->size, u = sim_input(main->sim);
+    double usual = fmin(scene_number(sim_scene(main->sim), KEY_CONTROL_LIMIT), model->link[0].mass * size * 10) / 2;
     double sweep = 6 * u / (fabs(u) + usual + 1e-9);
     if (fabs(sweep) < 0.15)
         return;
@@ -84,22 +86,35 @@ static void draw_torque(lab *self, const stage *on, planar joint) {
     stage_arrow(on, before, at, on->theme->good);
 }
 
-void links_draw(lab *self, const stage *on, double presence) {
-    const chain_model *model = pendulum_model(self);
-    const double *points = pendulum_points(self, &self->run.main);
+void links_draw(const experiment *of, const stage *on, double presence) {
+    const trajectory *main = &of->trial.main;
+    const chain_model *model = pendulum_model(main);
+    const double *points = trajectory_points(main);
     if (presence > 0) {
         draw_rods(on, model, points, presence);
         for (int i = 0; i < model->links; i++)
-            draw_mass(self, on, points, i, presence);
+            draw_mass(main, on, points, i, presence);
     }
     point base = stage_point(on, planar_at(points, 0));
     shapes_disc(on->list, base, on->coarse ? 1.2F : 6 * on->pen, 0, on->theme->rod, 0);
     shapes_disc(on->list, base, 2.6F * on->pen, 0, on->theme->background, SHAPE_DECOR);
-    if (model->joint > 0 && sim_law(self->run.main.sim))
-        draw_torque(self, on, planar_at(points, model->joint - 1));
+    if (model->joint > 0 && sim_law(main->sim))
+        draw_torque(main, on, planar_at(points, model->joint - 1));
 
-    int link = self->pointer.part - 1;
+    int link = on->pointer.part - 1;
     if (link >= 0 && link < model->links)
         stage_handle(on, stage_point(on, planar_at(points, link + 1)),
-                     (float)(links_bob_radius(model, link, self->run.main.size) * on->scale));
+                     (float)(links_bob_radius(main, link) * on->scale));
+}
+
+void links_draw_ghost(const trajectory *like, const stage *on, const double *xy, int count, colour ink) {
+    shapes_path(on->list, on->coarse ? 1 : 2 * on->pen, ink, 0);
+    for (int i = 0; i < count; i++)
+        shapes_point(on->list, stage_point(on, planar_at(xy, i)));
+    for (int i = 1; i < count && count <= 31; i++) {
+        float radius = (float)(links_bob_radius(like, i - 1) * on->scale);
+        point end = stage_point(on, planar_at(xy, i));
+        shapes_disc(on->list, end, radius, 0, colour_fade(ink, 0.22), SHAPE_DECOR);
+        shapes_disc(on->list, end, radius, on->coarse ? 1 : 1.5F * on->pen, ink, 0);
+    }
 }

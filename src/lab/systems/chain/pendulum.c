@@ -1,8 +1,8 @@
 /* A chain on a pivot, as a system of the lab. */
 #include "lab/systems/chain/pendulum.h"
 
+#include "lab/systems/list.h"
 #include "numeric/elementary.h"
-#include "systems/chain/keys.h"
 
 #define TURN_A_SAMPLE 0.04 /* rad, of the fastest link or the drive */
 #define LINKS_READ_OUT 3
@@ -14,8 +14,32 @@ double pendulum_size(const pnd_scene *scene) {
     return size;
 }
 
-double pendulum_least_energy(const lab *self) {
-    const chain_model *model = pendulum_model(self);
+void pendulum_fit_slider(const pnd_scene *scene, key_id id, slider *range) {
+    range->one_for_all = id == KEY_CHAIN_DAMPING || id == KEY_CHAIN_DRAG;
+    if (id == KEY_CONTROL_JOINT)
+        range->high = scene_int(scene, KEY_CHAIN_LINKS);
+}
+
+/* A link whose length or mass changes keeps its shape: its centre of mass and inertia follow. */
+pnd_status pendulum_keep_shape(pnd_scene *scene, const pnd_scene *before, key_id id, pnd_error *error) {
+    if (id != KEY_CHAIN_LENGTH && id != KEY_CHAIN_MASS)
+        return PND_OK;
+    for (int link = 0; link < scene_int(scene, KEY_CHAIN_LINKS); link++) {
+        double length = scene_item(before, KEY_CHAIN_LENGTH, link), com = scene_item(before, KEY_CHAIN_COM, link);
+        double longer = scene_item(scene, KEY_CHAIN_LENGTH, link) / length;
+        double heavier = scene_item(scene, KEY_CHAIN_MASS, link) / scene_item(before, KEY_CHAIN_MASS, link);
+        double inertia = scene_item(before, KEY_CHAIN_INERTIA, link);
+        if (longer != 1 && scene_is_set(before, KEY_CHAIN_COM))
+            TRY(scene_set_number(scene, (key_ref){KEY_CHAIN_COM, link}, com == length ? NAN : com * longer, error));
+        if (inertia > 0)
+            TRY(scene_set_number(scene, (key_ref){KEY_CHAIN_INERTIA, link}, inertia * heavier * longer * longer,
+                                 error));
+    }
+    return PND_OK;
+}
+
+double pendulum_least_energy(const trajectory *of) {
+    const chain_model *model = pendulum_model(of);
     double beyond = 0, moments = 0; /* kg past a link; kg m */
     for (int i = model->links - 1; i >= 0; i--) {
         const chain_link *link = &model->link[i];
@@ -25,20 +49,25 @@ double pendulum_least_energy(const lab *self) {
     return -model->gravity * (moments + beyond * fabs(model->drive_y));
 }
 
-planar pendulum_tip(track *of) {
-    double points[2 * MAX_LINKS + 2];
-    const chain_model *model = sim_chain_model(of->sim);
-    chain_points(model, sim_time(of->sim), sim_state(of->sim), points);
-    return planar_at(points, model->links);
+int pendulum_points(const pnd_sim *sim, double t, const double *state, double *xy) {
+    if (xy)
+        chain_points(sim_chain_model(sim), t, state, xy);
+    return sim_chain_model(sim)->links + 1;
 }
 
-const double *pendulum_points(lab *self, const track *of) {
-    chain_points(sim_chain_model(of->sim), sim_time(of->sim), sim_state(of->sim), self->points);
-    return self->points;
+const char *pendulum_stiff_key(const trajectory *of) {
+    return chain_motion_stiffness(sim_chain(of->sim));
 }
 
-double pendulum_pace(track *of) {
-    const chain_model *model = sim_chain_model(of->sim);
+int pendulum_set_angles(const trajectory *like, const double *angles, int count, double *state) {
+    int link = 0;
+    for (; link < count && link < pendulum_model(like)->links; link++)
+        state[chain_angle_index(pendulum_model(like), link)] = angles[link];
+    return link + 1;
+}
+
+double pendulum_sample_interval(const trajectory *of) {
+    const chain_model *model = pendulum_model(of);
     const double *state = sim_state(of->sim);
     double fastest = fmax(fabs(model->drive_omega) / 8, 4);
     for (int i = 0; i < model->links; i++)
@@ -46,56 +75,51 @@ double pendulum_pace(track *of) {
     return fmax(TURN_A_SAMPLE / fastest, model->links > 8 ? 2e-3 : 2e-4);
 }
 
-void pendulum_add_readouts(lab *self) {
-    pnd_sim *sim = self->run.main.sim;
-    const chain_model *model = sim_chain_model(sim);
+void pendulum_add_readouts(const trajectory *of, readouts *list) {
+    const chain_model *model = pendulum_model(of);
     for (int i = 0; i < model->links && i < LINKS_READ_OUT; i++) {
-        const double *link = sim_state(sim) + chain_angle_index(model, i);
+        const double *link = sim_state(of->sim) + chain_angle_index(model, i);
         int number = model->links > 1 ? i + 1 : 0;
-        lab_add_readout(self, "Angle", number, link[0] / DEGREE, 1, "°");
-        lab_add_readout(self, "Rate", number, link[1], 2, " rad/s");
-        lab_flag_readout(self, LAB_READOUT_BESIDE);
+        readouts_add(list, "Angle", number, link[0] / DEGREE, 1, "°");
+        readouts_add(list, "Rate", number, link[1], 2, " rad/s");
+        readouts_flag(list, LAB_READOUT_BESIDE);
         if (i == 0)
-            lab_add_law_readouts(self, model->joint ? " N m" : " N");
+            readouts_add_law(list, of->sim, model->joint ? " N m" : " N");
     }
 }
 
-static framing frame(lab *self) {
-    const chain_model *model = pendulum_model(self);
-    double reach = links_reach(model, self->run.main.size);
+static framing frame(const experiment *of, const stage *on) {
+    (void)on;
+    const chain_model *model = pendulum_model(&of->trial.main);
+    double reach = links_reach(&of->trial.main);
     return (framing){{0, 0}, {reach + fabs(model->drive_x), reach + fabs(model->drive_y)}};
 }
 
 /* The slot in which a shaken pivot moves. */
-static void draw_behind(lab *self, const stage *on) {
-    const chain_model *model = pendulum_model(self);
+static void draw_behind(const experiment *of, const stage *on) {
+    const chain_model *model = pendulum_model(&of->trial.main);
     planar shake = {model->drive_x, model->drive_y};
     if (shake.x != 0 || shake.y != 0)
         stage_line(on, shake, planar_times(shake, -1), 16 * on->pen, on->theme->grid, SHAPE_DECOR);
 }
 
-static const char *add_hints(lab *self) {
+static lab_mode mode(const experiment *of) {
     static const lab_pair hints[] = {{"drag", "pose"}, {0}};
-    lab_add_hints(self, hints);
-    return self->pointer.holding ? "Posing" : NULL;
+    return (lab_mode){.hints = hints, .name = of->held ? "Posing" : NULL};
 }
 
 const lab_system chain_in_lab = {
+    .name = "chain",
     .plot_x = "angle1",
     .plot_y = "rate1",
     .gestures = (const lab_pair[]){{"Drag a bob", "Pose the chain; it starts from there at rest"}, {0}},
-    .size = pendulum_size,
-    .least_energy = pendulum_least_energy,
-    .tip = pendulum_tip,
-    .pace = pendulum_pace,
+    .actions = (const action[]){PENDULUM_ACTIONS, {0}},
+    .stays_in_frame = true,
+    PENDULUM_CALLS,
+    .add_readouts = pendulum_add_readouts,
     .frame = frame,
     .draw_behind = draw_behind,
-    .draw_ghosts = ghosts_draw,
     .draw_body = links_draw,
-    .add_readouts = pendulum_add_readouts,
-    .add_hints = add_hints,
-    .pick = pose_pick,
-    .press = pose_press,
-    .drag = pose_drag,
+    .mode = mode,
     .drop = pose_drop,
 };

@@ -1,35 +1,50 @@
 /* What a chain on a pivot and a chain on a cart share. Part 0 is the base, and part k is link k. */
 #pragma once
 
-#include "lab/parts.h"
+#include "lab/core/experiment.h"
+#include "lab/core/readouts.h"
+#include "systems/chain/keys.h"
 #include "systems/chain/motion.h"
 
 /* pendulum.c */
 double pendulum_size(const pnd_scene *scene);
-double pendulum_least_energy(const lab *self);
-planar pendulum_tip(track *of);
-double pendulum_pace(track *of);
-void pendulum_add_readouts(lab *self);
-/* The base and each link's far end, now, in the lab's working space. */
-const double *pendulum_points(lab *self, const track *of);
+void pendulum_fit_slider(const pnd_scene *scene, key_id id, slider *range);
+pnd_status pendulum_keep_shape(pnd_scene *scene, const pnd_scene *before, key_id id, pnd_error *error);
+int pendulum_points(const pnd_sim *sim, double t, const double *state, double *xy);
+double pendulum_sample_interval(const trajectory *of);
+double pendulum_least_energy(const trajectory *of);
+const char *pendulum_stiff_key(const trajectory *of);
+void pendulum_add_readouts(const trajectory *of, readouts *list);
+int pendulum_set_angles(const trajectory *like, const double *angles, int count, double *state);
 
 /* links.c */
 /* The radius (m) of a link's bob, and the distance from the base within which all of the chain lies. */
-double links_bob_radius(const chain_model *model, int link, double size);
-double links_reach(const chain_model *model, double size);
-void links_draw(lab *self, const stage *on, double presence);
-
-/* ghosts.c */
-void ghosts_draw(lab *self, const stage *on);
+double links_bob_radius(const trajectory *of, int link);
+double links_reach(const trajectory *of);
+void links_draw(const experiment *of, const stage *on, double presence);
+void links_draw_ghost(const trajectory *like, const stage *on, const double *xy, int count, colour ink);
 
 /* pose.c */
-int pose_pick(lab *self);
-bool pose_press(lab *self, lab_button button);
-void pose_drag(lab *self);
-void pose_drop(lab *self);
-/* Adds to the rate of link 1 (rad/s). */
-void pose_nudge(lab *self, double rate);
+int pose_pick(const experiment *of, const stage *on);
+bool pose_press(experiment *of, stage *on, lab_button button);
+void pose_drag(experiment *of, const stage *on);
+void pose_drop(experiment *of, const stage *on);
+/* Adds the row's argument to the rate of link 1 (rad/s). */
+void pose_nudge(void *owner, const action *row);
 
-static inline const chain_model *pendulum_model(const lab *self) {
-    return sim_chain_model(self->run.main.sim);
+static inline const chain_model *pendulum_model(const trajectory *of) {
+    return sim_chain_model(of->sim);
 }
+
+/* clang-format off */
+#define PENDULUM_ACTIONS \
+    {LAB_KEY_LEFT, "Left", "Nudge", "−1 rad/s", "Add -1 rad/s to link 1", pose_nudge, .argument = -1}, \
+    {LAB_KEY_RIGHT, "Right", "Nudge", "+1 rad/s", "Add +1 rad/s to link 1", pose_nudge, .argument = 1}
+/* clang-format on */
+
+/* The shared members of their descriptors. */
+#define PENDULUM_CALLS                                                                                             \
+    .size = pendulum_size, .fit_slider = pendulum_fit_slider, .follow_key = pendulum_keep_shape,                   \
+    .points = pendulum_points, .sample_interval = pendulum_sample_interval, .least_energy = pendulum_least_energy, \
+    .stiff_key = pendulum_stiff_key, .draw_ghost = links_draw_ghost, .set_angles = pendulum_set_angles,            \
+    .pick = pose_pick, .press = pose_press, .drag = pose_drag

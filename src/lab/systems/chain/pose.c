@@ -1,18 +1,15 @@
 /* Moving a chain by hand: dragging a link or the cart to a new start, and nudging. */
 #include "lab/systems/chain/pendulum.h"
 #include "numeric/elementary.h"
-#include "systems/chain/keys.h"
 
-#include <string.h>
-
-int pose_pick(lab *self) {
-    const chain_model *model = pendulum_model(self);
-    const double *points = pendulum_points(self, &self->run.main);
-    double size = self->run.main.size, nearest = stage_reach(&self->stage);
-    planar at = self->pointer.place;
+int pose_pick(const experiment *of, const stage *on) {
+    const chain_model *model = pendulum_model(&of->trial.main);
+    const double *points = trajectory_points(&of->trial.main);
+    double size = of->trial.main.size, nearest = stage_reach(on);
+    planar at = on->pointer.place;
     int part = NO_PART;
     for (int i = 0; i < model->links; i++) {
-        double gap = planar_distance(at, planar_at(points, i + 1)) - links_bob_radius(model, i, size);
+        double gap = planar_distance(at, planar_at(points, i + 1)) - links_bob_radius(&of->trial.main, i);
         if (gap < nearest) {
             nearest = gap;
             part = i + 1;
@@ -21,19 +18,19 @@ int pose_pick(lab *self) {
     if (part == NO_PART && model->cart && fabs(at.x - points[0]) < 0.2 * size && fabs(at.y + 0.06 * size) < 0.11 * size)
         return 0;
     for (int i = 0; i < model->links && part == NO_PART; i++)
-        if (distance_to_segment(at, planar_at(points, i), planar_at(points, i + 1)) < nearest / 2)
+        if (distance_to_edge(at, planar_at(points, i), planar_at(points, i + 1)) < nearest / 2)
             part = i + 1;
     return part;
 }
 
-bool pose_press(lab *self, lab_button button) {
-    pointer_state *pointer = &self->pointer;
+bool pose_press(experiment *of, stage *on, lab_button button) {
+    pointer_state *pointer = &on->pointer;
     if (button != LAB_BUTTON_LEFT || pointer->part == NO_PART)
         return false;
-    planar held = planar_at(pendulum_points(self, &self->run.main), pointer->part);
+    planar held = planar_at(trajectory_points(&of->trial.main), pointer->part);
     pointer->offset = planar_minus(held, pointer->place);
     /* A bob is taken by its middle, so that it ends up right under the pointer. */
-    if (pointer->part > 0 && planar_length(pointer->offset) < 0.12 * self->run.main.size)
+    if (pointer->part > 0 && planar_length(pointer->offset) < 0.12 * of->trial.main.size)
         pointer->offset = (planar){0, 0};
     return true;
 }
@@ -62,22 +59,16 @@ static void reach_for(const chain_model *model, double *points, int links, plana
     }
 }
 
-static double *copy_state(lab *self, const track *of) {
-    return memcpy(self->state, sim_state(of->sim), (size_t)sim_state_size(of->sim) * sizeof(double));
-}
-
-void pose_drag(lab *self) {
-    track *main = &self->run.main;
-    const chain_model *model = pendulum_model(self);
-    int part = self->pointer.part;
-    planar goal = planar_moved(self->pointer.place, 1, self->pointer.offset);
-    double *state = copy_state(self, main), *points = self->points;
-    if (part == 0) {
-        state[0] = stage_tidy_length(&self->stage, goal.x);
-    } else {
-        pendulum_points(self, main);
+void pose_drag(experiment *of, const stage *on) {
+    trajectory *main = &of->trial.main;
+    const chain_model *model = pendulum_model(&of->trial.main);
+    int part = on->pointer.part;
+    planar goal = planar_moved(on->pointer.place, 1, on->pointer.offset);
+    double *state = trajectory_copy_state(main), *points = trajectory_points(main);
+    if (part == 0)
+        state[0] = stage_tidy_length(on, goal.x);
+    else
         reach_for(model, points, part, goal);
-    }
     for (int i = 0; i < part; i++) {
         planar along = planar_minus(planar_at(points, i + 1), planar_at(points, i));
         state[chain_angle_index(model, i)] = own_atan2(along.x, -along.y);
@@ -85,36 +76,34 @@ void pose_drag(lab *self) {
     for (int i = 1; i < model->size; i += 2)
         state[i] = 0;
     if (sim_place(main->sim, state, NULL) == PND_OK)
-        main->energy = track_energy(main);
+        main->energy = trajectory_energy(main);
 }
 
 /* The pose becomes the scene's start, to a tenth of a degree, which reads well in a file or a link. */
-void pose_drop(lab *self) {
-    if (!self->pointer.moved)
+void pose_drop(experiment *of, const stage *on) {
+    if (!on->pointer.moved)
         return;
-    const chain_model *model = pendulum_model(self);
-    const double *state = copy_state(self, &self->run.main);
+    const chain_model *model = pendulum_model(&of->trial.main);
+    const double *state = trajectory_copy_state(&of->trial.main);
     text angles = {0};
     for (int i = 0; i < model->links; i++) {
         text_append_number(&angles, round_to_power(wrap_angle(state[chain_angle_index(model, i)]) / DEGREE, 0.1));
         text_append(&angles, i + 1 < model->links ? "deg, " : "deg");
     }
     pnd_error cause;
-    pnd_scene *draft = lab_draft(self);
-    pnd_status status = draft ? pnd_scene_set(draft, "chain.angle", text_string(&angles), &cause) : PND_NO_MEMORY;
+    pnd_scene *edited = experiment_copy_scene(of);
+    pnd_status status = edited ? pnd_scene_set(edited, "chain.angle", text_string(&angles), &cause) : PND_NO_MEMORY;
     if (status == PND_OK) {
-        scene_unset(draft, KEY_CHAIN_RATE);
-        scene_unset(draft, KEY_CART_V);
+        scene_unset(edited, KEY_CHAIN_RATE);
+        scene_unset(edited, KEY_CART_V);
         if (model->cart)
-            status = scene_set_number(draft, (key_ref){KEY_CART_X, KEY_ALL}, stage_tidy_length(&self->stage, state[0]),
-                                      &cause);
+            status = scene_set_number(edited, (key_ref){KEY_CART_X, KEY_ALL}, stage_tidy_length(on, state[0]), &cause);
     }
     text_free(&angles);
-    double camera = self->run.main.camera;
-    if (lab_commit(self, draft, CHANGE_START, status, &cause) == PND_OK)
-        self->run.main.camera = camera;
+    experiment_commit(of, edited, CHANGE_START, status, &cause);
 }
 
-void pose_nudge(lab *self, double rate) {
-    run_shift(&self->run, chain_angle_index(pendulum_model(self), 0) + 1, rate, self->state);
+void pose_nudge(void *owner, const action *row) {
+    trial *all = &((experiment *)owner)->trial;
+    trial_shift(all, chain_angle_index(pendulum_model(&all->main), 0) + 1, row->argument);
 }

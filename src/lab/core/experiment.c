@@ -1,0 +1,154 @@
+#include "lab/core/experiment.h"
+
+#include "scene/schema.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+change_kind change_for_key(const pnd_scene *scene, key_id id) {
+    /* A state means nothing in another system, at another size or inside another outline, and a ghost needs a start. */
+    if (id->roles & (ROLE_START | ROLE_ENSEMBLE) || id == KEY_WORLD_SYSTEM || scene_is_size_key(scene, id) ||
+        id->form == FORM_POINTS || id->fills || id == KEY_VIEW_COMPARE || id == KEY_VIEW_COMPARE_STEP)
+        return CHANGE_START;
+    return id->roles == ROLE_VIEW ? CHANGE_QUIETLY : CHANGE_MODEL;
+}
+
+static pnd_status find_system(const experiment *of, const pnd_scene *scene, const lab_system **found,
+                              pnd_error *error) {
+    const char *name = scene_schema_of(scene)->name;
+    for (int i = 0; (*found = of->systems[i]); i++)
+        if (strcmp((*found)->name, name) == 0)
+            return PND_OK;
+    return FAIL(error, PND_UNSUPPORTED, "the lab cannot show world.system = %s", name);
+}
+
+/* A plotted column that the sim lacks is refused if it has just been named, and otherwise gives way to the usual. */
+static pnd_status check_column(const pnd_sim *sim, pnd_scene *scene, const pnd_scene *before, key_id id,
+                               pnd_error *error) {
+    const char *name = scene_text(scene, id);
+    if (!sim || !*name || pnd_sim_column(sim, name) >= 0)
+        return PND_OK;
+    if (!before || !scene_same_value(scene, before, id))
+        return FAIL(error, PND_BAD_VALUE, "%s is '%.40s', but this scene has no such column; it has t, %s, energy…",
+                    id->name, name, pnd_sim_column_name(sim, 1));
+    scene_unset(scene, id);
+    return PND_OK;
+}
+
+static pnd_status check_columns(const trial *of, pnd_scene *scene, const pnd_scene *before, pnd_error *error) {
+    TRY(check_column(of->main.sim, scene, before, KEY_VIEW_PLOT_Y, error));
+    return check_column(of->main.sim, scene, before, KEY_VIEW_PLOT_X, error);
+}
+
+static pnd_status start_trial(experiment *of, const lab_system *system, pnd_scene *scene, const pnd_scene *before,
+                              law *outside, pnd_error *error) {
+    trial fresh;
+    pnd_status status = trial_start(&fresh, system, scene, outside, &of->host, error);
+    if (status_blames_input(status) && system->may_wait && system->may_wait(scene, error)) {
+        fresh.main.failure = *error;
+        status = PND_OK;
+    }
+    if (status == PND_OK)
+        status = check_columns(&fresh, scene, before, error);
+    trial_free(status == PND_OK ? &of->trial : &fresh);
+    if (status == PND_OK)
+        of->trial = fresh;
+    return status;
+}
+
+static void free_own(experiment *of) {
+    if (of->own && of->system->release)
+        of->system->release(of->own);
+    free(of->own);
+}
+
+/* Takes `scene` on success. */
+static pnd_status adopt(experiment *of, pnd_scene *scene, change_kind kind, pnd_error *error) {
+    const lab_system *system = NULL;
+    TRY(scene_check(scene, error));
+    TRY(find_system(of, scene, &system, error));
+    const pnd_scene *before = kind == CHANGE_SCENE ? NULL : of->scene;
+    if (before && system != of->system) {
+        scene_unset(scene, KEY_VIEW_PLOT_X);
+        scene_unset(scene, KEY_VIEW_PLOT_Y);
+        before = NULL;
+    }
+    void *own = before ? NULL : calloc(1, system->own_size + 1);
+    if (!before && !own)
+        return FAIL_NO_MEMORY(error);
+
+    /* The host is asked for another law only once the scene is known to run, since it then drops the present one. */
+    bool same_law = before && scene_same_value(before, scene, KEY_CONTROL_LAW);
+    failsafe old_law = of->law;
+    if (!same_law)
+        failsafe_init(&of->law);
+    law *outside = failsafe_is_needed(scene) ? &of->law.base : NULL;
+    bool goes_on = kind == CHANGE_QUIETLY || (kind == CHANGE_MODEL && trajectory_moves(&of->trial.main) &&
+                                              trial_retune(&of->trial, scene, outside, NULL) == PND_OK);
+    pnd_status status = goes_on ? check_columns(&of->trial, scene, before, error)
+                                : start_trial(of, system, scene, before, outside, error);
+    if (status != PND_OK) {
+        if (!same_law)
+            of->law = old_law;
+        free(own);
+        return status;
+    }
+
+    if (own) {
+        free_own(of);
+        of->own = own;
+    }
+    pnd_scene *old = of->scene;
+    of->scene = scene;
+    of->system = system;
+    if (!same_law)
+        failsafe_connect(&of->law, &of->host, scene);
+    if (system->adopt)
+        system->adopt(of, before);
+    pnd_scene_free(old);
+    of->trial.ghost.memory = scene_number(scene, KEY_VIEW_FADE);
+    of->trial.main.memory = scene_int(scene, KEY_VIEW_TRAIL) == TRAIL_STAY ? INFINITY : of->trial.ghost.memory;
+    notices_dismiss(of->notices);
+    of->changed(of->context, !goes_on);
+    return PND_OK;
+}
+
+pnd_scene *experiment_copy_scene(const experiment *of) {
+    pnd_scene *copy = scene_clone(of->scene);
+    if (copy)
+        scene_rebase(copy);
+    return copy;
+}
+
+pnd_status experiment_commit(experiment *of, pnd_scene *edited, change_kind kind, pnd_status status, pnd_error *cause) {
+    if (!edited)
+        status = FAIL_NO_MEMORY(cause);
+    if (status == PND_OK)
+        status = adopt(of, edited, kind, cause);
+    if (status != PND_OK) {
+        pnd_scene_free(edited);
+        notices_post(of->notices, LAB_ERROR, "%s", cause->text);
+    }
+    return status;
+}
+
+pnd_status experiment_change(experiment *of, change_kind kind, const key_value *values, int count) {
+    pnd_error cause;
+    pnd_scene *edited = experiment_copy_scene(of);
+    pnd_status status = PND_OK;
+    for (int i = 0; i < count && edited && status == PND_OK; i++)
+        status = scene_set_number(edited, (key_ref){values[i].id, KEY_ALL}, values[i].value, &cause);
+    return experiment_commit(of, edited, kind, status, &cause);
+}
+
+void experiment_free(experiment *of) {
+    trial_free(&of->trial);
+    free_own(of);
+    pnd_scene_free(of->scene);
+}
+
+int experiment_plot_column(const experiment *of, key_id id) {
+    const pnd_sim *sim = of->trial.main.sim;
+    int column = pnd_sim_column(sim, scene_text(of->scene, id));
+    return column >= 0 ? column : pnd_sim_column(sim, id == KEY_VIEW_PLOT_X ? of->system->plot_x : of->system->plot_y);
+}

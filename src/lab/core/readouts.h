@@ -1,0 +1,24 @@
+/* The list of labelled numbers beside the picture. */
+#pragma once
+
+#include "lab/core/trial.h"
+
+#define MAX_READOUTS 20
+
+typedef struct readouts {
+    lab_readout rows[MAX_READOUTS];
+    struct {
+        char label[24], text[96];
+    } strings[MAX_READOUTS];
+    int count;
+} readouts;
+
+/* Lists the time, the system's own readouts, the energies and the horizon. `speed` is view.speed. */
+void readouts_gather(readouts *list, const trial *of, double speed);
+
+/* `number` follows the label unless it is 0. */
+void readouts_add(readouts *list, const char *label, int number, double value, int decimals, const char *unit);
+/* Adds LAB_READOUT flags to the latest. */
+void readouts_flag(readouts *list, unsigned flags);
+/* The input u, and beside it what the law is doing. Nothing if there is no law. */
+void readouts_add_law(readouts *list, const pnd_sim *sim, const char *unit);

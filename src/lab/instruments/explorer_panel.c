@@ -1,0 +1,45 @@
+#include "lab/instruments/explorer_panel.h"
+
+void explorer_panel_follow(explorer_panel *panel, const experiment *of) {
+    bool wanted = experiment_shows(of, KEY_VIEW_EXPLORER) && explorer_suits(of->scene);
+    if (wanted && !panel->map)
+        panel->map = explorer_create(of->host.threads);
+    if (panel->map && (!wanted || explorer_set_scene(panel->map, of->scene, NULL) != PND_OK)) {
+        explorer_free(panel->map);
+        *panel = (explorer_panel){0};
+    }
+}
+
+void explorer_panel_draw(explorer_panel *panel, const experiment *of, const stage *on, box area) {
+    panel->area = area.width >= 32 && area.height >= 32 ? area : (box){0};
+    if (panel->area.width == 0)
+        return;
+    explorer_place(panel->map, area, on->density);
+    while (on->film && of->trial.film && explorer_is_busy(panel->map))
+        explorer_work(panel->map);
+    explorer_draw(panel->map, (theme_id)scene_int(of->scene, KEY_VIEW_THEME), on->list);
+}
+
+static void start_from_marker(const explorer *map, experiment *of) {
+    pnd_error cause;
+    pnd_scene *edited = experiment_copy_scene(of);
+    pnd_status status = edited ? explorer_apply(map, edited, &cause) : PND_NO_MEMORY;
+    if (experiment_commit(of, edited, CHANGE_START, status, &cause) == PND_OK)
+        of->paused = false;
+}
+
+bool explorer_panel_pointer(explorer_panel *panel, experiment *of, lab_pointer_kind kind, lab_button button, point at) {
+    if (panel->area.width == 0 || of->held)
+        return panel->dragging = false;
+    if (!panel->dragging)
+        return panel->dragging =
+                   kind == LAB_POINTER_DOWN && button == LAB_BUTTON_LEFT && explorer_press(panel->map, at);
+    if (kind == LAB_POINTER_MOVE) {
+        explorer_move(panel->map, at);
+    } else if (kind == LAB_POINTER_LEAVE || (kind == LAB_POINTER_UP && button == LAB_BUTTON_LEFT)) {
+        panel->dragging = false;
+        if (explorer_release(panel->map, at) && kind == LAB_POINTER_UP)
+            start_from_marker(panel->map, of);
+    }
+    return true;
+}

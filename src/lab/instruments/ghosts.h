@@ -1,0 +1,17 @@
+/* Bodies drawn in outline beside the real one: a law's plan, another method's trajectory, and a recording. */
+#pragma once
+
+#include "lab/core/trial.h"
+
+/* A recording that is played back. Start from {0}. */
+typedef struct {
+    double *times;         /* s, from 0 */
+    double *angles, *pose; /* rad: `width` for each time, and working space for one more */
+    int count, width;
+} replay;
+
+/* As lab_show_recording. */
+pnd_status replay_load(replay *to, const double *times, const double *angles, int count, int width, pnd_error *error);
+void replay_free(replay *recorded);
+
+void ghosts_draw(const trial *of, const replay *recorded, const stage *on);
