@@ -6,6 +6,7 @@ build=$1
 jobs=$2
 
 scripts/format.sh --check
+scripts/check_layers.py
 code '*.sh' '*.bash' .ci/run | xargs shellcheck --external-sources
 code '*.py' | xargs -r flake8 --max-line-length 120
 code '*.py' | xargs -r mypy --strict --ignore-missing-imports --cache-dir "$build/mypy"
