@@ -67,7 +67,7 @@ static pnd_status take_option(cli_call *call, int count, char **words, int *at, 
 
 static pnd_status open_scene(const char *source, pnd_scene **scene, pnd_error *error) {
     pnd_status status = pnd_scene_open(source, scene, error);
-    bool bare_word = status == PND_BAD_FILE && !strpbrk(source, "./#") && access(source, F_OK) != 0;
+    bool bare_word = status == PND_BAD_FILE && source && !strpbrk(source, "./#") && access(source, F_OK) != 0;
     if (bare_word && !builtin_scene_nearest(source))
         error_set(error, status, "%s; 'pendula scenes' lists the built-in scenes", error->text);
     return status;

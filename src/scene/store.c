@@ -29,9 +29,10 @@ static bool reserve(pnd_scene *scene, int capacity) {
 
 /* NULL when out of memory. */
 static slot *slot_for(pnd_scene *scene, key_id id) {
-    slot *found = slot_of(scene, id);
-    if (found || (scene->count == scene->capacity && !reserve(scene, 2 * scene->capacity)))
-        return found;
+    if (*index_entry(scene, id))
+        return slot_of(scene, id);
+    if (scene->count == scene->capacity && !reserve(scene, 2 * scene->capacity))
+        return NULL;
     slot *made = &scene->slots[scene->count++];
     *made = (slot){.id = id, .number = id->preset};
     *index_entry(scene, id) = scene->count;
@@ -184,7 +185,7 @@ pnd_status store_text(pnd_scene *scene, key_id id, const char *string, origin fr
 }
 
 static pnd_status store_single(number_list *singles, int item, double value, origin from, pnd_error *error) {
-    if (item >= singles->count) {
+    if (!singles->values || item >= singles->count) {
         double *values = realloc(singles->values, (size_t)(item + 1) * sizeof *values);
         if (!values)
             return FAIL_NO_MEMORY(error);
