@@ -97,7 +97,7 @@ static pnd_status assign_choice(pnd_scene *scene, key_ref key, const char *value
 static pnd_status assign_points(pnd_scene *scene, key_id id, const char *value, origin from, pnd_error *error) {
     double *xy;
     int count;
-    TRY(id->fills ? points_read_file(value, &xy, &count, error) : points_parse(value, &xy, &count, error));
+    TRY(id->fills ? points_read_file(value, &xy, &count, error) : points_parse(value, id->name, &xy, &count, error));
     TRY(store_points(scene, id->fills ? id->fills : id, xy, count, from, error));
     return id->fills ? store_text(scene, id, value, from, error) : PND_OK;
 }

@@ -72,7 +72,7 @@ static const char *coordinate_end(const char *at) {
     }
 }
 
-static pnd_status read_coordinate(const char **cursor, double *value, pnd_error *error) {
+static pnd_status read_coordinate(const char **cursor, const char *name, double *value, pnd_error *error) {
     const char *start = *cursor;
     *cursor = coordinate_end(start);
     if (number_parse(start, value) == *cursor)
@@ -80,9 +80,9 @@ static pnd_status read_coordinate(const char **cursor, double *value, pnd_error 
     char word[128] = "";
     size_t size = *cursor - start;
     if (size >= sizeof word)
-        return FAIL(error, PND_BAD_VALUE, "room.vertices has a coordinate that is too long to be a number");
+        return FAIL(error, PND_BAD_VALUE, "%s has a coordinate that is too long to be a number", name);
     memcpy(word, start, size);
-    return value_parse(word, QUANTITY_LENGTH, "room.vertices", value, error);
+    return value_parse(word, QUANTITY_LENGTH, name, value, error);
 }
 
 /* Pairs may be written "0 0, 4 0", "0,0 4,0" or "(0, 0), (4, 0)", but one way throughout: a mixture means a missing
@@ -93,28 +93,28 @@ static bool keeps_to(gap_kind *style, gap_kind found) {
     return *style == found;
 }
 
-static pnd_status read_pairs(const char *at, point_list *list, pnd_error *error) {
+static pnd_status read_pairs(const char *at, const char *name, point_list *list, pnd_error *error) {
     gap_kind within = GAP_UNSEEN, between = GAP_UNSEEN;
     read_gap(&at);
     while (*at) {
         double x = 0, y = 0;
-        TRY(read_coordinate(&at, &x, error));
+        TRY(read_coordinate(&at, name, &x, error));
         gap_kind gap = read_gap(&at);
         bool paired = *at && gap <= GAP_COMMA && keeps_to(&within, gap);
         if (paired) {
-            TRY(read_coordinate(&at, &y, error));
+            TRY(read_coordinate(&at, name, &y, error));
             gap = read_gap(&at);
             paired =
                 !*at || within == GAP_SPACE || (gap == GAP_LINE && between != GAP_SPACE) || keeps_to(&between, gap);
         }
         if (!paired)
             return FAIL(error, PND_BAD_VALUE,
-                        "room.vertices: vertex %d is not an x y pair; write pairs with decimal points, as in "
+                        "%s: vertex %d is not an x y pair; write pairs with decimal points, as in "
                         "0 0, 4.5 0, 4.5 3",
-                        list->count + 1);
+                        name, list->count + 1);
         pnd_status status = point_list_add(list, x, y, error);
         if (status != PND_OK) {
-            error_prefix(error, "room.vertices: ");
+            error_prefix(error, "%s: ", name);
             return status;
         }
     }
@@ -132,7 +132,7 @@ static pnd_status hand_over(pnd_status status, point_list *list, double **xy, in
     return PND_OK;
 }
 
-pnd_status points_parse(const char *value, double **xy, int *count, pnd_error *error) {
+pnd_status points_parse(const char *value, const char *name, double **xy, int *count, pnd_error *error) {
     text plain = {0};
     text_append(&plain, " ");
     text_append(&plain, value);
@@ -140,10 +140,10 @@ pnd_status points_parse(const char *value, double **xy, int *count, pnd_error *e
     pnd_status status = plain.failed ? FAIL_NO_MEMORY(error) : PND_OK;
     if (status == PND_OK) {
         text_plain_signs(plain.data);
-        status = read_pairs(plain.data, &list, error);
+        status = read_pairs(plain.data, name, &list, error);
     }
     if (status == PND_OK && list.count < 3)
-        status = FAIL(error, PND_BAD_VALUE, "room.vertices needs at least 3 x y pairs, as in 0 0, 4 0, 4 3; it has %d",
+        status = FAIL(error, PND_BAD_VALUE, "%s needs at least 3 x y pairs, as in 0 0, 4 0, 4 3; it has %d", name,
                       list.count);
     text_free(&plain);
     return hand_over(status, &list, xy, count);

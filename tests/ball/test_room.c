@@ -12,7 +12,7 @@
 static pnd_status make(const char *vertices, ball_room **room, pnd_error *error) {
     double *xy;
     int count;
-    require(points_parse(vertices, &xy, &count, NULL) == PND_OK);
+    require(points_parse(vertices, "room.vertices", &xy, &count, NULL) == PND_OK);
     pnd_status status = room_create(xy, count, room, error);
     free(xy);
     return status;

@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     int count;
     pnd_error error;
     char *value = fuzz_string(data, size);
-    if (points_parse(value, &xy, &count, &error) == PND_OK)
+    if (points_parse(value, "room.vertices", &xy, &count, &error) == PND_OK)
         use_points(xy, count);
     free(value);
     text contents = {0};

@@ -20,7 +20,7 @@ static void reads(const char *name, const char *contents) {
     double *xy = NULL;
     int count = 0;
     pnd_status status = name ? points_read_file(scratch_file(name, contents), &xy, &count, &error)
-                             : points_parse(contents, &xy, &count, &error);
+                             : points_parse(contents, "room.vertices", &xy, &count, &error);
     check_points(status, &error, xy, count, contents);
 }
 
@@ -29,7 +29,7 @@ static void refuses(const char *name, const char *contents, const char *words) {
     double *xy;
     int count;
     pnd_status status = name ? points_read_file(scratch_file(name, contents), &xy, &count, &error)
-                             : points_parse(contents, &xy, &count, &error);
+                             : points_parse(contents, "room.vertices", &xy, &count, &error);
     assert_contains(error.text, words);
     assert_true(status_blames_input(status));
 }
@@ -151,7 +151,7 @@ TEST(the_vertex_limit_allows_a_closing_repeat_and_no_more) {
     text_append(&value, "0 0\n");
     double *xy;
     int count;
-    require(points_parse(value.data, &xy, &count, NULL) == PND_OK && count == MAX_VERTICES);
+    require(points_parse(value.data, "room.vertices", &xy, &count, NULL) == PND_OK && count == MAX_VERTICES);
     free(xy);
     text_append(&value, "5 5\n");
     refuses(NULL, value.data, "at most 100000 vertices");
