@@ -3,6 +3,7 @@
 
 #include "cli/files.h"
 #include "io/process.h"
+#include "livecode/livecode.h"
 #include "scene/formats.h"
 
 #include <stdio.h>
@@ -58,11 +59,9 @@ static pnd_status take_option(cli_call *call, int count, char **words, int *at, 
         value = words[++*at];
     if (option->value && !*value)
         return FAIL(error, PND_BAD_ARGUMENT, "%s needs a value: %s %s", option->name, option->name, option->value);
-    if (call->given_count == CLI_MAX_GIVEN)
+    if (call->options->count == CLI_MAX_GIVEN)
         return FAIL(error, PND_TOO_LARGE, "a command takes at most %d options", CLI_MAX_GIVEN);
-    call->given[call->given_count].option = option;
-    call->given[call->given_count++].value = value;
-    return PND_OK;
+    return options_append(call->options, option->name + strlen("--"), option->value ? value : "true", error);
 }
 
 static pnd_status open_scene(const char *source, pnd_scene **scene, pnd_error *error) {
@@ -98,6 +97,9 @@ static pnd_status build_scene(cli_call *call, const char *source, char **assignm
 pnd_status cli_parse(const command *which, int count, char **words, cli_call *call, pnd_error *error) {
     *call = (cli_call){.command = which, .scene_name = ""};
     process_know_flags(has_flag, which);
+    TRY(pnd_options_create(&call->options, error));
+    call->options->vetted = true;
+    call->options->loader = &livecode_loader;
     const char *source = NULL;
     int assignments = 0; /* gathered at the front of `words` */
     bool options_ended = false;
@@ -120,4 +122,9 @@ pnd_status cli_parse(const command *which, int count, char **words, cli_call *ca
     }
     TRY(cli_protect_option_files(call, error));
     return which->takes_scene ? build_scene(call, source, words, assignments, error) : PND_OK;
+}
+
+void cli_call_free(cli_call *call) {
+    pnd_scene_free(call->scene);
+    pnd_options_free(call->options);
 }

@@ -1,8 +1,7 @@
 /* What a command is, and what it is given. Each file commands/NAME.c defines `const command NAME_command`. */
 #pragma once
 
-#include "scene/value.h"
-#include "sim/sim.h"
+#include "scene/options.h"
 
 typedef struct {
     const char *name;  /* "--time"; "--output" also answers to -o */
@@ -34,40 +33,19 @@ struct cli_call {
     const command *command;
     pnd_scene *scene;       /* with the key=value arguments set, and checked */
     const char *scene_name; /* a built-in name, a path, "link", or "" */
-    struct {
-        const cli_option *option;
-        const char *value;
-    } given[CLI_MAX_GIVEN];
-    int given_count;
+    pnd_options *options;   /* every flag that was given, without its dashes, and the loader of C files */
 };
 
-/* Reads, and may overwrite, the words after the command's name. Free call->scene whatever the result. */
+/* Reads, and may overwrite, the words after the command's name. Free the call whatever the result. */
 pnd_status cli_parse(const command *which, int count, char **words, cli_call *call, pnd_error *error);
+void cli_call_free(cli_call *call);
 
-/* An option's last value, its nth value, or NULL if it was not given. */
-const char *cli_text(const cli_call *call, const char *name);
-const char *cli_nth_text(const cli_call *call, const char *name, int nth);
-bool cli_flag(const cli_call *call, const char *name);
+/* A flag's last value, or NULL if it was not given. scene/options.h reads numbers and the like. */
+const char *cli_text(const cli_call *call, const char *flag);
+bool cli_flag(const cli_call *call, const char *flag);
 
-/* These leave the result as it is when the option was not given, so set the default first. */
-pnd_status cli_number(const cli_call *call, const char *name, key_quantity quantity, double *value, pnd_error *error);
-pnd_status cli_seconds(const cli_call *call, const char *name, double *seconds, pnd_error *error); /* finite, ≥ 0 */
-pnd_status cli_integer(const cli_call *call, const char *name, int low, int high, int *value, pnd_error *error);
-/* `choices` ends in NULL. */
-pnd_status cli_choice(const cli_call *call, const char *name, const char *const *choices, int *index, pnd_error *error);
-/* --size WxH, or one number for a square. */
-pnd_status cli_size(const cli_call *call, int longest_side, int *width, int *height, pnd_error *error);
-/* KEY=LO:HI, for a numeric key that the scene uses. */
-pnd_status cli_axis(const cli_call *call, const char *name, key_ref *key, double *low, double *high, pnd_error *error);
-
-/* --threads N, or every core. */
-pnd_status cli_threads(const cli_call *call, int *threads, pnd_error *error);
 /* Refuses an --output whose ending is not among `endings`, given as "csv npy png". */
 pnd_status cli_require_ending(const cli_call *call, const char *endings, pnd_error *error);
 
 /* Writes a finished report, and a newline if it lacks one, to --output or standard output. Frees the text. */
 pnd_status cli_deliver(const cli_call *call, text *report, pnd_error *error);
-
-/* Starts the scene's C controller if it names one, and otherwise gives NULL: the `outside` of sim_create. */
-pnd_status cli_law_open(const pnd_scene *scene, law **outside, pnd_error *error);
-void cli_law_close(law *outside);

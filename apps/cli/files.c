@@ -116,10 +116,10 @@ pnd_status cli_protect_scene_files(const cli_call *call, pnd_error *error) {
 
 pnd_status cli_protect_option_files(const cli_call *call, pnd_error *error) {
     TRY(cli_protect_input(call, cli_text(call, "--data"), "the recording", error));
-    const char *name;
-    for (int nth = 0; (name = cli_nth_text(call, "--law", nth)); nth++)
-        if (strpbrk(name, "./"))
-            TRY(protect_controller(call, name, error));
+    const option_entry *name;
+    for (int nth = 0; (name = option_nth(call->options, "law", nth)); nth++)
+        if (strpbrk(name->text, "./"))
+            TRY(protect_controller(call, name->text, error));
     identity file;
     for (int i = 0; i < COUNT_OF(OUTPUTS); i++) {
         const char *writer = identify_output(call, i, &file) ? writer_of(call, i + 1, &file) : NULL;

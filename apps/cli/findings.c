@@ -1,48 +1,162 @@
 #include "cli/findings.h"
 
-#include <string.h>
+#include "figures/columns.h"
+#include "io/json.h"
+#include "io/table.h"
+#include "picture/picture.h"
+
+#include <stdlib.h>
+#include <unistd.h>
 
 #define LEAST_SIDE 200
 
-static bool has_option(const command *which, const char *name) {
-    for (const cli_option *option = which->options; option->name; option++)
-        if (!strcmp(option->name, name))
-            return true;
-    return false;
+/* The call's --output, which is opened before the work so that a path that cannot be written fails at once. */
+typedef struct {
+    output out;
+    bool drawing;
+    figure sheet; /* if drawing */
+    progress bar;
+    const pnd_result *live; /* whose notes are said as they come, or NULL */
+    int said;               /* notes */
+} outlet;
+
+static void say_notes(outlet *to, const pnd_result *result) {
+    for (const char *note; (note = result_text_at(result, "notes", to->said)); to->said++) {
+        progress_erase(&to->bar);
+        process_say("%s", note);
+    }
 }
 
-pnd_status findings_open_figure(const cli_call *call, figure *sheet, pnd_error *error) {
-    int width = FIGURE_WIDTH, height = FIGURE_HEIGHT;
-    if (has_option(call->command, "--size"))
-        TRY(cli_size(call, PICTURE_MAX_SIDE, &width, &height, error));
-    if (width < LEAST_SIDE || height < LEAST_SIDE)
-        return FAIL(error, PND_BAD_ARGUMENT, "--size must be at least %dx%d, to leave room for the axes", LEAST_SIDE,
-                    LEAST_SIDE);
-    return figure_open(sheet, cli_text(call, "--output"), call->scene, width, height, error);
+static int show_progress(void *user, double fraction) {
+    outlet *to = user;
+    say_notes(to, to->live);
+    return watcher_report(&to->bar.watcher, fraction, NULL) == PND_OK;
 }
 
-const char *findings_title(const cli_call *call, const char *subject, char out[FINDINGS_TITLE_SIZE]) {
-    const char *slash = strrchr(call->scene_name, '/'), *name = slash ? slash + 1 : call->scene_name;
-    snprintf(out, FINDINGS_TITLE_SIZE, "%.60s%s%s", name, *name ? ": " : "", subject);
-    return out;
-}
-
-pnd_status findings_open(const cli_call *call, findings *results, pnd_error *error) {
+/* After a failure there is nothing to close. */
+static pnd_status outlet_open(outlet *to, const cli_call *call, const finding *what, bool can_draw, pnd_error *error) {
     const char *path = cli_text(call, "--output");
-    TRY(cli_require_ending(call, "txt json png svg pdf", error));
-    results->drawing = picture_is_named(path);
-    TRY(output_open(&results->out, results->drawing ? NULL : path, error));
-    pnd_status status = results->drawing ? findings_open_figure(call, &results->sheet, error) : PND_OK;
-    return status == PND_OK ? PND_OK : output_close(&results->out, status, error);
+    *to = (outlet){.drawing = can_draw && picture_is_named(path)};
+    int width = FIGURE_WIDTH, height = what->height ? what->height : FIGURE_HEIGHT;
+    if (to->drawing) {
+        TRY(option_size(call->options, PICTURE_MAX_SIDE, &width, &height, error));
+        if (width < LEAST_SIDE || height < LEAST_SIDE)
+            return FAIL(error, PND_BAD_ARGUMENT, "--size must be at least %dx%d, to leave room for the axes",
+                        LEAST_SIDE, LEAST_SIDE);
+        TRY(picture_check_support(error));
+    }
+    TRY(pnd_options_progress(call->options, show_progress, to, error));
+    TRY(output_open(&to->out, path, error));
+    to->sheet = figure_begin(call->scene, what->name ? what->name : call->scene_name, width, height);
+    progress_begin(&to->bar, what->label);
+    return PND_OK;
 }
 
-pnd_status findings_close(findings *results, text *report, pnd_status status, pnd_error *error) {
-    if (status == PND_OK && report->failed)
-        status = FAIL_NO_MEMORY(error);
-    if (results->drawing)
-        status = figure_close(&results->sheet, status, error);
+static pnd_status outlet_close(outlet *to, pnd_status status, pnd_error *error) {
+    figure *sheet = &to->sheet;
+    progress_erase(&to->bar);
+    if (status == PND_OK && to->drawing)
+        status = picture_write(&to->out, &sheet->list, sheet->width, sheet->height, sheet->scale, error);
+    shapes_free(&sheet->list);
+    return output_close(&to->out, status, error);
+}
+
+static pnd_status begin_table(outlet *to, const pnd_result *about, table **made, pnd_error *error) {
+    int width = pnd_result_count(pnd_result_field(about, "columns"));
+    const char **names = (const char **)calloc((size_t)width + 1, sizeof *names);
+    if (!names)
+        return FAIL_NO_MEMORY(error);
+    for (int i = 0; i < width; i++)
+        names[i] = result_text_at(about, "columns", i);
+    pnd_status status = table_begin(&to->out, names, width, made, error);
+    free((void *)names);
+    return status;
+}
+
+static pnd_status write_table(outlet *to, const pnd_result *result, pnd_error *error) {
+    const double *rows = pnd_result_numbers(result, "rows", NULL);
+    const size_t *sizes = pnd_result_shape(result, "rows", NULL);
+    table *written = NULL;
+    pnd_status status = begin_table(to, result, &written, error);
+    for (size_t i = 0; i < sizes[0] && status == PND_OK; i++)
+        status = table_row(written, rows + i * sizes[1], error);
+    return table_end(written, status, error);
+}
+
+static pnd_status write_report(const cli_call *call, const finding *what, const pnd_result *result, text *report,
+                               pnd_error *error) {
+    json printed = {0};
+    if (cli_flag(call, "--json"))
+        json_result(&printed, result);
+    else
+        what->report(call, result, &printed.out);
+    *report = printed.out;
+    if (!text_ends_fold(text_string(report), "\n"))
+        text_append(report, "\n");
+    return report->failed ? FAIL_NO_MEMORY(error) : PND_OK;
+}
+
+pnd_status findings_present(const cli_call *call, const finding *what, pnd_error *error) {
+    outlet to;
+    TRY(outlet_open(&to, call, what, what->draw, error));
+    pnd_result *result;
+    text report = {0};
+    pnd_status status = what->find(call->scene, call->options, &result, error);
+    progress_erase(&to.bar);
+    say_notes(&to, result);
+    if (status == PND_OK && what->keep)
+        status = what->keep(what->context, result, error);
+    if (status == PND_OK && what->report)
+        status = write_report(call, what, result, &report, error);
+    if (status == PND_OK && to.drawing)
+        status = what->draw(&to.sheet, result, error);
+    else if (status == PND_OK && !what->report)
+        status = write_table(&to, result, error);
+    else if (status == PND_OK)
+        fputs(report.data, to.out.file);
+    status = outlet_close(&to, status, error);
+    if (status == PND_OK && to.drawing && report.data)
+        status = output_save(NULL, report.data, report.size, error);
+    text_free(&report);
+    pnd_result_free(result);
+    return status;
+}
+
+static pnd_status pour(pnd_rows *rows, table *written, column_plot *chart, pnd_error *error) {
+    double *row = calloc((size_t)pnd_result_count(pnd_result_field(pnd_rows_about(rows), "columns")) + 1, sizeof *row);
+    pnd_status status = row ? PND_OK : FAIL_NO_MEMORY(error);
+    size_t count;
+    while (status == PND_OK && (status = pnd_rows_read(rows, row, 1, &count, error)) == PND_OK && count > 0) {
+        if (chart)
+            column_plot_row(chart, row);
+        else
+            status = table_row(written, row, error);
+    }
+    free(row);
+    return status;
+}
+
+pnd_status findings_stream(const cli_call *call, const char *label, rows_source *source, pnd_error *error) {
+    outlet to;
+    TRY(cli_require_ending(call, "csv txt npy png svg pdf", error));
+    TRY(outlet_open(&to, call, &(finding){.label = label}, true, error));
+    to.bar.enabled &= !isatty(fileno(to.out.file)); /* rows on the screen are their own progress */
+    pnd_rows *rows;
+    table *written = NULL;
+    column_plot *chart = NULL;
+    pnd_status status = source(call->scene, call->options, &rows, error);
+    to.live = pnd_rows_about(rows);
     if (status == PND_OK)
-        fprintf(results->out.file, "%s\n", text_string(report));
-    text_free(report);
-    return output_close(&results->out, status, error);
+        status = to.drawing ? column_plot_create(rows, cli_text(call, "--plot"), &chart, error)
+                            : begin_table(&to, to.live, &written, error);
+    if (status == PND_OK)
+        status = pour(rows, written, chart, error);
+    if (status == PND_OK && chart)
+        status = column_plot_draw(chart, &to.sheet, error);
+    status = outlet_close(&to, table_end(written, status, error), error);
+    if (status == PND_OK)
+        say_notes(&to, to.live);
+    column_plot_free(chart);
+    pnd_rows_free(rows);
+    return status;
 }

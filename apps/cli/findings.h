@@ -1,27 +1,31 @@
-/* What the commands that draw or report an analysis share. */
+/* Making one of the library's calls, and putting what it finds on the screen or in a file. */
 #pragma once
 
+#include "api/result.h"
 #include "cli/cli.h"
-#include "picture/figure.h"
+#include "figures/figure.h"
+#include "io/output.h"
+#include "io/progress.h"
 
 #define FINDINGS_SIZE_OPTION \
     { "--size", "WxH", "of a plot, in pixels (1600x1000)" }
-#define FINDINGS_TITLE_SIZE 160
 
-/* Opens the call's --output as a figure, of its --size if the command has that option. */
-pnd_status findings_open_figure(const cli_call *call, figure *sheet, pnd_error *error);
-
-/* "double: Lyapunov exponents", or the subject alone if the scene has no name. Returns `out`. */
-const char *findings_title(const cli_call *call, const char *subject, char out[FINDINGS_TITLE_SIZE]);
-
-/* For a command whose --output is a report or a picture. */
+/* A call that gives a result. With --json the result is printed as it is. A picture's report goes to standard output.
+ */
 typedef struct {
-    bool drawing;
-    figure sheet; /* if drawing */
-    output out;   /* of the report: standard output if drawing */
-} findings;
+    const char *label; /* of the progress bar */
+    pnd_status (*find)(const pnd_scene *scene, const pnd_options *options, pnd_result **result, pnd_error *error);
+    void (*report)(const cli_call *call, const pnd_result *result, text *out); /* NULL to write its "rows" as a table */
+    pnd_status (*draw)(figure *sheet, const pnd_result *result, pnd_error *error); /* may be NULL */
+    const char *name; /* in a picture's title, if not the scene's */
+    int height;       /* of a picture, if not the usual */
+    /* Has the result first, and may be NULL. */
+    pnd_status (*keep)(void *context, const pnd_result *result, pnd_error *error);
+    void *context;
+} finding;
 
-/* Fails before any long work if the output cannot be written. After a failure there is nothing to close. */
-pnd_status findings_open(const cli_call *call, findings *results, pnd_error *error);
-/* Writes both if `status` is PND_OK, frees the report, and returns the final status. */
-pnd_status findings_close(findings *results, text *report, pnd_status status, pnd_error *error);
+pnd_status findings_present(const cli_call *call, const finding *what, pnd_error *error);
+
+/* A call that gives rows, which become a table or a plot of --plot's columns. */
+typedef pnd_status rows_source(const pnd_scene *scene, const pnd_options *options, pnd_rows **rows, pnd_error *error);
+pnd_status findings_stream(const cli_call *call, const char *label, rows_source *source, pnd_error *error);

@@ -77,7 +77,7 @@ static pnd_status dispatch(int count, char **words, pnd_error *error) {
         cli_parse(named ? named : catalogue_find("view"), count - skipped, words + skipped, &call, error);
     if (status == PND_OK)
         status = call.command->run(&call, error);
-    pnd_scene_free(call.scene);
+    cli_call_free(&call);
     return status;
 }
 

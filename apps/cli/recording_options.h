@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "fit/fit.h"
 
 /* clang-format off */
 #define RECORDING_OPTIONS                                                                                        \
@@ -14,10 +13,6 @@
     {"--from", "T", "leave out its rows before this time"},                                                      \
     {"--to", "T", "leave out its rows after this time"}
 /* clang-format on */
-
-/* Reads the file that --data names, for the call's scene. Without --data, the recording has no rows. Free it with
- * recording_free whatever the result. */
-pnd_status cli_recording(const cli_call *call, recording *data, pnd_error *error);
 
 /* A recording as lab_show_recording takes it. */
 typedef struct {

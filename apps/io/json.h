@@ -15,3 +15,6 @@ void json_number(json *to, const char *name, double value); /* null when not fin
 void json_numbers(json *to, const char *name, const double *values, int count);
 void json_string(json *to, const char *name, const char *value);
 void json_bool(json *to, const char *name, bool value);
+
+/* A result without its extras. In its sentences, options are shown as flags. */
+void json_result(json *to, const pnd_result *result);

@@ -64,3 +64,10 @@ void progress_erase(progress *bar) {
         fputs("\r\033[K", stderr);
     bar->showing = false;
 }
+
+static bool not_interrupted(void *context, double fraction) {
+    (void)context, (void)fraction;
+    return !process_stop_signal();
+}
+
+const watcher progress_unseen = {not_interrupted, NULL};

@@ -14,3 +14,6 @@ typedef struct {
 void progress_begin(progress *bar, const char *label);
 /* Erases the bar. Call it before printing anything; the next report draws it again. */
 void progress_erase(progress *bar);
+
+/* Shows nothing, and only stops the work after Ctrl-C. */
+extern const watcher progress_unseen;

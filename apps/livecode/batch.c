@@ -7,7 +7,7 @@
 
 #define PIXELS_AT_ONCE 256
 
-struct livecode_batch {
+struct law_batch {
     helper helper;
     wire_pixels pixels;
     text scene, request;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/watcher.h"
-#include "control/law.h"
+#include "control/outside.h"
 
 #define LIVECODE_MAX_BYTES                                                                               \
     ((size_t)1 << 20)           /* of a controller file, and of each file of the user's that it includes \
@@ -17,6 +17,9 @@
  * waits for the answer, and gives PND_LAW_FAILED with the cause and the time, or PND_CANCELLED after Ctrl-C. It may be
  * used again after a failure. `reset` gives fresh statics. Prints go to standard error. Free it with `destroy`. */
 pnd_status livecode_open_blocking(const pnd_scene *scene, law **made, pnd_error *error);
+
+/* That, and the batches below, as the library's options take them. */
+extern const law_loader livecode_loader;
 
 /* ---- For the lab ---- */
 
@@ -59,7 +62,7 @@ pnd_status livecode_write_starter(const pnd_scene *scene, bool *written, pnd_err
 /* ---- For maps ---- */
 
 /* One helper that runs whole pixels of `map --measure balanced`. Keep one for each thread. */
-typedef struct livecode_batch livecode_batch;
+typedef struct law_batch livecode_batch;
 
 /* Compiles the scene's C file, failing as livecode_open_blocking does. Each run lasts `time` s. Prints are
  * dropped. */

@@ -3,7 +3,6 @@
 #include "io/process.h"
 #include "io/progress.h"
 #include "map/writers.h"
-#include "scene/value.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -20,31 +19,19 @@ struct map_job {
     tile_exchange exchange;
     progress bar;
     watcher on_tile;
+    map_failures failures;
     process_cleanup cleanup;
 
     pthread_mutex_t lock; /* guards the rest */
     bool *done;           /* for each tile */
     uint32_t next, done_count;
-    uint64_t failures;      /* samples that are NaN, mirror images included */
-    uint64_t first_failure; /* among the computed samples */
 };
 
 static void mark_done(map_job *job, uint32_t tile, const double *values) {
-    const map *grid = job->grid;
-    uint64_t each = map_pixel_samples(grid), start = (uint64_t)tile * grid->tile_pixels * each;
-    uint64_t with_image = ((uint64_t)grid->width * grid->height - grid->computed) * each;
-    uint64_t failures = 0, first = UINT64_MAX;
-    for (size_t i = map_tile_samples(grid, tile); i-- > 0;) {
-        if (isnan(values[i])) {
-            first = start + i;
-            failures += first < with_image ? 2 : 1;
-        }
-    }
+    map_count_failures(&job->failures, job->grid, tile, values);
     pthread_mutex_lock(&job->lock);
     job->done[tile] = true;
     job->done_count++;
-    job->failures += failures;
-    job->first_failure = first < job->first_failure ? first : job->first_failure;
     pthread_mutex_unlock(&job->lock);
 }
 
@@ -52,8 +39,7 @@ static void forget_tiles(map_job *job) {
     for (uint32_t tile = 0; tile < job->grid->tiles; tile++)
         job->done[tile] = false;
     job->done_count = 0;
-    job->failures = 0;
-    job->first_failure = UINT64_MAX;
+    job->failures.count = job->failures.earliest = 0;
 }
 
 static bool take_tile(void *context, uint32_t *tile) {
@@ -70,6 +56,9 @@ static bool take_tile(void *context, uint32_t *tile) {
 
 static pnd_status give_tile(void *context, uint32_t tile, const double *values, pnd_error *error) {
     map_job *job = context;
+    /* A signal reaches a law's helper too, and the pixel that it ended did not really fail. */
+    if (process_stop_signal())
+        return FAIL(error, PND_CANCELLED, "interrupted");
     TRY(checkpoint_save(&job->store, tile, values, error));
     mark_done(job, tile, values);
     return PND_OK;
@@ -124,7 +113,7 @@ static pnd_status resume(map_job *job, double *loaded, pnd_error *error) {
             continue;
         uint32_t tile = witnesses[i].tile;
         const double *fresh = NULL;
-        TRY(map_workers_compute(job->team, tile, &fresh, error));
+        TRY(map_workers_compute(job->team, tile, &progress_unseen, &fresh, error));
         if (process_stop_signal())
             return FAIL(error, PND_CANCELLED, "interrupted");
         if (checkpoint_load(&job->store, tile, loaded, error) != PND_OK ||
@@ -179,7 +168,7 @@ static pnd_status prepare(map_job *job, pnd_error *error) {
         return FAIL_NO_MEMORY(error);
     forget_tiles(job);
     TRY(try_output(job, &is_file, error));
-    TRY(map_workers_create(job->grid, job->request->threads, &job->team, error));
+    TRY(map_workers_create(job->grid, job->request->threads, job->request->laws, &job->team, error));
     TRY(checkpoint_open(&job->store, job->request, is_file ? job->request->path : NULL, error));
     process_add_cleanup(&job->cleanup, abandon, job);
     warn_of_little_room(job);
@@ -228,18 +217,10 @@ pnd_status map_job_work(map_job *job, pnd_error *error) {
 }
 
 static void warn_of_failures(const map_job *job) {
-    const map *grid = job->grid;
-    const map_question *asked = &grid->question;
-    size_t each = map_pixel_samples(grid);
-    map_point at = map_sample_point(grid, job->first_failure / each, job->first_failure % each);
-    pnd_error why;
-    map_workers_explain(job->team, at, &why);
-    char x_name[KEY_NAME_SIZE], y_name[KEY_NAME_SIZE], x[VALUE_TEXT_SIZE], y[VALUE_TEXT_SIZE];
-    process_say("warning: %llu of %llu %s %s nan. At the first, %s=%s %s=%s: %s", (unsigned long long)job->failures,
-                (unsigned long long)grid->width * grid->height * each, each > 1 ? "samples" : "pixels",
-                job->failures > 1 ? "are" : "is", key_name(asked->x, x_name),
-                value_format(asked->x.id, map_key_value(asked->x, at.x), x), key_name(asked->y, y_name),
-                value_format(asked->y.id, map_key_value(asked->y, at.y), y), why.text);
+    text warning = {0};
+    map_workers_explain(job->team, &job->failures, &progress_unseen, &warning);
+    process_say("warning: %s", text_string(&warning));
+    text_free(&warning);
 }
 
 static pnd_status write_output(map_job *job, pnd_error *error) {
@@ -251,7 +232,7 @@ static pnd_status write_output(map_job *job, pnd_error *error) {
     if (status == PND_OK && job->request->form == MAP_AS_NUMBERS)
         status = map_write_numbers(&reader, &job->out, &job->bar.watcher, error);
     else if (status == PND_OK)
-        status = map_write_picture(job->request, &reader, job->failures > 0, &job->out, &job->bar.watcher, error);
+        status = map_write_picture(job->request, &reader, job->failures.count > 0, &job->out, &job->bar.watcher, error);
     map_reader_close(&reader);
     progress_erase(&job->bar);
     return status;
@@ -269,7 +250,7 @@ pnd_status map_job_close(map_job *job, pnd_status status, pnd_error *error) {
     else
         abandon(job);
     checkpoint_close(&job->store);
-    if (status == PND_OK && job->failures > 0)
+    if (status == PND_OK && job->failures.count > 0)
         warn_of_failures(job);
     map_workers_free(job->team);
     pthread_mutex_destroy(&job->lock);

@@ -1,8 +1,8 @@
 /* A map from start to finish: resuming, computing, and writing the output. */
 #pragma once
 
+#include "analysis/map/workers.h"
 #include "map/request.h"
-#include "map/workers.h"
 
 typedef struct map_job map_job;
 

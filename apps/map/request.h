@@ -1,7 +1,7 @@
 /* All that `pendula map` was asked for. */
 #pragma once
 
-#include "analysis/map/map.h"
+#include "analysis/map/options.h"
 
 typedef enum { MAP_AS_NUMBERS, MAP_AS_PNG, MAP_AS_DRAWING } map_form; /* csv or npy; png; svg or pdf */
 
@@ -16,5 +16,6 @@ typedef struct {
     bool has_range; /* else the colour scale follows the values */
     map_range range;
     int threads;
-    char note[384]; /* said once as the map starts, or "" */
+    const pnd_options *laws;  /* which run a C file; may be NULL */
+    char note[MAP_NOTE_SIZE]; /* said once as the map starts, or "" */
 } map_request;

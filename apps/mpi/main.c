@@ -52,8 +52,9 @@ static pnd_status join(member *self, pnd_error *error) {
         return FAIL(error, PND_UNSUPPORTED,
                     "its scene, controller or vector kernel (%s) differs from rank 0's, so its tiles would not match",
                     lanes_name(LANES_BEST));
-    return self->rank == 0 ? PND_OK
-                           : map_workers_create(&self->request.grid, self->request.threads, &self->team, error);
+    return self->rank == 0
+               ? PND_OK
+               : map_workers_create(&self->request.grid, self->request.threads, self->request.laws, &self->team, error);
 }
 
 /* mpirun binds each rank to one core unless told otherwise, and the rank's threads then take turns on it. */
@@ -107,7 +108,7 @@ int main(int count, char **words) {
                             ? FAIL(&error, PND_UNSUPPORTED, "this MPI library does not allow threads")
                             : run(&self, count, words, &error);
     map_workers_free(self.team);
-    pnd_scene_free(self.call.scene);
+    cli_call_free(&self.call);
     /* Rank 0 speaks for all, and before any rank ends: mpirun stops the rest as soon as one fails. */
     int exit_status = self.rank == 0 ? process_finish(status, &error) : EXIT_SUCCESS;
     MPI_Finalize();

@@ -1,4 +1,4 @@
-add_library(pendula_picture STATIC figure.c picture.c)
+add_library(pendula_picture STATIC picture.c)
 target_link_libraries(pendula_picture PUBLIC pendula_core pendula_io)
 if(PENDULA_PICTURES)
   find_package(PkgConfig REQUIRED)

@@ -1,4 +1,4 @@
-/* What every part of Pendula shares: errors and options.
+/* What every part of Pendula shares: errors, options and results.
  *
  * The library returns errors. It never prints, exits, handles signals or keeps global state, so separate objects may
  * be used from separate threads. Units are SI. Every `error` argument may be NULL. */
@@ -77,6 +77,36 @@ PND_API pnd_status pnd_options_progress(pnd_options *options, pnd_progress *prog
 /* Puts a function in place of control.law. It is called on the caller's thread alone, and a u that is not finite fails
  * the run. A call that makes several runs asks the one function about them all, in any order. */
 PND_API pnd_status pnd_options_control(pnd_options *options, pnd_controller *controller, void *user, pnd_error *error);
+
+/* What a call found: a record with the fields of its command's JSON, and some more. Every one has "notes", a list of
+ * sentences that its user should see. A field is itself a result, and lasts until the whole is freed. */
+typedef struct pnd_result pnd_result;
+
+typedef enum pnd_kind {
+    PND_ABSENT = 0,  /* the kind of NULL */
+    PND_NUMBERS = 1, /* one number, or an array. Where JSON has null, there is NaN or an infinity */
+    PND_BOOLEAN = 2, /* read as the number 1 or 0 */
+    PND_TEXT = 3,
+    PND_LIST = 4,  /* items without names */
+    PND_RECORD = 5 /* items with names */
+} pnd_kind;
+
+/* Frees what a call gave. For NULL or a field, it does nothing. */
+PND_API void pnd_result_free(pnd_result *result);
+
+/* All of these take NULL, and give NULL, 0 or NaN for what is not there. */
+PND_API pnd_kind pnd_result_kind(const pnd_result *result);
+PND_API int pnd_result_count(const pnd_result *result);
+PND_API const pnd_result *pnd_result_item(const pnd_result *result, int index);
+PND_API const pnd_result *pnd_result_field(const pnd_result *result, const char *name);
+PND_API const char *pnd_result_name(const pnd_result *field);
+
+/* These read the field `name`, or the result itself if that is NULL. An array lies row by row, and its shape has `rank`
+ * lengths: none for one number. `count` and `rank` may be NULL. */
+PND_API const char *pnd_result_text(const pnd_result *result, const char *name);
+PND_API double pnd_result_number(const pnd_result *result, const char *name);
+PND_API const double *pnd_result_numbers(const pnd_result *result, const char *name, size_t *count);
+PND_API const size_t *pnd_result_shape(const pnd_result *result, const char *name, int *rank);
 
 #ifdef __cplusplus
 }

@@ -2,7 +2,10 @@
 #ifndef PENDULA_PENDULA_H
 #define PENDULA_PENDULA_H
 
+#include "analysis.h"
 #include "base.h"
+#include "control.h"
+#include "fit.h"
 #include "scene.h"
 #include "sim.h"
 

@@ -23,6 +23,8 @@ static inline const char *text_string(const text *of) {
 
 /* Reads one code point and moves past it. An invalid byte gives U+FFFD; the end gives 0 and does not move. */
 unsigned utf8_next(const char **cursor);
+/* In code points. */
+int utf8_length(const char *string);
 /* Writes up to four bytes, with no NUL, and returns how many. */
 int utf8_encode(unsigned code, char *bytes);
 /* Moves on as utf8_next does. False for an invalid byte, and for a control character other than newline and tab. */

@@ -27,6 +27,13 @@ unsigned utf8_next(const char **cursor) {
     return code;
 }
 
+int utf8_length(const char *string) {
+    int length = 0;
+    while (utf8_next(&string))
+        length++;
+    return length;
+}
+
 int utf8_encode(unsigned code, char *bytes) {
     static const unsigned lead[] = {0, 0xc0, 0xe0, 0xf0};
     int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;

@@ -3,62 +3,12 @@
 #include "io/process.h"
 #include "map/job.h"
 #include "picture/picture.h"
+#include "scene/value.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static bool same_key(key_ref a, key_ref b) {
-    return a.id == b.id && a.item == b.item;
-}
-
-/* When the one axis given takes the other's usual key, the other gets the key that is left. */
-static pnd_status read_axes(const cli_call *call, map *grid, pnd_error *error) {
-    const map usual = *grid;
-    map_question *asked = &grid->question;
-    TRY(cli_axis(call, "--x", &asked->x, &grid->x.low, &grid->x.high, error));
-    TRY(cli_axis(call, "--y", &asked->y, &grid->y.low, &grid->y.high, error));
-    if (same_key(asked->x, asked->y) && !cli_text(call, "--y")) {
-        asked->y = usual.question.x;
-        grid->y = usual.x;
-    } else if (same_key(asked->x, asked->y) && !cli_text(call, "--x")) {
-        asked->x = usual.question.y;
-        grid->x = usual.y;
-    }
-    return PND_OK;
-}
-
-/* With one axis given, says what the other is. A key for one link outranks the same key for all of them. */
-static void note_usual_axis(const cli_call *call, map_request *request) {
-    bool has_x = cli_flag(call, "--x");
-    if (has_x == cli_flag(call, "--y"))
-        return;
-    const map *grid = &request->grid;
-    key_ref given = has_x ? grid->question.x : grid->question.y, usual = has_x ? grid->question.y : grid->question.x;
-    map_range range = has_x ? grid->y : grid->x;
-    char name[KEY_NAME_SIZE], low[VALUE_TEXT_SIZE], high[VALUE_TEXT_SIZE];
-    key_name(usual, name);
-    bool outranks = given.id == usual.id && given.item == KEY_ALL;
-    const char *missing = has_x ? "--y" : "--x", *loser = !outranks ? "the scene" : has_x ? "--x" : "--y";
-    snprintf(request->note, sizeof request->note, "with no %s, the map takes %s %s=%s:%s, which overrides %s's %s",
-             missing, missing, name, value_format(usual.id, range.low, low), value_format(usual.id, range.high, high),
-             loser, name);
-}
-
-static pnd_status read_grid(const cli_call *call, map *grid, pnd_error *error) {
-    map_question chosen = {.measure = map_usual_measure(call->scene), .link = FLIP_ANY_LINK};
-    if (cli_text(call, "--measure"))
-        TRY(map_choose_measure(&chosen, cli_text(call, "--measure"), error));
-    *grid = map_usual(call->scene, chosen.measure);
-    grid->question.link = chosen.link;
-    grid->question.draft = cli_flag(call, "--draft");
-    TRY(read_axes(call, grid, error));
-    TRY(cli_size(call, MAP_MAX_SIDE, &grid->width, &grid->height, error));
-    TRY(cli_integer(call, "--supersample", 1, MAP_MAX_SUPERSAMPLE, &grid->supersample, error));
-    TRY(cli_seconds(call, "--time", &grid->question.time, error));
-    return map_plan(grid, error);
-}
 
 static pnd_status read_range(const char *given, map_request *request, pnd_error *error) {
     bool times = request->grid.question.measure->values == MAP_TIMES;
@@ -92,12 +42,14 @@ static pnd_status choose_form(map_request *request, pnd_error *error) {
 }
 
 pnd_status map_read_request(const cli_call *call, map_request *request, pnd_error *error) {
-    *request = (map_request){
-        .path = cli_text(call, "--output"), .scene_name = call->scene_name, .bare = cli_flag(call, "--bare")};
+    *request = (map_request){.path = cli_text(call, "--output"),
+                             .scene_name = call->scene_name,
+                             .laws = call->options,
+                             .bare = cli_flag(call, "--bare")};
     TRY(cli_require_ending(call, "png svg pdf npy csv", error));
-    TRY(read_grid(call, &request->grid, error));
-    note_usual_axis(call, request);
-    TRY(cli_threads(call, &request->threads, error));
+    TRY(map_read_options(call->scene, call->options, &request->grid, error));
+    map_note_usual_axis(&request->grid, call->options, request->note);
+    TRY(option_threads(call->options, &request->threads, error));
     if (cli_text(call, "--range"))
         TRY(read_range(cli_text(call, "--range"), request, error));
     return choose_form(request, error);

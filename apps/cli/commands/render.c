@@ -1,9 +1,11 @@
 #include "cli/cli.h"
+#include "control/outside.h"
 #include "film/film.h"
 #include "io/process.h"
 #include "io/progress.h"
 #include "picture/picture.h"
 #include "sim/ensemble.h"
+#include "sim/sim.h"
 
 typedef struct {
     const char *ending;
@@ -20,9 +22,9 @@ static const format FORMATS[] = {
 static pnd_status read_settings(const cli_call *call, const format *kind, film_settings *settings, pnd_error *error) {
     const double slowest = 0.01, fastest = 1000;
     *settings = kind->usual;
-    TRY(cli_seconds(call, "--time", &settings->time, error));
-    TRY(cli_number(call, "--fps", QUANTITY_PLAIN, &settings->fps, error));
-    TRY(cli_size(call, kind->longest_side, &settings->width, &settings->height, error));
+    TRY(option_seconds(call->options, "time", &settings->time, error));
+    TRY(option_number(call->options, "fps", QUANTITY_PLAIN, &settings->fps, error));
+    TRY(option_size(call->options, kind->longest_side, &settings->width, &settings->height, error));
     if (!(settings->fps >= slowest && settings->fps <= fastest))
         return FAIL(error, PND_BAD_ARGUMENT, "--fps is %g; it must be from %g to %g", settings->fps, slowest, fastest);
     if (kind->begin == mp4_begin && (settings->width % 2 || settings->height % 2)) {
@@ -30,7 +32,7 @@ static pnd_status read_settings(const cli_call *call, const format *kind, film_s
         settings->height += settings->height % 2;
         process_say("an mp4 needs even sides, so this one is %dx%d", settings->width, settings->height);
     }
-    return cli_threads(call, &settings->threads, error);
+    return option_threads(call->options, &settings->threads, error);
 }
 
 static pnd_status lend_law(void *context, const pnd_scene *scene, law **given, pnd_error *error) {
@@ -75,9 +77,9 @@ static pnd_status render_scene(cli_call *call, pnd_error *error) {
         scene_int(call->scene, KEY_VIEW_TRAIL) == TRAIL_FADE)
         TRY(scene_set_number(call->scene, (key_ref){KEY_VIEW_TRAIL, KEY_ALL}, TRAIL_STAY, error));
     law *outside;
-    TRY(cli_law_open(call->scene, &outside, error));
+    TRY(outside_law_open(call->options, call->scene, &outside, error));
     pnd_status status = shoot(call, kind, &settings, outside, error);
-    cli_law_close(outside);
+    outside_law_close(outside);
     return status;
 }
 

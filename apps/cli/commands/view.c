@@ -35,7 +35,7 @@ static pnd_status choose_front_end(const cli_call *call, placement *place, pnd_e
     place->window = PENDULA_WINDOW && !terminal && has_display;
     place->terminal = PENDULA_TERMINAL && !in_window && has_terminal;
     if (place->window || place->terminal)
-        return cli_size(call, LONGEST_SIDE, &place->width, &place->height, error);
+        return option_size(call->options, LONGEST_SIDE, &place->width, &place->height, error);
     return FAIL(error, PND_UNSUPPORTED,
                 "there is %s to show the lab in. These need neither:\n"
                 "  pendula run double --time 10 --every 0.1      the numbers\n"
@@ -87,7 +87,7 @@ static pnd_status open_session(cli_call *call, int threads, host **session, pnd_
 static pnd_status view_scene(cli_call *call, pnd_error *error) {
     placement place = {.width = 1280, .height = 800};
     int threads;
-    TRY(cli_threads(call, &threads, error));
+    TRY(option_threads(call->options, &threads, error));
     TRY(choose_front_end(call, &place, error));
     host *session = NULL;
     pnd_status status = open_session(call, threads, &session, error);

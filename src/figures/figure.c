@@ -1,6 +1,8 @@
-#include "picture/figure.h"
+#include "figures/figure.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 #define FONT_SIZE 12
 #define MARGIN 14
@@ -17,16 +19,21 @@ static void choose_scale(figure *sheet, int rows) {
         (box){MARGIN, MARGIN, (float)(sheet->width / scale - 2 * MARGIN), (float)(sheet->height / scale - 2 * MARGIN)};
 }
 
-pnd_status figure_open(figure *sheet, const char *path, const pnd_scene *scene, int width, int height,
-                       pnd_error *error) {
-    TRY(picture_check_support(error));
-    *sheet = (figure){.theme = theme_get((theme_id)scene_int(scene, KEY_VIEW_THEME)),
-                      .colours = (colours_id)scene_int(scene, KEY_VIEW_COLOURS),
-                      .width = width,
-                      .height = height};
-    choose_scale(sheet, 1);
-    shapes_clear(&sheet->list, sheet->theme->background);
-    return output_open(&sheet->out, path, error);
+figure figure_begin(const pnd_scene *scene, const char *name, int width, int height) {
+    const char *slash = strrchr(name, '/');
+    figure sheet = {.theme = theme_get((theme_id)scene_int(scene, KEY_VIEW_THEME)),
+                    .colours = (colours_id)scene_int(scene, KEY_VIEW_COLOURS),
+                    .width = width,
+                    .height = height,
+                    .name = slash ? slash + 1 : name};
+    choose_scale(&sheet, 1);
+    shapes_clear(&sheet.list, sheet.theme->background);
+    return sheet;
+}
+
+const char *figure_title(const figure *sheet, const char *subject, char out[FIGURE_TITLE_SIZE]) {
+    snprintf(out, FIGURE_TITLE_SIZE, "%.60s%s%s", sheet->name, *sheet->name ? ": " : "", subject);
+    return out;
 }
 
 static void lay_out(figure *sheet, plot *graph, plot_spec spec, int row, int rows) {
@@ -66,11 +73,9 @@ plot *figure_plot(figure *sheet, plot_spec spec, int row, int rows) {
     return graph;
 }
 
-pnd_status figure_close(figure *sheet, pnd_status status, pnd_error *error) {
+pnd_status figure_end(figure *sheet, pnd_error *error) {
     if (sheet->plotting)
         plot_end(&sheet->graph);
-    if (status == PND_OK)
-        status = picture_write(&sheet->out, &sheet->list, sheet->width, sheet->height, sheet->scale, error);
-    shapes_free(&sheet->list);
-    return output_close(&sheet->out, status, error);
+    sheet->plotting = false;
+    return sheet->list.failed ? FAIL_NO_MEMORY(error) : PND_OK;
 }

@@ -1,8 +1,9 @@
 /* One curve of a plot, kept in bounded memory however many points it is given. */
 #pragma once
 
-#include "draw/plot.h"
 #include "numeric/random.h"
+
+#include <stdbool.h>
 
 typedef struct {
     double x, y;
@@ -24,6 +25,6 @@ typedef struct {
 bool trace_add(trace *curve, double x, double y);
 /* Whether the points are a sample, which a line must not join. */
 bool trace_is_sample(const trace *curve);
-/* Adds the points to the plot's present line or dots. */
-void trace_draw(const trace *curve, plot *graph);
+/* The points in the order in which to draw them. */
+trace_point trace_at(const trace *curve, int index);
 void trace_free(trace *curve);

@@ -1,4 +1,4 @@
-#include "cli/trace.h"
+#include "draw/trace.h"
 
 #include <stdlib.h>
 
@@ -49,12 +49,9 @@ bool trace_is_sample(const trace *curve) {
     return !curve->ordered && curve->given > (uint64_t)curve->capacity;
 }
 
-void trace_draw(const trace *curve, plot *graph) {
+trace_point trace_at(const trace *curve, int index) {
     const trace_point *points = curve->points;
-    for (int i = 0; i < curve->count; i++) {
-        int which = curve->ordered && points[i & ~1].x > points[i | 1].x ? i ^ 1 : i;
-        plot_add(graph, points[which].x, points[which].y);
-    }
+    return points[curve->ordered && points[index & ~1].x > points[index | 1].x ? index ^ 1 : index];
 }
 
 void trace_free(trace *curve) {

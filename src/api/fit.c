@@ -1,0 +1,137 @@
+#include "fit/fit.h"
+
+#include "api/call.h"
+#include "fit/recording/options.h"
+#include "scene/formats.h"
+#include "systems/chain/keys.h"
+
+#include <string.h>
+
+static void add_lines(pnd_result *result, const char *name, const text *from) {
+    pnd_result *list = result_add_list(result, name);
+    size_t size;
+    for (const char *line = text_string(from); *line; line += size + (line[size] != 0)) {
+        size = strcspn(line, "\n");
+        result_add_text(list, NULL, "%.*s", (int)size, line);
+    }
+}
+
+static void add_keys(pnd_result *result, const fit_result *found) {
+    pnd_result *values = result_add_record(result, "values"), *errors = result_add_record(result, "errors");
+    pnd_result *spreads = result_add_record(result, "spreads"), *undetermined = result_add_list(result, "undetermined");
+    result_set_extras(result, true);
+    pnd_result *guesses = result_add_record(result, "guesses"), *units = result_add_record(result, "units");
+    pnd_result *at_limit = result_add_list(result, "at_limit"), *groups[MAX_FREE + 1] = {0};
+    result_set_extras(result, false);
+    for (int group = 1; group <= found->group_count; group++)
+        groups[group] = result_add_list(undetermined, NULL);
+    for (const fitted_key *each = found->keys; each < found->keys + found->key_count; each++) {
+        char name[KEY_NAME_SIZE];
+        key_name(each->key, name);
+        result_add_number(values, name, each->value);
+        result_add_number(errors, name, each->error);
+        result_add_number(spreads, name, each->spread);
+        result_add_number(guesses, name, each->guess);
+        result_add_text(units, name, "%s", each->key.id->unit);
+        if (each->group)
+            result_add_text(groups[each->group], NULL, "%s", name);
+        if (each->at_limit)
+            result_add_text(at_limit, NULL, "%s", name);
+    }
+}
+
+static void add_start(pnd_result *result, const recording *data, const fit_result *found) {
+    pnd_result *start = result_add_record(result, "start");
+    result_add_number(start, "t", data->origin + found->delay);
+    int links = scene_int(found->scene, KEY_CHAIN_LINKS);
+    double *angles = result_add_vector(start, "angle", NULL, (size_t)links);
+    double *rates = result_add_vector(start, "rate", NULL, (size_t)links);
+    for (int link = 0; angles && rates && link < links; link++) {
+        angles[link] = scene_item(found->scene, KEY_CHAIN_ANGLE, link);
+        rates[link] = scene_item(found->scene, KEY_CHAIN_RATE, link);
+    }
+}
+
+static void add_curves(pnd_result *result, const recording *data, const fit_result *found) {
+    double *times = result_add_vector(result, "times", NULL, data->rows);
+    for (size_t row = 0; times && row < data->rows; row++)
+        times[row] = data->origin + data->times[row];
+    double *starts = result_add_vector(result, "window_starts", NULL, found->window_count);
+    for (size_t i = 0; starts && i < found->window_count; i++)
+        starts[i] = data->origin + data->times[found->window_starts[i]];
+    pnd_result *channels = result_add_list(result, "channels");
+    for (int i = 0; i < data->channel_count; i++) {
+        const channel *measured = &data->channels[i];
+        pnd_result *to = result_add_record(channels, NULL);
+        result_add_text(to, "name", "%s%d", measured->is_rate ? "rate" : "angle", measured->link + 1);
+        result_add_text(to, "unit", "%s", measured->is_rate ? "rad/s" : "rad");
+        result_add_vector(to, "measured", measured->values, data->rows);
+        result_add_vector(to, "modelled", found->channels[i].modelled, data->rows);
+        result_add_number(to, "rms", found->channels[i].rms);
+        if (data->unsure_zero)
+            result_add_number(to, "offset", found->channels[i].offset);
+    }
+}
+
+static pnd_status describe(pnd_result *result, const recording *data, const fit_result *found, pnd_error *error) {
+    add_keys(result, found);
+    result_add_number(result, "rms", found->rms);
+    result_add_text(result, "rms_unit", "%s", found->rms_of_rates ? "rad/s" : "rad");
+    result_add_number(result, "window", found->window);
+    result_add_number(result, "windows", (double)found->window_count);
+    add_start(result, data, found);
+    result_add_number(result, "rows", (double)data->rows);
+    add_lines(result, "read", &data->account);
+    add_lines(result, "warnings", &found->warnings);
+    result_set_extras(result, true);
+    add_curves(result, data, found);
+    text link = {0};
+    scene_write_link(found->scene, &link);
+    result_add_text(result, "scene", "#%s", text_string(&link));
+    bool failed = link.failed;
+    text_free(&link);
+    return failed ? FAIL_NO_MEMORY(error) : PND_OK;
+}
+
+static pnd_status read_free_keys(const pnd_options *options, const pnd_scene *scene, free_keys *keys,
+                                 pnd_error *error) {
+    const option_entry *list;
+    for (int i = 0; (list = option_nth(options, "free", i)); i++) {
+        pnd_status status = free_keys_add(keys, list->text, scene, error);
+        if (status != PND_OK) {
+            error_prefix(error, "`free`: ");
+            return status;
+        }
+    }
+    return PND_OK;
+}
+
+static pnd_status solve(api_call *call, const pnd_options *options, recording *data, fit_result *found,
+                        pnd_error *error) {
+    free_keys keys = {0};
+    TRY(fit_check_scene(call->scene, error));
+    TRY(read_free_keys(options, call->scene, &keys, error));
+    TRY(recording_from_options(call->scene, options, data, error));
+    if (data->rows == 0)
+        return FAIL(error, PND_BAD_ARGUMENT, "fit needs a recording: `data` FILE");
+    pnd_status status = fit_run(call->scene, data, &keys, &call->watcher, found, error);
+    if (status == PND_BAD_FILE)
+        error_prefix(error, "%s: ", option_find(options, "data") ? option_text(options, "data") : "data");
+    TRY(status);
+    return describe(call->result, data, found, error);
+}
+
+static pnd_status work(api_call *call, const pnd_options *options, void *context, pnd_error *error) {
+    (void)context;
+    recording data = {0};
+    fit_result found = {0};
+    pnd_status status = solve(call, options, &data, &found, error);
+    fit_result_free(&found);
+    recording_free(&data);
+    return status;
+}
+
+pnd_status pnd_fit(const pnd_scene *scene, const pnd_options *options, pnd_result **result, pnd_error *error) {
+    static const call_kind kind = {"fit", "free " RECORDING_OPTION_NAMES, work};
+    return call_run(&kind, NULL, scene, options, result, error);
+}

@@ -1,0 +1,127 @@
+#include "api/linear.h"
+
+#include "api/call.h"
+#include "control/design/modes.h"
+#include "control/design/poles.h"
+
+#include <math.h>
+
+#define MOST_LINKS 500
+
+static void add_state_names(pnd_result *result, const chain_model *model) {
+    pnd_result *names = result_add_list(result, "state");
+    for (int i = 0; i < model->size; i++)
+        result_add_text(names, NULL, "%s", state_name(model, i, (char[STATE_NAME_SIZE]){0}));
+}
+
+/* x and y of the base and each joint in one mode, with the largest x made 1. */
+static void outline_mode(const chain_model *model, bool upright, const double *swing, double *xy) {
+    double down = upright ? -1 : 1, widest = fabs(xy[0] = model->cart ? swing[0] : 0);
+    xy[1] = 0;
+    for (int i = 0; i < model->links; i++) {
+        xy[2 * i + 2] = xy[2 * i] + down * model->link[i].length * swing[model->cart + i];
+        xy[2 * i + 3] = xy[2 * i + 1] - down * model->link[i].length;
+        widest = fmax(widest, fabs(xy[2 * i + 2]));
+    }
+    for (int i = 0; i <= model->links; i++)
+        xy[2 * i] /= widest;
+}
+
+static pnd_status add_modes(pnd_result *result, const eigen_solver *eigen, const chain_model *model, bool upright,
+                            const linear_plant *plant, pnd_error *error) {
+    normal_modes modes;
+    pnd_status status = normal_modes_find(eigen, plant, model->cart, &modes, error);
+    if (status == PND_OK) {
+        size_t count = (size_t)modes.count, width = (size_t)modes.width, points = (size_t)model->links + 1;
+        result_add_vector(result, "frequencies", modes.frequencies, count);
+        result_add_matrix(result, "shapes", modes.shapes, count, width);
+        result_add_vector(result, "growth", modes.growth, (size_t)modes.falling);
+        result_set_extras(result, true);
+        double *xy = result_add_array(result, "outlines", NULL, 3, (size_t[]){count, points, 2});
+        for (size_t i = 0; xy && i < count; i++)
+            outline_mode(model, upright, modes.shapes + i * width, xy + i * points * 2);
+    }
+    normal_modes_free(&modes);
+    return status;
+}
+
+static pnd_status describe_plant(api_call *call, const eigen_solver *eigen, const chain_model *model, bool upright,
+                                 linear_plant *plant, pnd_error *error) {
+    pnd_result *result = call->result;
+    if (model->drive_torque != 0 || model->drive_x != 0 || model->drive_y != 0)
+        CALL_NOTE(call, "the drive is left out: nothing rests under it");
+    TRY(linear_plant_about(model, upright, plant, error));
+    result_add_text(result, "about", "%s", upright ? "up" : "down");
+    add_state_names(result, model);
+    result_add_matrix(result, "A", plant->a, (size_t)plant->size, (size_t)plant->size);
+    result_add_vector(result, "B", plant->b, (size_t)plant->size);
+    if (eigen)
+        TRY(add_modes(result, eigen, model, upright, plant, error));
+    else
+        CALL_NOTE(call, "the modes are left out, since this library was built without LAPACK");
+    result_set_extras(result, true);
+    if (model->joint == 0)
+        result_add_text(result, "input", "a force on the cart (N)");
+    else
+        result_add_text(result, "input", "a torque at joint %d (N m)", model->joint);
+    return PND_OK;
+}
+
+static pnd_status linearize(api_call *call, const pnd_options *options, void *context, pnd_error *error) {
+    int about = 0;
+    TRY(option_choice(options, "about", (const char *const[]){"down", "up", NULL}, &about, error));
+    chain_model *model;
+    TRY(regulator_model(call->scene, "linearize", MOST_LINKS, &model, error));
+    linear_plant plant = {0};
+    pnd_status status = describe_plant(call, *(const eigen_solver **)context, model, about == 1, &plant, error);
+    linear_plant_free(&plant);
+    chain_model_free(model);
+    return status;
+}
+
+pnd_status pnd_internal_linearize(const eigen_solver *eigen, const pnd_scene *scene, const pnd_options *options, pnd_result **result, pnd_error *error) {
+    static const call_kind kind = {"linearize", "about", linearize};
+    return call_run(&kind, (void *)&eigen, scene, options, result, error);
+}
+
+static pnd_status design(api_call *call, const eigen_solver *eigen, const chain_model *model, double period, pnd_error *error) {
+    pnd_result *result = call->result;
+    size_t size = (size_t)model->size;
+    regulator_weights weights = regulator_weights_given(call->scene, model);
+    double gain[REGULATOR_MAX_SIZE];
+    pole poles[REGULATOR_MAX_SIZE];
+    TRY(regulator_design(model, &weights, period, gain, NULL, error));
+    if (eigen)
+        TRY(regulator_poles(eigen, model, &weights, period, poles, error));
+    else
+        CALL_NOTE(call, "the poles are left out, since this library was built without LAPACK");
+    add_state_names(result, model);
+    if (period > 0)
+        result_add_number(result, "period", period);
+    result_add_vector(result, "K", gain, size);
+    double *pairs = eigen ? result_add_matrix(result, "poles", NULL, size, 2) : NULL;
+    for (size_t i = 0; pairs && i < size; i++) {
+        pairs[2 * i] = poles[i].real;
+        pairs[2 * i + 1] = poles[i].imaginary;
+    }
+    result_set_extras(result, true);
+    result_add_vector(result, "q", weights.q, size);
+    result_add_number(result, "r", weights.r);
+    return PND_OK;
+}
+
+static pnd_status lqr(api_call *call, const pnd_options *options, void *context, pnd_error *error) {
+    bool discrete = false;
+    TRY(option_switch(options, "discrete", &discrete, error));
+    chain_model *model;
+    TRY(regulator_model(call->scene, "lqr", REGULATOR_MAX_LINKS, &model, error));
+    double period = discrete ? scene_number(call->scene, KEY_CONTROL_PERIOD) : 0;
+    pnd_status status = design(call, *(const eigen_solver **)context, model, period, error);
+    chain_model_free(model);
+    return status;
+}
+
+pnd_status pnd_internal_lqr(const eigen_solver *eigen, const pnd_scene *scene, const pnd_options *options, pnd_result **result, pnd_error *error) {
+    static const call_kind kind = {"lqr", "discrete", lqr};
+    return call_run(&kind, (void *)&eigen, scene, options, result, error);
+}

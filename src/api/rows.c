@@ -1,0 +1,77 @@
+#include "api/rows.h"
+
+#include "systems/ball/motion.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+pnd_status cursor_open(const cursor_kind *kind, const pnd_scene *scene, const pnd_options *options, pnd_rows **made, pnd_error *error) {
+    if (!made)
+        return FAIL(error, PND_BAD_ARGUMENT, "pnd_%s needs a place for the rows", kind->call.name);
+    pnd_rows *self = *made = calloc(1, kind->bytes);
+    if (!self)
+        return FAIL_NO_MEMORY(error);
+    self->kind = kind;
+    pnd_status status = call_begin(&self->call, &kind->call, self, scene, options, error);
+    if (status != PND_OK) {
+        pnd_rows_free(self);
+        *made = NULL;
+    }
+    return status;
+}
+
+static void add_outline(pnd_rows *self) {
+    if (!sim_ball(self->sim))
+        return;
+    const ball_room *room = sim_ball(self->sim)->room;
+    int walls = room_wall_count(room);
+    double *xy = result_add_matrix(self->call.result, "outline", NULL, (size_t)walls + 1, 2);
+    for (int i = 0; xy && i <= walls; i++) {
+        xy[2 * i] = room_vertex(room, i % walls).x;
+        xy[2 * i + 1] = room_vertex(room, i % walls).y;
+    }
+    result_add_number(self->call.result, "perimeter", room_perimeter(room));
+}
+
+void cursor_describe(pnd_rows *self, int own, const char *const *more, int more_count) {
+    pnd_result *about = self->call.result, *names = result_add_list(about, "columns"), *units = result_add_list(about, "units");
+    self->width = own + more_count;
+    for (int i = 0; i < self->width; i++) {
+        result_add_text(names, NULL, "%s", i < own ? section_column_name(self->sim, i) : more[2 * (i - own)]);
+        result_add_text(units, NULL, "%s", i < own ? section_column_unit(self->sim, i) : more[2 * (i - own) + 1]);
+    }
+    add_outline(self);
+}
+
+void pnd_rows_free(pnd_rows *rows) {
+    if (!rows)
+        return;
+    rows->kind->close(rows);
+    call_end(&rows->call);
+    free(rows);
+}
+
+const pnd_result *pnd_rows_about(const pnd_rows *rows) {
+    return rows ? rows->call.result : NULL;
+}
+
+pnd_status pnd_rows_read(pnd_rows *rows, double *values, size_t capacity, size_t *count, pnd_error *error) {
+    if (count)
+        *count = 0;
+    if (!rows || !values || !count)
+        return FAIL(error, PND_BAD_ARGUMENT, "pnd_rows_read needs rows, and places for the values and their count");
+    size_t width = (size_t)rows->width;
+    while (*count < capacity && !rows->ended) {
+        const double *row = NULL;
+        pnd_status status = rows->kind->next(rows, &row, &rows->failure);
+        if (status == PND_OK && row) {
+            memcpy(values + (*count)++ * width, row, width * sizeof *row);
+        } else if (status != PND_BUSY) {
+            rows->ended = true;
+            rows->failure.status = status == PND_OK && result_failed(rows->call.result) ? FAIL_NO_MEMORY(&rows->failure) : status;
+        }
+    }
+    if (!rows->ended || rows->failure.status == PND_OK)
+        return PND_OK;
+    return FAIL(error, rows->failure.status, "%s", rows->failure.text);
+}

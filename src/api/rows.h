@@ -1,0 +1,30 @@
+/* The cursor behind pnd_run and pnd_poincare. */
+#pragma once
+
+#include "analysis/chaos/section.h"
+#include "api/call.h"
+
+typedef struct {
+    call_kind call; /* its work is given the rows, and describes their columns */
+    size_t bytes;   /* of the kind's own struct, which begins with a pnd_rows */
+    /* Gives the next row, or NULL after the last, or PND_BUSY. */
+    pnd_status (*next)(pnd_rows *self, const double **row, pnd_error *error);
+    void (*close)(pnd_rows *self);
+} cursor_kind;
+
+struct pnd_rows {
+    api_call call;
+    const cursor_kind *kind;
+    const pnd_sim *sim; /* whose columns come first */
+    const section *cut; /* NULL for a run */
+    int width;
+    int groups; /* copies or orbits. With more than one, the last column says which */
+    bool ended;
+    pnd_error failure;
+};
+
+pnd_status cursor_open(const cursor_kind *kind, const pnd_scene *scene, const pnd_options *options, pnd_rows **made, pnd_error *error);
+
+/* Fills in "columns" and "units": the first `own` of the sim's and the section's, and then `more` pairs of a name and a
+ * unit. Adds the system's "outline", if it has one. */
+void cursor_describe(pnd_rows *self, int own, const char *const *more, int more_count);

@@ -1,0 +1,123 @@
+#include "analysis/chaos/horizon.h"
+#include "analysis/measure/rows.h"
+#include "api/rows.h"
+#include "systems/chain/model.h"
+#include "systems/chain/motion.h"
+
+#include <math.h>
+
+#define MAX_COPIES_OF_A_FILE 64 /* each needs a process of its own */
+#define USUAL_COORDINATES 8     /* in a plot */
+#define CRAWL 2                 /* s of wall time, after which a run is worth explaining */
+#define ROWS_A_LOOK 16          /* at the clock */
+
+typedef struct {
+    pnd_rows base;
+    rows *source;
+    double time; /* s */
+    unsigned turn;
+    bool explained;
+} run_rows;
+
+static void explain_if_stiff(run_rows *self) {
+    if (self->explained || call_age(&self->base.call) < CRAWL)
+        return;
+    self->explained = true;
+    const chain_motion *motion = sim_chain(self->base.sim);
+    const char *key = motion ? chain_motion_stiffness(motion) : NULL;
+    if (key)
+        CALL_NOTE(&self->base.call, "this run is slow because %s makes it stiff, which keeps the steps short; lower it to speed up", key);
+}
+
+static bool report_all_done(void *context, double fraction) {
+    (void)fraction;
+    return watcher_report(context, 1, NULL) == PND_OK;
+}
+
+static pnd_status conclude(run_rows *self, pnd_error *error) {
+    api_call *call = &self->base.call;
+    horizon_request request = {.time = self->time, .quick = true, .watcher = &(watcher){report_all_done, &call->watcher}};
+    horizon_reading reading;
+    bool passed = horizon_find(call->scene, &request, &reading, NULL) == PND_OK && reading.passed;
+    TRY(watcher_report(&call->watcher, 1, error));
+    if (passed) {
+        result_add_number(call->result, "horizon", reading.time);
+        CALL_NOTE(call, "past the horizon after about t = %.3g s: the error may exceed %.3g %s from there on, so later rows are "
+                  "plausible but no longer a prediction",
+                  reading.time, reading.limit, reading.unit);
+    }
+    text summary = {0};
+    rows_summary(self->source, &summary);
+    if (summary.size)
+        CALL_NOTE(call, "%s", summary.data);
+    text_free(&summary);
+    return PND_OK;
+}
+
+static pnd_status next_row(pnd_rows *base, const double **row, pnd_error *error) {
+    run_rows *self = (run_rows *)base;
+    TRY(watcher_report(&base->call.watcher, rows_fraction(self->source), error));
+    pnd_status status = rows_next(self->source, row, error);
+    if (status == PND_OK && !*row)
+        return conclude(self, error);
+    if (status == PND_BUSY || ++self->turn % ROWS_A_LOOK == 0)
+        explain_if_stiff(self);
+    return status;
+}
+
+static void close_rows(pnd_rows *base) {
+    rows_close(((run_rows *)base)->source);
+}
+
+static void add_usual_plot(pnd_rows *base) {
+    pnd_result *names = result_add_list(base->call.result, "axes");
+    result_add_text(names, NULL, "t");
+    const chain_model *model = sim_chain_model(base->sim);
+    int links = model ? model->links : 0, count = links < USUAL_COORDINATES ? links : USUAL_COORDINATES;
+    for (int i = 0; i < count; i++)
+        result_add_text(names, NULL, "angle%d", 1 + (count > 1 ? i * (links - 1) / (count - 1) : 0));
+    static const char *const others[] = {"x", "y", "cart_x", "u"};
+    for (int i = 0; i < COUNT_OF(others); i++)
+        if (pnd_sim_column(base->sim, others[i]) >= 0)
+            result_add_text(names, NULL, "%s", others[i]);
+}
+
+static pnd_status read_options(const pnd_options *options, rows_request *request, pnd_error *error) {
+    *request = (rows_request){.time = ROWS_DEFAULT_TIME, .every = ROWS_DEFAULT_EVERY};
+    TRY(option_seconds(options, "time", &request->time, error));
+    TRY(option_seconds(options, "every", &request->every, error));
+    TRY(option_switch(options, "impacts", &request->impacts, error));
+    TRY(option_switch(options, "draft", &request->copies.draft, error));
+    if (request->impacts && option_find(options, "every"))
+        return FAIL(error, PND_BAD_ARGUMENT, "choose one of `impacts` and `every`");
+    return option_threads(options, &request->copies.threads, error);
+}
+
+static pnd_status open_rows(api_call *call, const pnd_options *options, void *context, pnd_error *error) {
+    run_rows *self = context;
+    rows_request request;
+    TRY(read_options(options, &request, error));
+    int copies = self->base.groups = scene_int(call->scene, KEY_ENSEMBLE_COUNT);
+    bool has_file = call->hooks.loader && scene_has_law_file(call->scene);
+    if (has_file && copies > MAX_COPIES_OF_A_FILE)
+        return FAIL(error, PND_TOO_LARGE, "ensemble.count is %d; under a C controller it can be at most %d", copies,
+                    MAX_COPIES_OF_A_FILE);
+    if (copies == 1)
+        TRY(call_open_law(call, error));
+    request.outside = call->outside;
+    request.copies.make_law = has_file || call->hooks.controller ? call_make_law : NULL;
+    request.copies.law_context = call;
+    TRY(rows_open(call->scene, &request, &self->source, error));
+    self->time = request.time;
+    self->base.sim = rows_sim(self->source);
+    int columns;
+    rows_columns(self->source, &columns);
+    cursor_describe(&self->base, columns - (copies > 1), (const char *const[]){"copy", ""}, copies > 1);
+    add_usual_plot(&self->base);
+    return PND_OK;
+}
+
+pnd_status pnd_run(const pnd_scene *scene, const pnd_options *options, pnd_rows **made, pnd_error *error) {
+    static const cursor_kind kind = {{"run", "time every impacts draft threads", open_rows}, sizeof(run_rows), next_row, close_rows};
+    return cursor_open(&kind, scene, options, made, error);
+}

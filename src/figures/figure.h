@@ -1,0 +1,50 @@
+/* A page of plots as a list of shapes, in the scene's theme. A front end paints the list:
+ *
+ *     figure sheet = figure_begin(scene, "double", FIGURE_WIDTH, FIGURE_HEIGHT);
+ *     status = figure_lyapunov(&sheet, result, error);
+ *     …paint sheet.list…
+ *     shapes_free(&sheet.list);
+ */
+#pragma once
+
+#include "draw/plot.h"
+#include "scene/scene.h"
+
+#define FIGURE_WIDTH 1600
+#define FIGURE_HEIGHT 1000
+#define FIGURE_TITLE_SIZE 160
+
+typedef struct {
+    const theme *theme;
+    colours_id colours;
+    shapes list;
+    box page;     /* in logical pixels, less a margin */
+    double scale; /* pixels for one logical pixel: a larger figure has larger text */
+    int width, height;
+    const char *name; /* of what it shows, for the title */
+    plot graph;
+    bool plotting;
+} figure;
+
+/* Of `name`, which may be a path or "", the last part is kept by its address. */
+figure figure_begin(const pnd_scene *scene, const char *name, int width, int height);
+
+/* Each of these draws the result of the public call of its name. */
+pnd_status figure_lyapunov(figure *sheet, const pnd_result *result, pnd_error *error);
+pnd_status figure_horizon(figure *sheet, const pnd_result *result, pnd_error *error);
+pnd_status figure_bifurcation(figure *sheet, const pnd_result *result, pnd_error *error);
+pnd_status figure_linearize(figure *sheet, const pnd_result *result, pnd_error *error);
+pnd_status figure_fit(figure *sheet, const pnd_result *result, pnd_error *error);
+
+/* "double: Lyapunov exponents", or the subject alone if there is no name. Returns `out`. */
+const char *figure_title(const figure *sheet, const char *subject, char out[FIGURE_TITLE_SIZE]);
+
+/* Ends the plot before, and begins one in row `row` of `rows`, which share their left and right edges. It fills in the
+ * spec's theme and metrics. What the spec points to must last until the next call or figure_end. */
+plot *figure_plot(figure *sheet, plot_spec spec, int row, int rows);
+
+/* The data area that figure_plot would give. */
+box figure_area(figure *sheet, plot_spec spec, int row, int rows);
+
+/* Ends the last plot, which completes the list. */
+pnd_status figure_end(figure *sheet, pnd_error *error);
