@@ -26,7 +26,7 @@ def includes(root: Path, file: Path) -> Iterator[tuple[int, Path]]:
     """The line and the path from the root of each of the project's own files that `file` includes."""
     text = (root / file).read_text(encoding="utf-8")
     for found in INCLUDE.finditer(text):
-        for folder in (file.parent, "src", "apps"):
+        for folder in (file.parent, Path("src"), Path("apps")):
             path = (root / folder / found[1]).resolve()
             if path.is_file() and path.is_relative_to(root):
                 yield text.count("\n", 0, found.start()) + 1, path.relative_to(root)
