@@ -31,7 +31,7 @@ static void change_speed(void *owner, const action *row) {
     double before = scene_number(lab_scene(self), KEY_VIEW_SPEED);
     double speed = clamp(ldexp(before, row->argument), fmin(SLOWEST, before), fmax(FASTEST, before));
     experiment_change(&self->experiment, CHANGE_QUIETLY, &(key_value){KEY_VIEW_SPEED, speed}, 1);
-    notices_post(&self->notices, LAB_INFO, "Speed %.3g×", speed);
+    notice_set(&self->experiment.notice, LAB_INFO, "Speed %.3g×", speed);
 }
 
 static void cycle(void *owner, const action *row) {
@@ -39,7 +39,7 @@ static void cycle(void *owner, const action *row) {
     key_id id = row->setting;
     int next = (scene_int(lab_scene(self), id) + 1) % ((int)id->high + 1);
     if (experiment_change(&self->experiment, CHANGE_QUIETLY, &(key_value){id, next}, 1) == PND_OK && id->high > 1)
-        notices_post(&self->notices, LAB_INFO, "%s: %s", id->label, id->choices[next]);
+        notice_set(&self->experiment.notice, LAB_INFO, "%s: %s", id->label, id->choices[next]);
 }
 
 /* The ghost is Euler's, or the exact one if the scene's own method is not. */
@@ -160,7 +160,7 @@ static bool perform(lab *self, unsigned id, unsigned key) {
             continue;
         if (row->act != request) {
             pointer_let_go(&self->stage, &self->experiment);
-            notices_dismiss(&self->notices);
+            notice_dismiss(&self->experiment.notice);
         }
         row->act(offers[i].owner, row);
         return true;
@@ -177,8 +177,8 @@ bool lab_key(lab *self, unsigned key) {
     if (perform(self, LAB_NOTHING, key) || (key == LAB_KEY_ENTER && perform(self, LAB_RESET, 0)))
         return true;
     if (key == 'x')
-        notices_post(&self->notices, LAB_INFO, "The explorer needs %s.",
-                     self->stage.coarse ? "the window or the page" : "a chain of a few links with no control law");
+        notice_set(&self->experiment.notice, LAB_INFO, "The explorer needs %s.",
+                   self->stage.coarse ? "the window or the page" : "a chain of a few links with no control law");
     return key == 'x';
 }
 

@@ -60,11 +60,8 @@ pnd_status lab_create(const pnd_scene *scene, const char *name, const lab_host *
     lab *self = calloc(1, sizeof *self);
     if (!self)
         return FAIL_NO_MEMORY(error);
-    self->experiment = (experiment){.host = host ? *host : (lab_host){0},
-                                    .systems = LAB_SYSTEMS,
-                                    .notices = &self->notices,
-                                    .changed = follow_change,
-                                    .context = self};
+    self->experiment = (experiment){
+        .host = host ? *host : (lab_host){0}, .systems = LAB_SYSTEMS, .changed = follow_change, .context = self};
     if (self->experiment.host.threads < 1)
         self->experiment.host.threads = 1;
     pnd_status status = lab_open(self, scene, name, error);
@@ -82,7 +79,7 @@ void lab_free(lab *self) {
     explorer_free(self->explorer.map);
     shapes_free(&self->list);
     glow_free(&self->ensemble_light);
-    glow_free(&self->exposure.sheet);
+    glow_free(&self->exposure.image);
     replay_free(&self->replay);
     free(self);
 }
@@ -105,7 +102,7 @@ pnd_status lab_show_recording(lab *self, const double *times, const double *angl
 
 void lab_tick(lab *self, double elapsed) {
     elapsed = clamp(elapsed, 0, 1e6);
-    notices_age(&self->notices, elapsed);
+    notice_age(&self->experiment.notice, elapsed);
     deadline limit = playback_tick(&self->playback, &self->experiment, elapsed);
     /* With no clock to stop it, one slice a tick lets the picture fill in all the same. */
     while (explorer_panel_is_busy(&self->explorer)) {

@@ -16,7 +16,6 @@ struct lab {
     char name[128];
     experiment experiment;
     playback playback;
-    notices notices;
     stage stage;
 
     explorer_panel explorer;
@@ -31,7 +30,7 @@ struct lab {
     lab_action actions[MAX_ACTIONS];
     lab_pair hints[MAX_PAIRS], help[MAX_PAIRS];
     lab_status status;
-    notice shown;
+    notice pinned, shown;
     lab_action_id requests[MAX_REQUESTS];
     int request_count;
 };

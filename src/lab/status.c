@@ -38,11 +38,11 @@ const lab_pair *lab_help(lab *self, int *count) {
 }
 
 void lab_notify(lab *self, lab_severity severity, const char *message) {
-    notices_post(&self->notices, severity, "%s", message);
+    notice_set(&self->experiment.notice, severity, "%s", message);
 }
 
 void lab_pin_notice(lab *self, lab_severity severity, const char *message) {
-    notice_set(&self->notices.pinned, severity, "%s", message ? message : "");
+    notice_set(&self->pinned, severity, "%s", message ? message : "");
 }
 
 static void explain_slowness(const experiment *of, double share, notice *to) {
@@ -55,9 +55,10 @@ static void explain_slowness(const experiment *of, double share, notice *to) {
 }
 
 /* Errors come first, then what was just said, then lasting conditions. */
-static void choose_notice(const experiment *of, const playback *clock, lab_mode mode, notice *to) {
+static void choose_notice(const experiment *of, const playback *clock, lab_mode mode, const notice *pinned,
+                          notice *to) {
     const trial *all = &of->trial;
-    const notice *passing = &of->notices->passing, *pinned = &of->notices->pinned;
+    const notice *passing = &of->notice;
     bool running = experiment_is_running(of);
     if (passing->text[0] && passing->severity != LAB_INFO)
         *to = *passing;
@@ -81,22 +82,19 @@ static void choose_notice(const experiment *of, const playback *clock, lab_mode 
     else if (mode.warning)
         notice_set(to, LAB_WARNING, "%s", mode.warning);
     else
-        *to = (notice){"", LAB_INFO};
+        *to = (notice){0};
 }
 
 const lab_status *lab_state(lab *self) {
     const experiment *of = &self->experiment;
     const pointer_state *pointer = &self->stage.pointer;
     lab_mode mode = of->system->mode(of);
-    choose_notice(of, &self->playback, mode, &self->shown);
+    choose_notice(of, &self->playback, mode, &self->pinned, &self->shown);
     const char *plain = of->paused ? "Paused" : experiment_is_running(of) || of->held ? "Running" : "Stopped";
     bool aiming = box_holds(self->explorer.area, pointer->at) || (pointer->present && mode.aiming);
     lab_cursor cursor = aiming ? LAB_CURSOR_CROSS : pointer->part != NO_PART ? LAB_CURSOR_HAND : LAB_CURSOR_ARROW;
-    self->status = (lab_status){mode.name ? mode.name : plain,
-                                self->shown.text,
-                                self->shown.severity,
-                                cursor,
-                                of->paused,
-                                (uint32_t)scene_int(of->scene, KEY_VIEW_THEME)};
+    uint32_t look = (uint32_t)scene_int(of->scene, KEY_VIEW_THEME);
+    self->status =
+        (lab_status){mode.name ? mode.name : plain, self->shown.text, self->shown.severity, cursor, of->paused, look};
     return &self->status;
 }

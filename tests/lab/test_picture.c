@@ -35,7 +35,7 @@ TEST(the_trail_is_smooth_and_on_the_path_at_a_low_frame_rate) {
     const trail *path = &self->experiment.trial.main.path;
     assert_between(path->count, 500, 2500);
     for (int i = 1; i < path->count; i++) {
-        trail_point a = path->points[i - 1], b = path->points[i];
+        trail_sample a = path->points[i - 1], b = path->points[i];
         assert_near(hypot((a.x + b.x) / 2.0, (a.y + b.y) / 2.0), 1, 5e-4);
     }
     lab_free(self);
@@ -214,17 +214,17 @@ TEST(a_frame_built_on_earlier_ones_matches_one_drawn_afresh) {
             require(t < 310 && lab_advance(self, ++t, NULL, NULL) == PND_OK);
             lab_draw(self, &FRAME);
         } while (self->exposure.lines - lines > 1000);
-        const glow *sheet = &self->exposure.sheet;
-        int bytes = 4 * sheet->width * sheet->height;
+        const glow *image = &self->exposure.image;
+        int bytes = 4 * image->width * image->height;
         uint8_t *built = malloc((size_t)bytes);
         require(built);
-        memcpy(built, sheet->rgba, (size_t)bytes);
+        memcpy(built, image->rgba, (size_t)bytes);
         lab_draw(self, &SCREEN);
         lab_draw(self, &FRAME);
-        require(4 * sheet->width * sheet->height == bytes);
+        require(4 * image->width * image->height == bytes);
         int most = 0, brightest = 0;
         for (int k = 0; k < bytes; k++) {
-            most = (int)fmax(most, abs(built[k] - sheet->rgba[k]));
+            most = (int)fmax(most, abs(built[k] - image->rgba[k]));
             brightest = k % 4 == 3 ? brightest : (int)fmax(brightest, built[k]);
         }
         assert_between(most, 0, 8);

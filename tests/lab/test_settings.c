@@ -136,6 +136,18 @@ TEST(a_built_in_scene_keeps_the_theme_and_a_bad_one_changes_nothing) {
     lab_free(self);
 }
 
+TEST(a_system_with_no_part_in_the_lab_is_refused) {
+    pnd_error error;
+    lab *self = open_lab(DOUBLE);
+    self->experiment.systems = (const lab_system *const[]){self->experiment.system, NULL};
+    assert_int_equal(lab_set(self, "world.system", "ball", &error), PND_UNSUPPORTED);
+    assert_string_equal(lab_state(self)->notice, "the lab cannot show world.system = ball");
+    play(self, 1);
+    assert_near(lab_time(self), 1, 0);
+    assert_non_null(readout(self, "Angle 2"));
+    lab_free(self);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slider_acts_on_the_running_state),
@@ -146,6 +158,7 @@ int main(void) {
         cmocka_unit_test(a_rod_stays_uniform_when_its_length_and_mass_change),
         cmocka_unit_test(no_two_actions_share_a_key_or_an_id),
         cmocka_unit_test(a_built_in_scene_keeps_the_theme_and_a_bad_one_changes_nothing),
+        cmocka_unit_test(a_system_with_no_part_in_the_lab_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -108,7 +108,7 @@ static pnd_status adopt(experiment *of, pnd_scene *scene, change_kind kind, pnd_
     pnd_scene_free(old);
     of->trial.ghost.memory = scene_number(scene, KEY_VIEW_FADE);
     of->trial.main.memory = scene_int(scene, KEY_VIEW_TRAIL) == TRAIL_STAY ? INFINITY : of->trial.ghost.memory;
-    notices_dismiss(of->notices);
+    notice_dismiss(&of->notice);
     of->changed(of->context, !goes_on);
     return PND_OK;
 }
@@ -127,7 +127,7 @@ pnd_status experiment_commit(experiment *of, pnd_scene *edited, change_kind kind
         status = adopt(of, edited, kind, cause);
     if (status != PND_OK) {
         pnd_scene_free(edited);
-        notices_post(of->notices, LAB_ERROR, "%s", cause->text);
+        notice_set(&of->notice, LAB_ERROR, "%s", cause->text);
     }
     return status;
 }

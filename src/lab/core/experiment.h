@@ -2,14 +2,13 @@
 #pragma once
 
 #include "lab/core/failsafe.h"
-#include "lab/core/notices.h"
+#include "lab/core/notice.h"
 #include "lab/core/trial.h"
 
-/* Start from {0} with the first five set, and open a scene. */
+/* Start from {0} with the first four set, and open a scene. */
 struct experiment {
     lab_host host;
-    const lab_system *const *systems; /* those that the lab can show; ends with NULL */
-    notices *notices;
+    const lab_system *const *systems;               /* those that the lab can show; ends with NULL */
     void (*changed)(void *context, bool restarted); /* called once a scene has been adopted */
     void *context;
 
@@ -18,6 +17,7 @@ struct experiment {
     void *own; /* the system's */
     failsafe law;
     trial trial;
+    notice notice;     /* on the latest thing that the user did; it passes */
     bool paused, held; /* by the user; by the pointer */
 };
 

@@ -11,25 +11,25 @@
 
 typedef int32_t whole_light __attribute__((vector_size(16)));
 
-bool glow_begin(glow *sheet, box area, float density, bool film) {
-    if (sheet->kept)
-        memset(sheet->sums, 0, (size_t)sheet->width * (size_t)sheet->height * sizeof *sheet->sums);
-    sheet->kept = false;
+bool glow_begin(glow *image, box area, float density, bool film) {
+    if (image->kept)
+        memset(image->sums, 0, (size_t)image->width * (size_t)image->height * sizeof *image->sums);
+    image->kept = false;
     float left = floorf(area.x * density) / density, top = floorf(area.y * density) / density;
     density /= ceilf(density * sqrtf((area.width + 1) * (area.height + 1) / (film ? FILM_PIXELS : LIVE_PIXELS)));
-    sheet->width = (int)(area.width * density) + 2;
-    sheet->height = (int)(area.height * density) + 2;
-    sheet->area = (box){left, top, (float)sheet->width / density, (float)sheet->height / density};
-    sheet->density = density;
+    image->width = (int)(area.width * density) + 2;
+    image->height = (int)(area.height * density) + 2;
+    image->area = (box){left, top, (float)image->width / density, (float)image->height / density};
+    image->density = density;
 
-    int pixels = sheet->width * sheet->height;
-    if (pixels > sheet->capacity) {
-        free(sheet->sums);
-        sheet->sums = calloc((size_t)pixels, sizeof(glow_light) + 4);
-        sheet->capacity = sheet->sums ? pixels : 0;
-        sheet->rgba = sheet->sums ? (uint8_t *)(sheet->sums + pixels) : NULL;
+    int pixels = image->width * image->height;
+    if (pixels > image->capacity) {
+        free(image->sums);
+        image->sums = calloc((size_t)pixels, sizeof(glow_light) + 4);
+        image->capacity = image->sums ? pixels : 0;
+        image->rgba = image->sums ? (uint8_t *)(image->sums + pixels) : NULL;
     }
-    return sheet->sums != NULL;
+    return image->sums != NULL;
 }
 
 glow_light glow_light_of(colour ink, float weight) {
@@ -38,19 +38,19 @@ glow_light glow_light_of(colour ink, float weight) {
 
 /* To the image's own coordinates, in which whole numbers are the centres of pixels. False if it is near the edge or
  * past it. */
-static bool to_image(const glow *sheet, point *at) {
-    at->x = (at->x - sheet->area.x) * sheet->density - 0.5F;
-    at->y = (at->y - sheet->area.y) * sheet->density - 0.5F;
-    return at->x >= 1 && at->y >= 1 && at->x < (float)sheet->width - 2 && at->y < (float)sheet->height - 2;
+static bool to_image(const glow *image, point *at) {
+    at->x = (at->x - image->area.x) * image->density - 0.5F;
+    at->y = (at->y - image->area.y) * image->density - 0.5F;
+    return at->x >= 1 && at->y >= 1 && at->x < (float)image->width - 2 && at->y < (float)image->height - 2;
 }
 
-void glow_line(glow *sheet, point from, point to, glow_light light) {
-    if (!to_image(sheet, &from) || !to_image(sheet, &to))
+void glow_line(glow *image, point from, point to, glow_light light) {
+    if (!to_image(image, &from) || !to_image(image, &to))
         return;
     /* Walks along x, which a steep line swaps with y, sharing the light between the two nearest pixels. */
     bool steep = fabsf(to.y - from.y) > fabsf(to.x - from.x);
     point a = steep ? (point){from.y, from.x} : from, b = steep ? (point){to.y, to.x} : to;
-    int along = steep ? sheet->width : 1, across = steep ? 1 : sheet->width;
+    int along = steep ? image->width : 1, across = steep ? 1 : image->width;
     float low = fminf(a.x, b.x), high = fmaxf(a.x, b.x);
     if (high - low < 1e-3F)
         return;
@@ -63,37 +63,37 @@ void glow_line(glow *sheet, point from, point to, glow_light light) {
         if (x == first || x == last) /* an end covers only part of its pixel */
             share *= fminf((float)x + 0.5F, high) - fmaxf((float)x - 0.5F, low);
         int row = (int)y;
-        glow_light *nearest = sheet->sums + x * along + row * across, beyond = share * (y - (float)row);
+        glow_light *nearest = image->sums + x * along + row * across, beyond = share * (y - (float)row);
         nearest[0] += share - beyond;
         nearest[across] += beyond;
     }
 }
 
-void glow_stroke(glow *sheet, point from, point to, float width, glow_light light) {
+void glow_stroke(glow *image, point from, point to, float width, glow_light light) {
     int lines = (int)ceilf(width);
     if (lines <= 1) {
-        glow_line(sheet, from, to, light * width);
+        glow_line(image, from, to, light * width);
         return;
     }
     /* Lines a pixel wide lie side by side, the outer two flush with the edges. */
-    float dx = to.x - from.x, dy = to.y - from.y, length = sqrtf(dx * dx + dy * dy) * sheet->density;
+    float dx = to.x - from.x, dy = to.y - from.y, length = sqrtf(dx * dx + dy * dy) * image->density;
     for (int i = 0; i < lines && length > 0; i++) {
-        float aside = (width - 1) * ((float)i / (float)(lines - 1) - 0.5F) / length;
-        glow_line(sheet, (point){from.x - aside * dy, from.y + aside * dx},
-                  (point){to.x - aside * dy, to.y + aside * dx}, light * (width / (float)lines));
+        float offset = (width - 1) * ((float)i / (float)(lines - 1) - 0.5F) / length;
+        glow_line(image, (point){from.x - offset * dy, from.y + offset * dx},
+                  (point){to.x - offset * dy, to.y + offset * dx}, light * (width / (float)lines));
     }
 }
 
-void glow_dot(glow *sheet, point at, glow_light light) {
-    if (!to_image(sheet, &at))
+void glow_dot(glow *image, point at, glow_light light) {
+    if (!to_image(image, &at))
         return;
     int x = (int)at.x, y = (int)at.y;
     float right = at.x - (float)x, down = at.y - (float)y;
-    glow_light *corner = sheet->sums + y * sheet->width + x;
+    glow_light *corner = image->sums + y * image->width + x;
     corner[0] += light * ((1 - right) * (1 - down));
     corner[1] += light * (right * (1 - down));
-    corner[sheet->width] += light * ((1 - right) * down);
-    corner[sheet->width + 1] += light * (right * down);
+    corner[image->width] += light * ((1 - right) * down);
+    corner[image->width + 1] += light * (right * down);
 }
 
 /* Red, green, blue and opacity, from 0 to 255. */
@@ -114,10 +114,10 @@ static inline glow_light tone_of(glow_light sum, glow_tone tone) {
     return mean;
 }
 
-void glow_end(glow *sheet, glow_tone tone, bool keep, shapes *list) {
-    glow_light *sums = sheet->sums;
-    uint8_t *rgba = sheet->rgba;
-    int pixels = sheet->width * sheet->height;
+void glow_end(glow *image, glow_tone tone, bool keep, shapes *list) {
+    glow_light *sums = image->sums;
+    uint8_t *rgba = image->rgba;
+    int pixels = image->width * image->height;
     memset(rgba, 0, (size_t)pixels * 4);
     for (int i = 0; i < pixels; i++) {
         if (sums[i][3] == 0)
@@ -128,14 +128,14 @@ void glow_end(glow *sheet, glow_tone tone, bool keep, shapes *list) {
         if (!keep)
             sums[i] = (glow_light){0};
     }
-    sheet->kept = keep;
-    uint32_t image = list->count;
-    shapes_image(list, sheet->area, (shape_image){sheet->rgba, sheet->width, sheet->height});
-    if (tone == GLOW_ADDED && list->count > image)
-        list->items[image].flags |= SHAPE_ADDITIVE;
+    image->kept = keep;
+    uint32_t shown = list->count;
+    shapes_image(list, image->area, (shape_image){image->rgba, image->width, image->height});
+    if (tone == GLOW_ADDED && list->count > shown)
+        list->items[shown].flags |= SHAPE_ADDITIVE;
 }
 
-void glow_free(glow *sheet) {
-    free(sheet->sums);
-    *sheet = (glow){0};
+void glow_free(glow *image) {
+    free(image->sums);
+    *image = (glow){0};
 }

@@ -19,14 +19,14 @@ typedef struct {
 
 /* Begins a picture over about `area`, on the device's pixels or, where those are too many, on whole blocks of them. A
  * film may have more. False when out of memory. */
-bool glow_begin(glow *sheet, box area, float density, bool film);
+bool glow_begin(glow *image, box area, float density, bool film);
 
 glow_light glow_light_of(colour ink, float weight);
 /* A line's weight is for each pixel of its length. What lies outside the picture is left out. */
-void glow_line(glow *sheet, point from, point to, glow_light light);
+void glow_line(glow *image, point from, point to, glow_light light);
 /* The same weight for each pixel of a width, which is in pixels of the image. */
-void glow_stroke(glow *sheet, point from, point to, float width, glow_light light);
-void glow_dot(glow *sheet, point at, glow_light light);
+void glow_stroke(glow *image, point from, point to, float width, glow_light light);
+void glow_dot(glow *image, point at, glow_light light);
 
 typedef enum {
     GLOW_SOFT,    /* a pixel of weight 1 is half opaque */
@@ -36,5 +36,5 @@ typedef enum {
 } glow_tone;
 
 /* Shows the picture. If it is to be kept, more may be added and shown, until the next glow_begin. */
-void glow_end(glow *sheet, glow_tone tone, bool keep, shapes *list);
-void glow_free(glow *sheet);
+void glow_end(glow *image, glow_tone tone, bool keep, shapes *list);
+void glow_free(glow *image);

@@ -41,7 +41,7 @@ void pointer_event(stage *on, experiment *of, lab_pointer_kind kind, lab_button 
     if (kind == LAB_POINTER_UP && button == LAB_BUTTON_LEFT) {
         pointer_let_go(on, of);
     } else if (kind == LAB_POINTER_DOWN && pointer->present && !of->held) {
-        notices_dismiss(of->notices);
+        notice_dismiss(&of->notice);
         pointer->pressed_at = pointer->at;
         pointer->pressed_place = pointer->place;
         pointer->moved = false;

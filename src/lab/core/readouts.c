@@ -3,28 +3,26 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static void add_text(readouts *list, const char *label, int number, const char *format, ...) PRINTF_LIKE(4, 5);
-static void add_text(readouts *list, const char *label, int number, const char *format, ...) {
-    int row = list->count++;
+static void add_text(readouts *list, unsigned flags, const char *label, int number, const char *format, ...)
+    PRINTF_LIKE(5, 6);
+static void add_text(readouts *list, unsigned flags, const char *label, int number, const char *format, ...) {
+    int row = list->count < MAX_READOUTS ? list->count++ : MAX_READOUTS - 1;
     char *name = list->strings[row].label, *value = list->strings[row].text;
     snprintf(name, sizeof list->strings[row].label, number ? "%s %d" : "%s", label, number);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(value, sizeof list->strings[row].text, format, arguments);
     va_end(arguments);
-    list->rows[row] = (lab_readout){name, value, 0};
+    list->rows[row] = (lab_readout){name, value, flags};
 }
 
-void readouts_flag(readouts *list, unsigned flags) {
-    list->rows[list->count - 1].flags |= flags;
-}
-
-void readouts_add(readouts *list, const char *label, int number, double value, int decimals, const char *unit) {
+void readouts_add(readouts *list, unsigned flags, const char *label, int number, double value, int decimals,
+                  const char *unit) {
     double least = 0.5;
     for (int i = 0; i < decimals; i++)
         least /= 10;
     /* A value that rounds to zero shows no sign, which would only flicker. */
-    add_text(list, label, number, fabs(value) < 1e5 ? "%.*f%s" : "%.*e%s", fabs(value) < 1e5 ? decimals : 1,
+    add_text(list, flags, label, number, fabs(value) < 1e5 ? "%.*f%s" : "%.*e%s", fabs(value) < 1e5 ? decimals : 1,
              fabs(value) <= least ? 0 : value, unit);
 }
 
@@ -32,48 +30,45 @@ void readouts_add_law(readouts *list, const pnd_sim *sim, const char *unit) {
     const law *in_charge = sim_law(sim);
     if (!in_charge)
         return;
-    readouts_add(list, "u", 0, sim_input(sim), 2, unit);
-    if (in_charge->phase && in_charge->phase(in_charge)) {
-        add_text(list, "Law", 0, "%s", in_charge->phase(in_charge));
-        readouts_flag(list, LAB_READOUT_BESIDE | LAB_READOUT_STATUS);
-    }
+    readouts_add(list, 0, "u", 0, sim_input(sim), 2, unit);
+    if (in_charge->phase && in_charge->phase(in_charge))
+        add_text(list, LAB_READOUT_BESIDE | LAB_READOUT_STATUS, "Law", 0, "%s", in_charge->phase(in_charge));
 }
 
-static void add_energy_change(readouts *list, const char *label, const trajectory *of) {
+static void add_energy_change(readouts *list, unsigned flags, const char *label, const trajectory *of) {
     double change = trajectory_energy(of) - of->energy;
     if (change != 0 && fabs(change) < 0.01)
-        add_text(list, label, 0, "%.1e J", change);
+        add_text(list, flags, label, 0, "%.1e J", change);
     else
-        readouts_add(list, label, 0, change, fabs(change) >= 100 || change == 0 ? 0 : 2, " J");
+        readouts_add(list, flags, label, 0, change, fabs(change) >= 100 || change == 0 ? 0 : 2, " J");
 }
 
 static void add_energies(readouts *list, const trial *of) {
     const trajectory *main = &of->main;
     double potential = sim_potential(main->sim);
     bool conserved = sim_conserves_energy(main->sim);
-    add_energy_change(list, conserved ? "Energy error" : "Energy change", main);
-    if (of->ghost.sim) {
-        add_energy_change(list, conserved ? "Ghost's error" : "Ghost's change", &of->ghost);
-        readouts_flag(list, LAB_READOUT_BESIDE);
-    }
-    readouts_add(list, "Kinetic", 0, trajectory_energy(main) - potential, 3, " J");
-    readouts_add(list, "Potential", 0, potential, 3, " J");
-    readouts_flag(list, LAB_READOUT_BESIDE);
+    add_energy_change(list, 0, conserved ? "Energy error" : "Energy change", main);
+    if (of->ghost.sim)
+        add_energy_change(list, LAB_READOUT_BESIDE, conserved ? "Ghost's error" : "Ghost's change", &of->ghost);
+    readouts_add(list, 0, "Kinetic", 0, trajectory_energy(main) - potential, 3, " J");
+    readouts_add(list, LAB_READOUT_BESIDE, "Potential", 0, potential, 3, " J");
 }
 
 static void add_horizon(readouts *list, const trial *of, double speed) {
     const horizon_reading *reading = &of->reading;
+    unsigned flags = LAB_READOUT_STATUS | LAB_READOUT_PHRASE;
     if (!of->measuring) {
-        add_text(list, "Horizon", 0, trial_time(of) == 0 ? "exact at the start" : "accuracy counted from here on");
+        add_text(list, flags, "Horizon", 0,
+                 trial_time(of) == 0 ? "exact at the start" : "accuracy counted from here on");
     } else if (!reading->known) {
-        add_text(list, "Horizon", 0, "accuracy not known for this run");
+        add_text(list, flags, "Horizon", 0, "accuracy not known for this run");
     } else if (reading->passed) {
-        add_text(list, "Horizon", 0, "past the horizon: plausible, no longer a prediction");
+        add_text(list, flags, "Horizon", 0, "past the horizon: plausible, no longer a prediction");
     } else {
         int exponent = -15;
         for (double bound = 1e-15; bound < reading->error && exponent < 99; exponent++) // NOLINT: a short count
             bound *= 10;
-        add_text(list, "Horizon", 0,
+        add_text(list, flags, "Horizon", 0,
                  reading->time < trial_time(of) - 0.25 * speed ? "accurate to 1e%d %s up to %.1f s"
                                                                : "accurate to 1e%d %s",
                  exponent, reading->unit, reading->time);
@@ -82,15 +77,12 @@ static void add_horizon(readouts *list, const trial *of, double speed) {
 
 void readouts_gather(readouts *list, const trial *of, double speed) {
     list->count = 0;
-    readouts_add(list, "Time", 0, trial_time(of), 2, " s");
-    if (speed != 1) {
-        add_text(list, "Playback", 0, "%.3g×", speed);
-        readouts_flag(list, LAB_READOUT_BESIDE | LAB_READOUT_STATUS);
-    }
+    readouts_add(list, 0, "Time", 0, trial_time(of), 2, " s");
+    if (speed != 1)
+        add_text(list, LAB_READOUT_BESIDE | LAB_READOUT_STATUS, "Playback", 0, "%.3g×", speed);
     if (of->main.sim) {
         of->main.system->add_readouts(&of->main, list);
         add_energies(list, of);
     }
     add_horizon(list, of, speed);
-    readouts_flag(list, LAB_READOUT_STATUS | LAB_READOUT_PHRASE);
 }

@@ -16,9 +16,8 @@ typedef struct readouts {
 /* Lists the time, the system's own readouts, the energies and the horizon. `speed` is view.speed. */
 void readouts_gather(readouts *list, const trial *of, double speed);
 
-/* `number` follows the label unless it is 0. */
-void readouts_add(readouts *list, const char *label, int number, double value, int decimals, const char *unit);
-/* Adds LAB_READOUT flags to the latest. */
-void readouts_flag(readouts *list, unsigned flags);
+/* `flags` are LAB_READOUT's. `number` follows the label unless it is 0. */
+void readouts_add(readouts *list, unsigned flags, const char *label, int number, double value, int decimals,
+                  const char *unit);
 /* The input u, and beside it what the law is doing. Nothing if there is no law. */
 void readouts_add_law(readouts *list, const pnd_sim *sim, const char *unit);

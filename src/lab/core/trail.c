@@ -15,13 +15,13 @@
 #define GRID 128            /* cells a side, for measuring how a trail covers the stage */
 #define SHORTEST_BAND 0.125 /* s */
 
-static planar place_of(trail_point point_in_time) {
-    return (planar){point_in_time.x, point_in_time.y};
+static planar place_of(trail_sample sample) {
+    return (planar){sample.x, sample.y};
 }
 
 /* Appends, or moves the last point on if the path to it is straight enough. */
-static void append(trail *path, trail_point next, double size) {
-    trail_point *points = path->points;
+static void append(trail *path, trail_sample next, double size) {
+    trail_sample *points = path->points;
     int count = path->count;
     if (count >= 2 && size > 0) {
         path->strayed += distance_to_edge(place_of(points[count - 1]), place_of(points[count - 2]), place_of(next));
@@ -62,7 +62,7 @@ static bool make_room(trail *path, double size) {
 
 void trail_add(trail *path, double t, planar at, double size) {
     if (make_room(path, size))
-        append(path, (trail_point){t, (float)clamp(at.x, -1e30, 1e30), (float)clamp(at.y, -1e30, 1e30)}, size);
+        append(path, (trail_sample){t, (float)clamp(at.x, -1e30, 1e30), (float)clamp(at.y, -1e30, 1e30)}, size);
 }
 
 void trail_forget(trail *path, double t) {
@@ -83,20 +83,20 @@ void trail_free(trail *path) {
 /* Walks along a trail, and on to its head. */
 typedef struct {
     const trail *path;
-    trail_point head;
+    trail_sample head;
     int next; /* the first point after the time reached */
 } walker;
 
-static trail_point point_at(const walker *walk, int index) {
+static trail_sample sample_at(const walker *walk, int index) {
     return index < walk->path->count ? walk->path->points[index] : walk->head;
 }
 
 /* Goes on to time t and gives the place there. With a stage, adds the points on the way to its latest path. */
 static planar walk_to(walker *walk, double t, const stage *on) {
-    for (; walk->next < walk->path->count && point_at(walk, walk->next).t <= t; walk->next++)
+    for (; walk->next < walk->path->count && sample_at(walk, walk->next).t <= t; walk->next++)
         if (on)
-            shapes_point(on->list, stage_point(on, place_of(point_at(walk, walk->next))));
-    trail_point before = point_at(walk, walk->next - 1), after = point_at(walk, walk->next);
+            shapes_point(on->list, stage_point(on, place_of(sample_at(walk, walk->next))));
+    trail_sample before = sample_at(walk, walk->next - 1), after = sample_at(walk, walk->next);
     double share = after.t > before.t ? clamp((t - before.t) / (after.t - before.t), 0, 1) : 1;
     return planar_moved(place_of(before), share, planar_minus(place_of(after), place_of(before)));
 }
@@ -152,7 +152,7 @@ static double measure_cover(const walker *walk, const stage *on, box *used) {
     double length = 0; /* in cells */
     point last = {0, 0};
     for (int i = 0; i <= walk->path->count; i++) {
-        point at = stage_point(on, place_of(point_at(walk, i)));
+        point at = stage_point(on, place_of(sample_at(walk, i)));
         at = (point){(at.x - area.x) / cell, (at.y - area.y) / cell};
         float dx = i ? last.x - at.x : 0, dy = i ? last.y - at.y : 0, span = sqrtf(dx * dx + dy * dy);
         for (int step = 0; step < GRID && (float)step < span; step++)
@@ -181,7 +181,7 @@ static double opacity_for(const stage *on, double cover) {
 }
 
 static void draw_strokes(walker walk, const stage *on, double cover, double from, double band) {
-    double now = walk.head.t, span = now - point_at(&walk, 0).t;
+    double now = walk.head.t, span = now - sample_at(&walk, 0).t;
     for (int i = 0; i * band < now - from; i++)
         draw_band(&walk, on, from + i * band, fmin(from + (i + 1) * band, now), thickness_for(on, cover),
                   colour_fade(stage_colour(on, age_share(now - from - i * band, span)),
@@ -189,37 +189,37 @@ static void draw_strokes(walker walk, const stage *on, double cover, double from
                   on->theme->dark && !on->coarse ? SHAPE_ADDITIVE : 0);
 }
 
-/* Adds the lines up to point `last` to the sheet. */
+/* Adds the lines up to point `last` to the image. */
 static void expose(trail_exposure *of, const walker *walk, const stage *on, int last) {
-    double opacity = opacity_for(on, of->cover), span = walk->head.t - point_at(walk, 0).t, coloured = -INFINITY;
+    double opacity = opacity_for(on, of->cover), span = walk->head.t - sample_at(walk, 0).t, coloured = -INFINITY;
     double stroke = fmax(opacity, FAINTEST);
     float weight = (float)(of->as_light      ? opacity * (2.6 + 8 * opacity)
                            : on->theme->dark ? stroke
                                              : stroke * (1 + stroke / 2));
-    float width = thickness_for(on, of->cover) * of->sheet.density;
+    float width = thickness_for(on, of->cover) * of->image.density;
     glow_light light = {0};
-    point from = stage_point(on, place_of(point_at(walk, of->reached)));
+    point from = stage_point(on, place_of(sample_at(walk, of->reached)));
     for (; of->reached < last; of->lines++) {
-        trail_point next = point_at(walk, ++of->reached);
+        trail_sample next = sample_at(walk, ++of->reached);
         if (next.t > coloured + span / 256) {
             coloured = next.t;
             light = glow_light_of(stage_colour(on, age_share(walk->head.t - next.t, span)), weight);
         }
         point to = stage_point(on, place_of(next));
         if (of->as_light)
-            glow_line(&of->sheet, from, to, light * width);
+            glow_line(&of->image, from, to, light * width);
         else
-            glow_stroke(&of->sheet, from, to, width, light);
+            glow_stroke(&of->image, from, to, width, light);
         from = to;
     }
-    of->reached_time = point_at(walk, last).t;
+    of->reached_time = sample_at(walk, last).t;
 }
 
-/* In a film the last point, which may yet move, is kept off the sheet, and the trail ends in a stroke. */
+/* In a film the last point, which may yet move, is kept off the image, and the trail ends in a stroke. */
 static void draw_exposure(trail_exposure *of, walker walk, const stage *on) {
     bool dark = on->theme->dark;
     expose(of, &walk, on, walk.path->count - (on->moving ? 2 : 0));
-    glow_end(&of->sheet, of->as_light ? (dark ? GLOW_BURNING : GLOW_SOFT) : (dark ? GLOW_ADDED : GLOW_LAID), on->moving,
+    glow_end(&of->image, of->as_light ? (dark ? GLOW_BURNING : GLOW_SOFT) : (dark ? GLOW_ADDED : GLOW_LAID), on->moving,
              on->list);
     walk.next = of->reached + 1;
     if (on->moving)
@@ -232,15 +232,15 @@ static bool looks_the_same(const stage *a, const stage *b) {
            a->area.width == b->area.width && a->area.height == b->area.height;
 }
 
-/* Whether the sheet of an earlier frame will do for this one. As it is begun anew only when the trail has grown by a
+/* Whether the image of an earlier frame will do for this one. As it is begun anew only when the trail has grown by a
  * fixed share, a whole film draws each line about 1 / GROWTH times, however long it is. */
 static bool can_go_on(const trail_exposure *of, const walker *walk, const stage *on) {
     const trail *path = walk->path;
-    if (!on->moving || !of->sheet.kept || !looks_the_same(&of->on, on) || of->reached > path->count - 2 ||
+    if (!on->moving || !of->image.kept || !looks_the_same(&of->on, on) || of->reached > path->count - 2 ||
         path->points[of->reached].t != of->reached_time || walk->head.t - path->points[0].t > (1 + GROWTH) * of->span)
         return false;
-    box all = of->sheet.area;
-    float rim = 2 / of->sheet.density + on->pen;
+    box all = of->image.area;
+    float rim = 2 / of->image.density + on->pen;
     box inner = {all.x + rim, all.y + rim, all.width - 2 * rim, all.height - 2 * rim};
     for (int i = of->reached + 1; i < path->count; i++)
         if (!box_holds(inner, stage_point(on, place_of(path->points[i]))))
@@ -255,12 +255,12 @@ static void draw_staying(walker walk, const stage *on, trail_exposure *exposure)
         return;
     }
     box used;
-    double cover = measure_cover(&walk, on, &used), first = point_at(&walk, 0).t, span = walk.head.t - first;
+    double cover = measure_cover(&walk, on, &used), first = sample_at(&walk, 0).t, span = walk.head.t - first;
     bool many = walk.path->count > LIVE_STROKES;
     bool as_light = walk.path->whole ? opacity_for(on, cover) < FAINTEST && walk.path->count > FILM_STROKES : many;
     if ((as_light || (on->moving && (many || cover > 1))) && !on->coarse &&
-        glow_begin(&exposure->sheet, used, on->density, on->film)) {
-        *exposure = (trail_exposure){exposure->sheet, *on, span, cover, as_light, .lines = exposure->lines};
+        glow_begin(&exposure->image, used, on->density, on->film)) {
+        *exposure = (trail_exposure){exposure->image, *on, span, cover, as_light, .lines = exposure->lines};
         draw_exposure(exposure, walk, on);
         return;
     }
@@ -286,7 +286,7 @@ void trail_draw(const trail *path, const stage *on, trail_look look) {
 void trail_draw_marks(const trail *path, const stage *on, trail_look look) {
     int shown = 0; /* the opacity of the dots begun last, in sixteenths */
     for (int i = 0; i < path->count; i++) {
-        trail_point mark = path->points[i];
+        trail_sample mark = path->points[i];
         int level = look.fade > 0 ? (int)ceil(16 * clamp(1 - (look.now - mark.t) / look.fade, 0, 1)) : 16;
         if (level == 0)
             continue;

@@ -10,12 +10,12 @@
 typedef struct {
     double t;   /* s */
     float x, y; /* m */
-} trail_point;
+} trail_sample;
 
 /* Start from {0} with `most` set. A full trail drops its oldest points, unless it must stay `whole`: then it is drawn
  * through fewer of them. */
 typedef struct {
-    trail_point *points;
+    trail_sample *points;
     int count, most;
     bool whole;
     int thinnings;  /* each doubles the tolerance */
@@ -31,12 +31,12 @@ void trail_free(trail *path);
 
 /* A trail that stays, added up as light. A film keeps it from frame to frame and adds what is new. Start from {0}. */
 typedef struct {
-    glow sheet;
-    stage on;            /* as it was when the sheet was begun */
+    glow image;
+    stage on;            /* as it was when the image was begun */
     double span;         /* s of trail then */
     double cover;        /* how many times over the trail covered its ground then */
     bool as_light;       /* or else it looks like strokes */
-    int reached;         /* the last point on the sheet */
+    int reached;         /* the last point on the image */
     double reached_time; /* s */
     int64_t lines;       /* added so far, as a measure of the work */
 } trail_exposure;

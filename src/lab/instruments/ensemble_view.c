@@ -55,13 +55,13 @@ static void draw_tips(const ensemble_view *all, const stage *on, float diameter,
 }
 
 /* The weights give about the same brightness whatever the number of copies and the size of the picture. */
-static void draw_light(const experiment *of, const ensemble_view *all, const stage *on, glow *sum) {
+static void draw_light(const experiment *of, const ensemble_view *all, const stage *on, glow *image) {
     framing view = of->system->frame(of, on);
     point corner = stage_point(on, (planar){view.centre.x - view.half.x, view.centre.y + view.half.y});
     box used = {corner.x, corner.y, (float)(2 * view.half.x * on->scale), (float)(2 * view.half.y * on->scale)};
-    if (!glow_begin(sum, of->system->stays_in_frame ? stage_overlap(on, used) : on->area, on->density, on->film))
+    if (!glow_begin(image, of->system->stays_in_frame ? stage_overlap(on, used) : on->area, on->density, on->film))
         return;
-    double length = of->trial.main.size * on->scale * sum->density; /* of the scene, in the sum's pixels */
+    double length = of->trial.main.size * on->scale * image->density; /* of the scene, in the image's pixels */
 
     int shown = all->last ? at_most(all, (on->film ? FILM_STROKE : LIVE_STROKE) / (length + 20 * all->last)) : 0;
     float weight = (float)fmin(2.6 * length / fmax(shown, 1), 0.8);
@@ -71,17 +71,17 @@ static void draw_light(const experiment *of, const ensemble_view *all, const sta
         for (int k = 0; k < all->last; k++) {
             /* Inner links share a smaller space, so each is fainter. */
             glow_light light = glow_light_of(shade_of(all, copy), weight * (float)(k + 1) / (float)all->last);
-            glow_line(sum, stage_point(on, planar_at(points, k)), stage_point(on, planar_at(points, k + 1)), light);
+            glow_line(image, stage_point(on, planar_at(points, k)), stage_point(on, planar_at(points, k + 1)), light);
         }
     }
     shown = all->count > MOST_DOTS ? at_most(all, on->film ? MAX_COPIES : LIVE_TIPS) : 0;
     weight = (float)fmin((all->last ? 0.6 : 0.3) * length * length / fmax(shown, 1), 6);
     for (int i = 0; i < shown; i++) {
         int copy = spread(all, i, shown);
-        glow_dot(sum, stage_point(on, planar_at(points_of(all, copy), all->last)),
+        glow_dot(image, stage_point(on, planar_at(points_of(all, copy), all->last)),
                  glow_light_of(shade_of(all, copy), weight));
     }
-    glow_end(sum, on->theme->dark ? GLOW_BURNING : GLOW_SOFT, false, on->list);
+    glow_end(image, on->theme->dark ? GLOW_BURNING : GLOW_SOFT, false, on->list);
 }
 
 /* While the copies are together they look like one body, which dissolves as they part. */

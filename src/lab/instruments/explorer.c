@@ -1,4 +1,5 @@
 /* The explorer's scene, view and input. */
+#include "lab/core/stage.h"
 #include "lab/instruments/explorer_state.h"
 #include "numeric/elementary.h"
 #include "scene/schema.h"
@@ -44,10 +45,6 @@ void explorer_free(explorer *pane) {
 
 static bool is_ready(const explorer *pane) {
     return pane->scene && pane->frame.width > 0;
-}
-
-static double clamp(double value, double low, double high) {
-    return fmin(fmax(value, low), high);
 }
 
 /* Call it after any change to the zoom, the centre or the size. */

@@ -10,16 +10,16 @@
 #define FEWEST_BLOCKS 8 /* for one thread in one slice */
 #define FIRST_BLOCKS 128
 #define MOST_BLOCKS 2048
-#define WANTED_TICKS 5
-#define MOST_TICKS 20 /* a slice that runs longer is dropped, and tried again with fewer blocks */
-#define LAST_TICKS 80 /* the same, once there can be no fewer */
+#define WANTED_REPORTS 5
+#define MOST_REPORTS 20 /* a slice that runs longer is dropped, and tried again with fewer blocks */
+#define LAST_REPORTS 80 /* the same, once there can be no fewer */
 
 typedef struct {
     map_sampler sampler;
     raster_block blocks[MOST_BLOCKS];
     map_point points[MOST_BLOCKS];
     double times[MOST_BLOCKS];
-    int count, ticks, most_ticks;
+    int count, reports, most_reports;
     pnd_status status;
 } worker;
 
@@ -51,16 +51,16 @@ pnd_status pool_set_question(worker_pool *pool, const map_question *question, pn
     return PND_OK;
 }
 
-static bool count_tick(void *context, double fraction) {
+static bool count_report(void *context, double fraction) {
     (void)fraction;
     worker *mine = context;
-    return ++mine->ticks <= mine->most_ticks;
+    return ++mine->reports <= mine->most_reports;
 }
 
 static void work_share(void *context, size_t index, int thread) {
     (void)thread;
     worker *mine = &((worker_pool *)context)->workers[index];
-    watcher clock = {count_tick, mine};
+    watcher clock = {count_report, mine};
     mine->status = map_sample(&mine->sampler, mine->points, mine->count, &clock, mine->times, NULL);
 }
 
@@ -68,8 +68,8 @@ static void work_share(void *context, size_t index, int thread) {
  * the next pass skips what this one paints. Returns how many workers have blocks. */
 static int deal(worker_pool *pool, raster *picture) {
     for (int i = 0; i < pool->threads; i++) {
-        pool->workers[i].count = pool->workers[i].ticks = 0;
-        pool->workers[i].most_ticks = pool->blocks > FEWEST_BLOCKS ? MOST_TICKS : LAST_TICKS;
+        pool->workers[i].count = pool->workers[i].reports = 0;
+        pool->workers[i].most_reports = pool->blocks > FEWEST_BLOCKS ? MOST_REPORTS : LAST_REPORTS;
     }
     int dealt = 0;
     for (raster_block block; dealt < pool->threads * pool->blocks && raster_next(picture, &block); dealt++) {
@@ -92,7 +92,7 @@ static uint8_t shade_of(double time, double longest) {
 }
 
 pnd_status pool_work(worker_pool *pool, raster *picture) {
-    int busy = deal(pool, picture), ticks = 0;
+    int busy = deal(pool, picture), reports = 0;
     parallel_for(busy, busy > 1 ? busy : 1, work_share, pool);
     for (int i = 0; i < busy; i++) {
         const worker *done = &pool->workers[i];
@@ -100,15 +100,15 @@ pnd_status pool_work(worker_pool *pool, raster *picture) {
             return done->status;
         for (int k = 0; done->status == PND_OK && k < done->count; k++)
             raster_paint(picture, done->blocks[k], shade_of(done->times[k], done->sampler.question.time));
-        ticks = done->ticks > ticks ? done->ticks : ticks;
+        reports = done->reports > reports ? done->reports : reports;
     }
     int blocks = pool->blocks;
-    if (ticks > pool->workers[0].most_ticks) {
+    if (reports > pool->workers[0].most_reports) {
         raster_rewind(picture, pool->workers[0].blocks[0]);
         if (blocks == FEWEST_BLOCKS)
             return PND_STALLED;
     }
-    blocks = ticks < WANTED_TICKS ? blocks + blocks / 4 : blocks * WANTED_TICKS / ticks;
+    blocks = reports < WANTED_REPORTS ? blocks + blocks / 4 : blocks * WANTED_REPORTS / reports;
     pool->blocks = blocks < FEWEST_BLOCKS ? FEWEST_BLOCKS : blocks > MOST_BLOCKS ? MOST_BLOCKS : blocks;
     return PND_OK;
 }

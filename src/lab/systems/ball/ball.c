@@ -61,7 +61,7 @@ static void after_step(trajectory *of) {
     if (!motion->hit || motion->begin < of->sampled)
         return;
     if (of->marks.count > 0) {
-        trail_point last = of->marks.points[of->marks.count - 1];
+        trail_sample last = of->marks.points[of->marks.count - 1];
         if (last.t == motion->begin && last.x == (float)motion->impact.point.x &&
             last.y == (float)motion->impact.point.y)
             return;
@@ -176,10 +176,9 @@ static void draw_body(const experiment *of, const stage *on, double presence) {
 
 static void add_readouts(const trajectory *of, readouts *list) {
     const double *state = sim_state(of->sim);
-    readouts_add(list, "x", 0, state[0], 3, " m");
-    readouts_add(list, "y", 0, state[1], 3, " m");
-    readouts_flag(list, LAB_READOUT_BESIDE);
-    readouts_add(list, "Speed", 0, planar_length(planar_at(state, 1)), 2, " m/s");
+    readouts_add(list, 0, "x", 0, state[0], 3, " m");
+    readouts_add(list, LAB_READOUT_BESIDE, "y", 0, state[1], 3, " m");
+    readouts_add(list, 0, "Speed", 0, planar_length(planar_at(state, 1)), 2, " m/s");
 }
 
 const lab_system ball_in_lab = {

@@ -71,9 +71,9 @@ static bool commit_outline(experiment *of) {
 static bool close_outline(experiment *of) {
     const room_editor *editor = of->own;
     if (editor->count < 3)
-        notices_post(of->notices, LAB_WARNING, "A room needs at least three vertices.");
+        notice_set(&of->notice, LAB_WARNING, "A room needs at least three vertices.");
     else if (outline_blocking_wall(editor->xy, editor->count, planar_at(editor->xy, 0)) >= 0)
-        notices_post(of->notices, LAB_WARNING, "The closing wall would cross another.");
+        notice_set(&of->notice, LAB_WARNING, "The closing wall would cross another.");
     else
         return commit_outline(of);
     return false;
@@ -94,7 +94,7 @@ static void click_outline(experiment *of, const stage *on, bool last) {
     room_editor *editor = of->own;
     bool closes = false;
     if (editor_blocking_wall(editor, on, &closes) >= 0) {
-        notices_post(of->notices, LAB_WARNING, "That wall would cross another.");
+        notice_set(&of->notice, LAB_WARNING, "That wall would cross another.");
         return;
     }
     int count = editor->count;

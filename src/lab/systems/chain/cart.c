@@ -178,9 +178,8 @@ static void draw_body(const experiment *of, const stage *on, double presence) {
 
 static void add_readouts(const trajectory *of, readouts *list) {
     const double *state = sim_state(of->sim);
-    readouts_add(list, "x", 0, state[0], 3, " m");
-    readouts_add(list, "ẋ", 0, state[1], 2, " m/s");
-    readouts_flag(list, LAB_READOUT_BESIDE);
+    readouts_add(list, 0, "x", 0, state[0], 3, " m");
+    readouts_add(list, LAB_READOUT_BESIDE, "ẋ", 0, state[1], 2, " m/s");
     pendulum_add_readouts(of, list);
 }
 
@@ -205,7 +204,7 @@ static void choose_start(void *owner, const action *row) {
     const key_value start[] = {
         {KEY_CART_X, x}, {KEY_CART_V, 0}, {KEY_CHAIN_ANGLE, degrees * DEGREE}, {KEY_CHAIN_RATE, 0}};
     if (experiment_change(of, CHANGE_QUIETLY, start, COUNT_OF(start)) == PND_OK)
-        notices_post(of->notices, LAB_INFO, "Next start: x = %g m, %d°. Enter or r restarts.", x, degrees);
+        notice_set(&of->notice, LAB_INFO, "Next start: x = %g m, %d°. Enter or r restarts.", x, degrees);
 }
 
 static const action ACTIONS[] = {

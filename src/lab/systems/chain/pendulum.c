@@ -80,9 +80,8 @@ void pendulum_add_readouts(const trajectory *of, readouts *list) {
     for (int i = 0; i < model->links && i < LINKS_READ_OUT; i++) {
         const double *link = sim_state(of->sim) + chain_angle_index(model, i);
         int number = model->links > 1 ? i + 1 : 0;
-        readouts_add(list, "Angle", number, link[0] / DEGREE, 1, "°");
-        readouts_add(list, "Rate", number, link[1], 2, " rad/s");
-        readouts_flag(list, LAB_READOUT_BESIDE);
+        readouts_add(list, 0, "Angle", number, link[0] / DEGREE, 1, "°");
+        readouts_add(list, LAB_READOUT_BESIDE, "Rate", number, link[1], 2, " rad/s");
         if (i == 0)
             readouts_add_law(list, of->sim, model->joint ? " N m" : " N");
     }
