@@ -38,6 +38,12 @@ export const untilIdle = (pid) =>
     return cpuSeconds(pid) === before;
   });
 
+/** Waits for a process to do half a second's more work. */
+export function untilBusy(pid) {
+  const before = cpuSeconds(pid);
+  return until("the process to work", () => cpuSeconds(pid) > before + 0.5);
+}
+
 /** Opens `pendula view` with these arguments in a new folder. It is ended with the test `t`. */
 export async function openWindow(t, env, args, cwd = scratch()) {
   const child = spawn(PENDULA, ["view", ...args.split(" ")], { env, cwd, stdio: ["ignore", "ignore", "inherit"] });
@@ -60,13 +66,7 @@ export async function openWindow(t, env, args, cwd = scratch()) {
     type: (words) => xdo("type", words),
     resize: (width, height) => xdo("windowsize", id, width, height),
     minimise: () => xdo("windowminimize", "--sync", id),
-    restore() {
-      xdo("windowactivate", id);
-      return until(
-        "the window to show",
-        () => execute("xdotool", ["search", "--onlyvisible", ...search.slice(1)], { env }).stdout,
-      );
-    },
+    restore: () => xdo("windowactivate", "--sync", id),
     click(x, y, button = 1) {
       move(x, y);
       xdo("click", button);

@@ -12,6 +12,7 @@ const PROGRAM = process.env.PENDULA_MPI_PROGRAM;
 const env = {
   ...HEADLESS,
   OMPI_MCA_btl: "self,vader",
+  OMPI_MCA_btl_vader_segment_size: "4194304", // a file, which must fit under one test's limit
   OMPI_MCA_pml: "ob1",
   OMPI_MCA_oob_tcp_if_include: "lo",
   OMPI_MCA_mpi_yield_when_idle: "1",
@@ -109,7 +110,8 @@ test("a mistake is reported once, and ranks that disagree do not start", () => {
   const mistake = mpirun(onRanks(2, "map --measure flop"), cwd);
   assert.equal(mistake.status, 2);
   assert.equal(mistake.stderr.match(/no measure 'flop'/g).length, 1);
-  const split = mpirun([...onRanks(1, "map -o a.png"), ":", ...onRanks(1, "map -o a.png world.gravity=1")], cwd);
+  const byRank = 'exec "$0" map -o a.png world.gravity=$((OMPI_COMM_WORLD_RANK + 1))';
+  const split = mpirun(["-n", "2", "sh", "-c", byRank, PROGRAM], cwd);
   assert.equal(split.status, 2);
   assert.match(split.stderr, /rank 1: .*differs from rank 0's/);
   assert.deepEqual(readdirSync(cwd), []);

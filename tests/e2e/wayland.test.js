@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { cpuSeconds, untilIdle } from "./display.js";
+import { untilBusy, untilIdle } from "./display.js";
 import { HEADLESS, PENDULA, scratch, succeed, until } from "./support.js";
 
 test("a hidden window idles, goes on when shown, and heeds a signal", async (t) => {
@@ -32,9 +32,8 @@ test("a hidden window idles, goes on when shown, and heeds a signal", async (t) 
   await until("the window", () => sway("-t", "get_tree").includes("Pendula - "));
   sway("move", "scratchpad");
   await untilIdle(window.pid);
-  const hidden = cpuSeconds(window.pid);
   sway("scratchpad", "show");
-  await until("more frames", () => cpuSeconds(window.pid) > hidden + 0.5);
+  await untilBusy(window.pid);
   sway("move", "scratchpad");
   await untilIdle(window.pid);
   window.kill("SIGTERM");

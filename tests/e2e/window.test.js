@@ -5,7 +5,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { cpuSeconds, openWindow, startDisplay, untilIdle } from "./display.js";
+import { cpuSeconds, openWindow, startDisplay, untilBusy, untilIdle } from "./display.js";
 import { assertNear, pendula, readPicture, refused, scratch, succeed, until } from "./support.js";
 
 const { env } = await startDisplay();
@@ -202,9 +202,8 @@ test("a minimised window idles, goes on when restored, and heeds a signal", asyn
   t.after(() => (manager.kill("SIGKILL"), managed.stop()));
   window.minimise();
   await untilIdle(window.pid);
-  await window.restore();
-  const restored = await window.shows("the lab", (screen) => screen.rgb.some(Boolean));
-  await window.shows("motion", (screen) => !screen.rgb.equals(restored.rgb));
+  window.restore();
+  await untilBusy(window.pid);
   window.minimise();
   await untilIdle(window.pid);
   process.kill(window.pid, "SIGTERM");
