@@ -35,12 +35,10 @@ static const char *closing_quote(const char *open, char delimiter) {
             line_end = at;
         else if (at[0] == '"' && at[1] == '"')
             at++;
-        else if (*at == '"' && (ends_cell(at[1], delimiter) || ends_cell(at[1 + strspn(at + 1, " ")], delimiter)))
-            return at;
-        else if (*at == '"' && !line_end)
-            return at;
         else if (*at == '"')
-            break;
+            return !line_end || ends_cell(at[1], delimiter) || ends_cell(at[1 + strspn(at + 1, " ")], delimiter)
+                       ? at
+                       : line_end;
     }
     return line_end ? line_end : at;
 }

@@ -157,7 +157,7 @@ pnd_status least_squares_solve(const least_squares *problem, double *x, double *
                 gradient_cosine(&factor, *norm, &largest_derivative) <= sqrt(problem->tolerance) / 30)
                 break;
         }
-        damped_step step;
+        damped_step step = {0};
         double trial[QR_MAX_COLUMNS], new_norm = INFINITY, least = LEAST_DAMPING * largest_derivative;
         find_step(&factor, least * least, radius, &step);
         if (!isfinite(step.length))
