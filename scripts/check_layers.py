@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # A folder may include itself and those before it.
-LAYERS = "base numeric formats scene system integrate systems control sim analysis fit draw figures lab api".split()
+LAYERS = "base numeric formats scene system integrate systems control sim analysis fit draw api figures lab".split()
 RANK = {name: rank for rank, name in enumerate(LAYERS)}
 RANK["system"] = RANK["integrate"]
 

@@ -85,12 +85,10 @@ static pnd_status write_table(outlet *to, const pnd_result *result, pnd_error *e
 
 static pnd_status write_report(const cli_call *call, const finding *what, const pnd_result *result, text *report,
                                pnd_error *error) {
-    json printed = {0};
     if (cli_flag(call, "--json"))
-        json_result(&printed, result);
+        json_write(result, report);
     else
-        what->report(call, result, &printed.out);
-    *report = printed.out;
+        what->report(call, result, report);
     if (!text_ends_fold(text_string(report), "\n"))
         text_append(report, "\n");
     return report->failed ? FAIL_NO_MEMORY(error) : PND_OK;

@@ -19,85 +19,57 @@ static void append_quoted(text *out, const char *string) {
     text_append(out, "\"");
 }
 
-static void begin_value(json *to, const char *name) {
-    if (to->needs_comma)
-        text_append(&to->out, ", ");
-    if (name) {
-        append_quoted(&to->out, name);
-        text_append(&to->out, ": ");
-    }
-    to->needs_comma = true;
-}
-
-void json_open(json *to, const char *name, char bracket) {
-    begin_value(to, name);
-    text_append_bytes(&to->out, &bracket, 1);
-    to->needs_comma = false;
-}
-
-void json_close(json *to, char bracket) {
-    text_append_bytes(&to->out, &bracket, 1);
-    to->needs_comma = true;
-}
-
-void json_number(json *to, const char *name, double value) {
-    begin_value(to, name);
-    if (isfinite(value))
-        text_append_number(&to->out, value);
-    else
-        text_append(&to->out, "null");
-}
-
-void json_numbers(json *to, const char *name, const double *values, int count) {
-    json_open(to, name, '[');
-    for (int i = 0; i < count; i++)
-        json_number(to, NULL, values[i]);
-    json_close(to, ']');
-}
-
-void json_string(json *to, const char *name, const char *value) {
-    begin_value(to, name);
-    append_quoted(&to->out, value);
-}
-
-void json_bool(json *to, const char *name, bool value) {
-    begin_value(to, name);
-    text_append(&to->out, value ? "true" : "false");
-}
-
 /* NOLINTBEGIN(misc-no-recursion): results are a few levels deep */
-static const double *json_array(json *to, const char *name, const double *values, int rank, const size_t *shape) {
+static const double *append_array(text *out, const double *values, int rank, const size_t *sizes) {
     if (rank == 0) {
-        json_number(to, name, *values);
+        if (isfinite(*values))
+            text_append_number(out, *values);
+        else
+            text_append(out, "null");
         return values + 1;
     }
-    json_open(to, name, '[');
-    for (size_t i = 0; i < shape[0]; i++)
-        values = json_array(to, NULL, values, rank - 1, shape + 1);
-    json_close(to, ']');
+    text_append(out, "[");
+    for (size_t i = 0; i < sizes[0]; i++) {
+        text_append(out, i ? ", " : "");
+        values = append_array(out, values, rank - 1, sizes + 1);
+    }
+    text_append(out, "]");
     return values;
 }
 
-void json_result(json *to, const pnd_result *result) {
-    const char *name = pnd_result_name(result);
+static void append_items(text *out, const pnd_result *result, bool named) {
+    const char *separator = "";
+    text_append(out, named ? "{" : "[");
+    for (int i = 0; i < pnd_result_count(result); i++) {
+        const pnd_result *item = pnd_result_item(result, i);
+        if (result_is_extra(item))
+            continue;
+        text_append(out, separator);
+        separator = ", ";
+        if (named) {
+            append_quoted(out, pnd_result_name(item));
+            text_append(out, ": ");
+        }
+        json_write(item, out);
+    }
+    text_append(out, named ? "}" : "]");
+}
+
+void json_write(const pnd_result *result, text *out) {
     pnd_kind kind = pnd_result_kind(result);
     if (kind == PND_NUMBERS) {
         int rank;
-        const size_t *shape = pnd_result_shape(result, NULL, &rank);
-        json_array(to, name, pnd_result_numbers(result, NULL, NULL), rank, shape);
+        const size_t *sizes = pnd_result_shape(result, NULL, &rank);
+        append_array(out, pnd_result_numbers(result, NULL, NULL), rank, sizes);
     } else if (kind == PND_BOOLEAN) {
-        json_bool(to, name, pnd_result_number(result, NULL) != 0);
+        text_append(out, pnd_result_number(result, NULL) != 0 ? "true" : "false");
     } else if (kind == PND_TEXT) {
-        size_t start = to->out.size;
-        json_string(to, name, pnd_result_text(result, NULL));
-        if (!to->out.failed)
-            process_show_flags(to->out.data + start);
+        size_t start = out->size;
+        append_quoted(out, pnd_result_text(result, NULL));
+        if (!out->failed)
+            process_show_flags(out->data + start);
     } else {
-        json_open(to, name, kind == PND_LIST ? '[' : '{');
-        for (int i = 0; i < pnd_result_count(result); i++)
-            if (!result_is_extra(pnd_result_item(result, i)))
-                json_result(to, pnd_result_item(result, i));
-        json_close(to, kind == PND_LIST ? ']' : '}');
+        append_items(out, result, kind == PND_RECORD);
     }
 }
 /* NOLINTEND(misc-no-recursion) */

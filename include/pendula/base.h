@@ -78,8 +78,9 @@ PND_API pnd_status pnd_options_progress(pnd_options *options, pnd_progress *prog
  * the run. A call that makes several runs asks the one function about them all, in any order. */
 PND_API pnd_status pnd_options_control(pnd_options *options, pnd_controller *controller, void *user, pnd_error *error);
 
-/* What a call found: a record with the fields of its command's JSON, and some more. Every one has "notes", a list of
- * sentences that its user should see. A field is itself a result, and lasts until the whole is freed. */
+/* What a call found: a record with the fields of its command's JSON, and some more. A call that takes options adds
+ * "notes", a list of sentences that its user should see. A field is itself a result, and lasts until the whole is
+ * freed. */
 typedef struct pnd_result pnd_result;
 
 typedef enum pnd_kind {

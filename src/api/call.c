@@ -1,5 +1,7 @@
 #include "api/call.h"
 
+#include "scene/schema.h"
+
 #include <math.h>
 #include <time.h>
 
@@ -46,6 +48,8 @@ pnd_status call_begin(api_call *call, const call_kind *kind, void *context, cons
     call->result = result_create();
     if (!call->scene || !call->result)
         return FAIL_NO_MEMORY(error);
+    if (call->hooks.controller && !scene_uses(scene, KEY_CONTROL_LAW))
+        return FAIL(error, PND_UNSUPPORTED, "a %s takes no controller", scene_schema_of(scene)->name);
     if (call->hooks.controller)
         TRY(pnd_scene_set(call->scene, "control.law", "script", error));
     TRY(scene_check(call->scene, error));

@@ -73,7 +73,7 @@ static void add_curves(pnd_result *result, const recording *data, const fit_resu
     }
 }
 
-static pnd_status describe(pnd_result *result, const recording *data, const fit_result *found, pnd_error *error) {
+static void describe(pnd_result *result, const recording *data, const fit_result *found) {
     add_keys(result, found);
     result_add_number(result, "rms", found->rms);
     result_add_text(result, "rms_unit", "%s", found->rms_of_rates ? "rad/s" : "rad");
@@ -86,11 +86,9 @@ static pnd_status describe(pnd_result *result, const recording *data, const fit_
     result_set_extras(result, true);
     add_curves(result, data, found);
     text link = {0};
+    text_append(&link, "#");
     scene_write_link(found->scene, &link);
-    result_add_text(result, "scene", "#%s", text_string(&link));
-    bool failed = link.failed;
-    text_free(&link);
-    return failed ? FAIL_NO_MEMORY(error) : PND_OK;
+    result_take_text(result, "scene", &link);
 }
 
 static pnd_status read_free_keys(const pnd_options *options, const pnd_scene *scene, free_keys *keys,
@@ -117,8 +115,9 @@ static pnd_status solve(api_call *call, const pnd_options *options, recording *d
     pnd_status status = fit_run(call->scene, data, &keys, &call->watcher, found, error);
     if (status == PND_BAD_FILE)
         error_prefix(error, "%s: ", option_find(options, "data") ? option_text(options, "data") : "data");
-    TRY(status);
-    return describe(call->result, data, found, error);
+    if (status == PND_OK)
+        describe(call->result, data, found);
+    return status;
 }
 
 static pnd_status work(api_call *call, const pnd_options *options, void *context, pnd_error *error) {

@@ -45,8 +45,7 @@ static pnd_status compute(whole_map *self, map_workers *team, pnd_error *error) 
     if (self->failures.count > 0) {
         text note = {0};
         map_workers_explain(team, &self->failures, &progress, &note);
-        CALL_NOTE(self->call, "%s", text_string(&note));
-        text_free(&note);
+        result_take_text(self->call->notes, NULL, &note);
     }
     return PND_OK;
 }
@@ -58,6 +57,9 @@ static pnd_status work(api_call *call, const pnd_options *options, void *context
     int threads;
     TRY(map_read_options(call->scene, options, &self.grid, error));
     TRY(option_threads(options, &threads, error));
+    if (!call->hooks.loader && scene_has_law_file(call->scene))
+        return FAIL(error, PND_UNSUPPORTED, "control.law is the C file %s, which the library does not run",
+                    scene_text(call->scene, KEY_CONTROL_LAW));
     if ((uint64_t)grid->width * grid->height > MOST_PIXELS)
         return FAIL(error, PND_TOO_LARGE,
                     "`size` is %dx%d; a map in memory has at most %llu pixels, and the map command writes larger ones",

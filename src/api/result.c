@@ -1,7 +1,5 @@
 #include "api/result.h"
 
-#include "base/text.h"
-
 #include <math.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -130,6 +128,13 @@ void result_add_text(pnd_result *to, const char *name, const char *format, ...) 
     vsnprintf(made->text, (size_t)length + 1, format, arguments);
     va_end(arguments);
     utf8_clean(made->text);
+}
+
+void result_take_text(pnd_result *to, const char *name, text *taken) {
+    result_add_text(to, name, "%s", text_string(taken));
+    if (to && taken->failed)
+        to->whole->failed = true;
+    text_free(taken);
 }
 
 void result_set_extras(pnd_result *record, bool extras) {

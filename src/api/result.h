@@ -2,7 +2,7 @@
  * so check once at the end. `name` is NULL in a list. */
 #pragma once
 
-#include "base/error.h"
+#include "base/text.h"
 
 #define RESULT_MAX_RANK 3
 
@@ -15,6 +15,8 @@ pnd_result *result_add_list(pnd_result *to, const char *name);
 void result_add_boolean(pnd_result *to, const char *name, bool value);
 void result_add_number(pnd_result *to, const char *name, double value);
 void result_add_text(pnd_result *to, const char *name, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Frees the text. */
+void result_take_text(pnd_result *to, const char *name, text *taken);
 
 /* These copy `values`, or start from zeros if that is NULL, and return the result's own numbers. */
 double *result_add_array(pnd_result *to, const char *name, const double *values, int rank, const size_t *shape);

@@ -26,7 +26,8 @@ static void explain_if_stiff(run_rows *self) {
     const chain_motion *motion = sim_chain(self->base.sim);
     const char *key = motion ? chain_motion_stiffness(motion) : NULL;
     if (key)
-        CALL_NOTE(&self->base.call, "this run is slow because %s makes it stiff, which keeps the steps short; lower it to speed up", key);
+        CALL_NOTE(&self->base.call,
+                  "this run is slow because %s makes it stiff, which keeps the steps short; lower it to speed up", key);
 }
 
 static bool report_all_done(void *context, double fraction) {
@@ -36,20 +37,23 @@ static bool report_all_done(void *context, double fraction) {
 
 static pnd_status conclude(run_rows *self, pnd_error *error) {
     api_call *call = &self->base.call;
-    horizon_request request = {.time = self->time, .quick = true, .watcher = &(watcher){report_all_done, &call->watcher}};
+    horizon_request request = {
+        .time = self->time, .quick = true, .watcher = &(watcher){report_all_done, &call->watcher}};
     horizon_reading reading;
     bool passed = horizon_find(call->scene, &request, &reading, NULL) == PND_OK && reading.passed;
     TRY(watcher_report(&call->watcher, 1, error));
     if (passed) {
         result_add_number(call->result, "horizon", reading.time);
-        CALL_NOTE(call, "past the horizon after about t = %.3g s: the error may exceed %.3g %s from there on, so later rows are "
-                  "plausible but no longer a prediction",
-                  reading.time, reading.limit, reading.unit);
+        CALL_NOTE(
+            call,
+            "past the horizon after about t = %.3g s: the error may exceed %.3g %s from there on, so later rows are "
+            "plausible but no longer a prediction",
+            reading.time, reading.limit, reading.unit);
     }
     text summary = {0};
     rows_summary(self->source, &summary);
     if (summary.size)
-        CALL_NOTE(call, "%s", summary.data);
+        result_take_text(call->notes, NULL, &summary);
     text_free(&summary);
     return PND_OK;
 }
@@ -118,6 +122,7 @@ static pnd_status open_rows(api_call *call, const pnd_options *options, void *co
 }
 
 pnd_status pnd_run(const pnd_scene *scene, const pnd_options *options, pnd_rows **made, pnd_error *error) {
-    static const cursor_kind kind = {{"run", "time every impacts draft threads", open_rows}, sizeof(run_rows), next_row, close_rows};
+    static const cursor_kind kind = {
+        {"run", "time every impacts draft threads", open_rows}, sizeof(run_rows), next_row, close_rows};
     return cursor_open(&kind, scene, options, made, error);
 }

@@ -111,31 +111,26 @@ static pnd_status find_axis_key(const pnd_scene *scene, const char *option, cons
     return PND_OK;
 }
 
-static pnd_status parse_axis(const option_entry *given, const pnd_scene *scene, key_ref *key, double *low, double *high,
-                             pnd_error *error) {
-    char parts[256];
-    snprintf(parts, sizeof parts, "%s", given->text);
-    char *equals = strchr(parts, '='), *colon = equals ? strchr(equals, ':') : NULL;
-    if (!colon || strlen(given->text) >= sizeof parts)
-        return FAIL(error, PND_BAD_ARGUMENT, "`%s` is '%s'; it must be KEY=LO:HI, as in chain.angle.1=-180deg:180deg",
-                    given->name, given->text);
-    *equals = *colon = '\0';
-    TRY(find_axis_key(scene, given->name, parts, key, error));
-    TRY(value_parse_for(*key, equals + 1, low, error));
-    return value_parse_for(*key, colon + 1, high, error);
-}
-
 pnd_status option_axis(const pnd_options *options, const char *name, const pnd_scene *scene, key_ref *key, double *low,
                        double *high, pnd_error *error) {
     const option_entry *given = option_find(options, name);
     if (!given)
         return PND_OK;
+    char parts[256];
+    snprintf(parts, sizeof parts, "%s", given->text);
+    char *equals = given->is_axis ? strrchr(parts, '=') : strchr(parts, '='),
+         *colon = equals ? strchr(equals, ':') : NULL;
+    if (!colon || strlen(given->text) >= sizeof parts)
+        return FAIL(error, PND_BAD_ARGUMENT, "`%s` is '%s'; it must be KEY=LO:HI, as in chain.angle.1=-180deg:180deg",
+                    name, given->text);
+    *equals = *colon = '\0';
+    TRY(find_axis_key(scene, name, parts, key, error));
     if (given->is_axis) {
-        TRY(find_axis_key(scene, name, given->text, key, error));
         *low = given->numbers[0];
         *high = given->numbers[1];
     } else {
-        TRY(parse_axis(given, scene, key, low, high, error));
+        TRY(value_parse_for(*key, equals + 1, low, error));
+        TRY(value_parse_for(*key, colon + 1, high, error));
     }
     if (!isfinite(*high - *low))
         return FAIL(error, PND_BAD_ARGUMENT, "`%s` is '%s'; both ends must be finite numbers", name, given->text);

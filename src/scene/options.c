@@ -1,6 +1,9 @@
 /* Keeping options. */
 #include "scene/options.h"
 
+#include "base/number.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,7 +104,11 @@ pnd_status pnd_options_set_axis(pnd_options *options, const char *name, const ch
                                 pnd_error *error) {
     if (!key)
         return FAIL(error, PND_BAD_ARGUMENT, "`%.60s` needs a key", name ? name : "");
-    TRY(replace(options, name, key, (const double[]){low, high}, 2, error));
+    char ends[2][NUMBER_TEXT_SIZE], shown[256];
+    number_format(low, ends[0]);
+    number_format(high, ends[1]);
+    snprintf(shown, sizeof shown, "%.160s=%s:%s", key, ends[0], ends[1]);
+    TRY(replace(options, name, shown, (const double[]){low, high}, 2, error));
     options->entries[options->count - 1].is_axis = true;
     return PND_OK;
 }

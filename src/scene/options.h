@@ -8,7 +8,7 @@
 
 typedef struct {
     char *name;
-    char *text;      /* as given; an axis's key; or the numbers in words, for messages */
+    char *text;      /* as given, or the numbers in words */
     double *numbers; /* NULL for text alone */
     size_t count;
     bool is_axis;

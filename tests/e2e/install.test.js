@@ -58,15 +58,7 @@ for (const [name, folder] of Object.entries({ "cmake --install": installed, "the
   });
 
 test("the package names what it needs, and carries the notices", () => {
-  for (const name of [
-    "libglfw3",
-    "libcairo2",
-    "libncursesw6",
-    "liblapacke",
-    
-    "tcc",
-    "fonts-dejavu-core",
-  ])
+  for (const name of ["libglfw3", "libcairo2", "libncursesw6", "liblapacke", "tcc", "fonts-dejavu-core"])
     assert.ok(dependencies.includes(name), `${dependencies} lacks ${name}`);
   assert.doesNotMatch(readFileSync(join(libraries, "pkgconfig/pendula.pc"), "utf8"), /rpath/);
   const notices = readFileSync(join(prefix, "share/doc/pendula/copyright"), "utf8");
@@ -74,20 +66,19 @@ test("the package names what it needs, and carries the notices", () => {
 });
 
 test("both libraries export the released symbols and no others", () => {
-  const released = readFileSync(join(ROOT, "tests/fixtures/v1/symbols.txt"), "utf8").trim().split("\n");
+  const released = ["symbols.txt", "symbols-2.txt"].flatMap((name) =>
+    readFileSync(join(ROOT, "tests/fixtures/v1", name), "utf8")
+      .trim()
+      .split("\n"),
+  );
   for (const [flag, name] of [
     ["--dynamic", "libpendula.so"],
     ["--extern-only", "libpendula.a"],
   ]) {
     const symbols = succeed("nm", [flag, "--defined-only", join(libraries, name)]).match(/(?<= [A-Z] )\S+/g);
-    assert.deepEqual(
-      symbols.filter((symbol) => !symbol.startsWith("pnd_")),
-      [],
-    );
-    assert.deepEqual(
-      released.filter((symbol) => !symbols.includes(symbol)),
-      [],
-    );
+    // The static library's two objects call each other through a few hidden names.
+    const exported = symbols.filter((symbol) => !(name.endsWith(".a") && symbol.startsWith("pnd_internal_")));
+    assert.deepEqual(exported.sort(), released.sort());
   }
   assert.match(succeed("readelf", ["-d", join(libraries, "libpendula.so")]), /SONAME.*\[libpendula\.so\.0\]/);
 });
@@ -107,6 +98,15 @@ test("the README's example builds through pkg-config, as C, as C++ and staticall
     const script = `eval ${compiler} ${warnings} swing.c "$(pkg-config ${link} --cflags --libs pendula)" && ./a.out`;
     assertAnswer(succeed("sh", ["-c", script], { cwd, env }));
   }
+});
+
+test("the manual's example links with the static library and nothing but libm, and prints the command's bits", () => {
+  const source = join(ROOT, "examples/library/chaos.c");
+  assert.ok(readFileSync(join(ROOT, "docs/library.md"), "utf8").includes(readFileSync(source, "utf8")));
+  const cwd = scratch();
+  succeed("cc", [source, `-I${prefix}/include`, join(libraries, "libpendula.a"), "-lm", "-lpthread"], { cwd });
+  const [largest] = JSON.parse(pendula("lyapunov double --time 5min --json")).exponents;
+  assert.equal(parseFloat(succeed(join(cwd, "a.out"), [])), largest);
 });
 
 const ROUTES = {

@@ -1,68 +1,56 @@
+#include "api/result.h"
 #include "cli/catalogue.h"
 #include "io/json.h"
-#include "scene/formats.h"
 #include "scene/schema.h"
 
 #include <string.h>
 
-static void describe_key(const pnd_scene *defaults, key_id id, key_id previous, text *out) {
-    size_t section_length = strcspn(id->name, ".");
-    if (!previous || strncmp(id->name, previous->name, section_length + 1) != 0) {
-        text_printf(out, "\n[%.*s] for", (int)section_length, id->name);
-        for (int system = 0; schema_at(system); system++)
-            if (schema_uses(schema_at(system), id))
-                text_printf(out, " %s,", schema_at(system)->name);
-        out->size -= !out->failed;
-        text_append(out, "\n");
-    }
-    text preset = {0}, meaning = {0};
-    scene_write_value(defaults, (key_ref){id, KEY_ALL}, &preset);
-    text_printf(&meaning, "%s%s%s", id->unit, *id->unit ? ": " : "", id->help);
-    for (int i = 0; id->choices && id->choices[i]; i++)
-        text_printf(&meaning, "%s%s%s", i ? ", " : " (", id->choices[i], id->choices[i + 1] ? "" : ")");
+static void describe_section(key_id id, int length, text *out) {
+    text_printf(out, "\n[%.*s] for", length, id->name);
+    for (int system = 0; schema_at(system); system++)
+        if (schema_uses(schema_at(system), id))
+            text_printf(out, " %s,", schema_at(system)->name);
+    out->size -= !out->failed;
+    text_append(out, "\n");
+}
+
+static void describe_key(const pnd_result *key, text *out) {
+    const char *unit = pnd_result_text(key, "unit"), *preset = pnd_result_text(key, "default"), *choice;
+    text meaning = {0};
+    text_printf(&meaning, "%s%s%s", unit, *unit ? ": " : "", pnd_result_text(key, "help"));
+    for (int i = 0; (choice = result_text_at(key, "choices", i)); i++)
+        text_printf(&meaning, "%s%s%s", i ? ", " : " (", choice, result_text_at(key, "choices", i + 1) ? "" : ")");
     enum { NAME_WIDTH = 20, PRESET_WIDTH = 8, MARGIN = NAME_WIDTH + PRESET_WIDTH + 4 };
-    text_printf(out, "  %-*s %-*s ", NAME_WIDTH, id->name, PRESET_WIDTH, text_string(&preset));
-    if (preset.size > PRESET_WIDTH)
+    text_printf(out, "  %-*s %-*s ", NAME_WIDTH, pnd_result_name(key), PRESET_WIDTH, preset);
+    if (strlen(preset) > PRESET_WIDTH)
         text_printf(out, "\n%*s", MARGIN, "");
     help_wrap(out, MARGIN, text_string(&meaning));
-    text_free(&preset);
     text_free(&meaning);
 }
 
-static void describe_key_as_json(const pnd_scene *defaults, key_id id, json *report) {
-    text preset = {0};
-    scene_write_value(defaults, (key_ref){id, KEY_ALL}, &preset);
-    json_open(report, id->name, '{');
-    json_string(report, "default", text_string(&preset));
-    json_string(report, "unit", id->unit);
-    json_string(report, "help", id->help);
-    json_open(report, "choices", '[');
-    for (int i = 0; id->choices && id->choices[i]; i++)
-        json_string(report, NULL, id->choices[i]);
-    json_close(report, ']');
-    json_close(report, '}');
-    text_free(&preset);
+static void describe_keys(const pnd_result *keys, text *out) {
+    help_wrap(out, 0,
+              "Each key with its default. A chain key takes one value for all links or one for each "
+              "(chain.mass=1,2), and chain.mass.2 names one link's.");
+    const char *previous = "";
+    for (key_walk key = all_keys(); key_next(&key); previous = key.id->name) {
+        size_t section_length = strcspn(key.id->name, ".");
+        if (strncmp(key.id->name, previous, section_length + 1) != 0)
+            describe_section(key.id, (int)section_length, out);
+        describe_key(pnd_result_field(keys, key.id->name), out);
+    }
 }
 
 static pnd_status list_keys(cli_call *call, pnd_error *error) {
-    pnd_scene *defaults;
-    TRY(pnd_scene_open(NULL, &defaults, error));
-    json report = {0};
-    if (cli_flag(call, "--json")) {
-        json_open(&report, NULL, '{');
-        for (key_walk key = all_keys(); key_next(&key);)
-            describe_key_as_json(defaults, key.id, &report);
-        json_close(&report, '}');
-    } else {
-        help_wrap(&report.out, 0,
-                  "Each key with its default. A chain key takes one value for all links or one for each "
-                  "(chain.mass=1,2), and chain.mass.2 names one link's.");
-        key_id previous = NULL;
-        for (key_walk key = all_keys(); key_next(&key); previous = key.id)
-            describe_key(defaults, key.id, previous, &report.out);
-    }
-    pnd_scene_free(defaults);
-    return cli_deliver(call, &report.out, error);
+    pnd_result *keys;
+    TRY(pnd_scene_keys(NULL, &keys, error));
+    text report = {0};
+    if (cli_flag(call, "--json"))
+        json_write(keys, &report);
+    else
+        describe_keys(keys, &report);
+    pnd_result_free(keys);
+    return cli_deliver(call, &report, error);
 }
 
 const command keys_command = {

@@ -1,24 +1,19 @@
 #include "cli/catalogue.h"
 #include "io/json.h"
-#include "scene/formats.h"
 
 static pnd_status list_scenes(cli_call *call, pnd_error *error) {
-    bool as_json = cli_flag(call, "--json");
-    json report = {0};
-    if (as_json)
-        json_open(&report, NULL, '{');
-    for (int i = 0; i < builtin_scene_count(); i++) {
-        const builtin_scene *scene = builtin_scene_at(i);
-        if (as_json) {
-            json_string(&report, scene->name, scene->summary);
-        } else {
-            text_printf(&report.out, "%-11s", scene->name);
-            help_wrap(&report.out, 11, scene->summary);
-        }
+    pnd_result *scenes;
+    TRY(pnd_scene_list(&scenes, error));
+    text report = {0};
+    if (cli_flag(call, "--json"))
+        json_write(scenes, &report);
+    for (int i = 0; !cli_flag(call, "--json") && i < pnd_result_count(scenes); i++) {
+        const pnd_result *scene = pnd_result_item(scenes, i);
+        text_printf(&report, "%-11s", pnd_result_name(scene));
+        help_wrap(&report, 11, pnd_result_text(scene, NULL));
     }
-    if (as_json)
-        json_close(&report, '}');
-    return cli_deliver(call, &report.out, error);
+    pnd_result_free(scenes);
+    return cli_deliver(call, &report, error);
 }
 
 const command scenes_command = {
