@@ -25,9 +25,12 @@ PND_API const pnd_result *pnd_rows_about(const pnd_rows *rows);
  * counted are good, and every later read fails likewise. */
 PND_API pnd_status pnd_rows_read(pnd_rows *rows, double *values, size_t capacity, size_t *count, pnd_error *error);
 
-PND_API pnd_status pnd_lyapunov(const pnd_scene *scene, const pnd_options *options, pnd_result **result, pnd_error *error);
-PND_API pnd_status pnd_horizon(const pnd_scene *scene, const pnd_options *options, pnd_result **result, pnd_error *error);
-PND_API pnd_status pnd_bifurcation(const pnd_scene *scene, const pnd_options *options, pnd_result **result, pnd_error *error);
+PND_API pnd_status pnd_lyapunov(const pnd_scene *scene, const pnd_options *options, pnd_result **result,
+                                pnd_error *error);
+PND_API pnd_status pnd_horizon(const pnd_scene *scene, const pnd_options *options, pnd_result **result,
+                               pnd_error *error);
+PND_API pnd_status pnd_bifurcation(const pnd_scene *scene, const pnd_options *options, pnd_result **result,
+                                   pnd_error *error);
 PND_API pnd_status pnd_map(const pnd_scene *scene, const pnd_options *options, pnd_result **result, pnd_error *error);
 
 #ifdef __cplusplus

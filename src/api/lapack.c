@@ -17,8 +17,11 @@ static pnd_status general(int n, double *a, double *real, double *imaginary, dou
     return check(LAPACKE_dgeev(LAPACK_COL_MAJOR, 'N', 'V', n, a, n, real, imaginary, NULL, 1, vectors, n), error);
 }
 
-static pnd_status pencil(int n, double *left, double *right, double *real, double *imaginary, double *divisor, pnd_error *error) {
-    return check(LAPACKE_dggev(LAPACK_ROW_MAJOR, 'N', 'N', n, left, n, right, n, real, imaginary, divisor, NULL, n, NULL, n), error);
+static pnd_status pencil(int n, double *left, double *right, double *real, double *imaginary, double *divisor,
+                         pnd_error *error) {
+    return check(
+        LAPACKE_dggev(LAPACK_ROW_MAJOR, 'N', 'N', n, left, n, right, n, real, imaginary, divisor, NULL, n, NULL, n),
+        error);
 }
 
 static const eigen_solver *const SOLVER = &(const eigen_solver){general, pencil};

@@ -3,5 +3,7 @@
 
 #include "numeric/eigen.h"
 
-pnd_status pnd_internal_linearize(const eigen_solver *eigen, const pnd_scene *scene, const pnd_options *options, pnd_result **result, pnd_error *error);
-pnd_status pnd_internal_lqr(const eigen_solver *eigen, const pnd_scene *scene, const pnd_options *options, pnd_result **result, pnd_error *error);
+pnd_status pnd_internal_linearize(const eigen_solver *eigen, const pnd_scene *scene, const pnd_options *options,
+                                  pnd_result **result, pnd_error *error);
+pnd_status pnd_internal_lqr(const eigen_solver *eigen, const pnd_scene *scene, const pnd_options *options,
+                            pnd_result **result, pnd_error *error);

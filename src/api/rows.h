@@ -23,7 +23,8 @@ struct pnd_rows {
     pnd_error failure;
 };
 
-pnd_status cursor_open(const cursor_kind *kind, const pnd_scene *scene, const pnd_options *options, pnd_rows **made, pnd_error *error);
+pnd_status cursor_open(const cursor_kind *kind, const pnd_scene *scene, const pnd_options *options, pnd_rows **made,
+                       pnd_error *error);
 
 /* Fills in "columns" and "units": the first `own` of the sim's and the section's, and then `more` pairs of a name and a
  * unit. Adds the system's "outline", if it has one. */

@@ -35,7 +35,8 @@ pnd_status outside_law_open(const pnd_options *options, const pnd_scene *scene, 
     function_law *self = malloc(sizeof *self);
     if (!self)
         return FAIL_NO_MEMORY(error);
-    *self = (function_law){{.decide = decide, .retune = retune, .destroy = destroy}, options->controller, options->controller_user, 0};
+    *self = (function_law){
+        {.decide = decide, .retune = retune, .destroy = destroy}, options->controller, options->controller_user, 0};
     *made = &self->base;
     return retune(*made, scene, error);
 }

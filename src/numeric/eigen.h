@@ -8,5 +8,6 @@ typedef struct {
     /* `a` lies column by column, as do the right eigenvectors. */
     pnd_status (*general)(int n, double *a, double *real, double *imaginary, double *vectors, pnd_error *error);
     /* The λ = (real + i·imaginary) / divisor of left·x = λ·right·x. These matrices lie row by row. */
-    pnd_status (*pencil)(int n, double *left, double *right, double *real, double *imaginary, double *divisor, pnd_error *error);
+    pnd_status (*pencil)(int n, double *left, double *right, double *real, double *imaginary, double *divisor,
+                         pnd_error *error);
 } eigen_solver;

@@ -11,7 +11,7 @@
 typedef struct {
     map_workers *team;
     map_sampler sampler;
-    law *outside; /* asked at every tick */
+    law *outside;     /* asked at every tick */
     law_batch *batch; /* or a runner of whole pixels */
     double *values;
     map_point *points;
@@ -33,7 +33,8 @@ struct map_workers {
 static pnd_status open_batch(const map_workers *team, law_batch **batch, pnd_error *error) {
     const map_question *asked = &team->grid->question;
     bool x_first = map_sets_x_first(asked);
-    return team->runner->open(asked->scene, x_first ? asked->x : asked->y, x_first ? asked->y : asked->x, asked->time, batch, error);
+    return team->runner->open(asked->scene, x_first ? asked->x : asked->y, x_first ? asked->y : asked->x, asked->time,
+                              batch, error);
 }
 
 /* A batch sets its keys, in order, to the very values that it is given. */
@@ -45,7 +46,8 @@ static map_point batch_pair(const map_question *asked, map_point at) {
 static pnd_status open_worker(worker *self, const pnd_options *laws, pnd_error *error) {
     const map *grid = self->team->grid;
     const map_question *asked = &grid->question;
-    TRY(self->team->runner ? open_batch(self->team, &self->batch, error) : outside_law_open(laws, asked->scene, &self->outside, error));
+    TRY(self->team->runner ? open_batch(self->team, &self->batch, error)
+                           : outside_law_open(laws, asked->scene, &self->outside, error));
     self->values = malloc(map_tile_samples(grid, 0) * sizeof *self->values);
     self->points = malloc(map_tile_samples(grid, 0) * sizeof *self->points);
     if (!self->values || !self->points)
@@ -53,7 +55,8 @@ static pnd_status open_worker(worker *self, const pnd_options *laws, pnd_error *
     return map_sampler_open(&self->sampler, asked, self->outside, error);
 }
 
-pnd_status map_workers_create(const map *grid, int threads, const pnd_options *laws, map_workers **made, pnd_error *error) {
+pnd_status map_workers_create(const map *grid, int threads, const pnd_options *laws, map_workers **made,
+                              pnd_error *error) {
     int count = (uint32_t)threads < grid->tiles ? threads : (int)grid->tiles;
     map_workers *team = calloc(1, sizeof *team + count * sizeof(worker));
     if (!team)
@@ -89,8 +92,7 @@ void map_workers_free(map_workers *team) {
 
 static bool may_go_on(void *context, double fraction) {
     const worker *self = context;
-    return !atomic_load(&self->team->stopping) &&
-           watcher_report(self->progress, fraction, NULL) == PND_OK;
+    return !atomic_load(&self->team->stopping) && watcher_report(self->progress, fraction, NULL) == PND_OK;
 }
 
 static pnd_status compute(worker *self, uint32_t tile, pnd_error *error) {
@@ -142,7 +144,8 @@ pnd_status map_workers_run(map_workers *team, const tile_exchange *exchange, pnd
     return worst->status == PND_OK ? PND_OK : FAIL(error, worst->status, "%s", worst->error.text);
 }
 
-pnd_status map_workers_compute(map_workers *team, uint32_t tile, const watcher *progress, const double **values, pnd_error *error) {
+pnd_status map_workers_compute(map_workers *team, uint32_t tile, const watcher *progress, const double **values,
+                               pnd_error *error) {
     worker *self = &team->workers[0];
     *values = self->values;
     self->progress = progress;
@@ -163,7 +166,8 @@ void map_count_failures(map_failures *failures, const map *grid, uint32_t tile, 
     }
     atomic_fetch_add(&failures->count, count);
     uint64_t known = atomic_load(&failures->earliest);
-    while (known < UINT64_MAX - first && !atomic_compare_exchange_weak(&failures->earliest, &known, UINT64_MAX - first)) {
+    while (known < UINT64_MAX - first &&
+           !atomic_compare_exchange_weak(&failures->earliest, &known, UINT64_MAX - first)) {
     }
 }
 

@@ -8,8 +8,8 @@
 
 typedef struct map_workers map_workers;
 
-/* Runs whole pixels of the `balanced` measure where the law lives, which spares a message at each tick. `xy` has `count`
- * pairs, which go to scene_set_number as they are, x first. */
+/* Runs whole pixels of the `balanced` measure where the law lives, which spares a message at each tick. `xy` has
+ * `count` pairs, which go to scene_set_number as they are, x first. */
 typedef struct law_batch law_batch;
 struct map_runner {
     pnd_status (*open)(const pnd_scene *scene, key_ref x, key_ref y, double time, law_batch **made, pnd_error *error);
@@ -28,14 +28,16 @@ typedef struct {
 
 /* `grid` and `laws`, the options that bring outside laws, must outlive them. `laws` may be NULL. A controller that does
  * not compile fails here. */
-pnd_status map_workers_create(const map *grid, int threads, const pnd_options *laws, map_workers **made, pnd_error *error);
+pnd_status map_workers_create(const map *grid, int threads, const pnd_options *laws, map_workers **made,
+                              pnd_error *error);
 void map_workers_free(map_workers *team); /* may be NULL */
 
 /* Computes tiles until there are no more, one fails, or the watcher asks to stop. */
 pnd_status map_workers_run(map_workers *team, const tile_exchange *exchange, pnd_error *error);
 
 /* One tile, on the calling thread. The values hold until the next call. */
-pnd_status map_workers_compute(map_workers *team, uint32_t tile, const watcher *progress, const double **values, pnd_error *error);
+pnd_status map_workers_compute(map_workers *team, uint32_t tile, const watcher *progress, const double **values,
+                               pnd_error *error);
 
 /* The samples that are NaN. Start from {0}; any thread may count. */
 typedef struct {

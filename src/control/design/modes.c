@@ -29,8 +29,8 @@ static void add_mode(normal_modes *modes, const linear_plant *plant, int links, 
 }
 
 /* angle'' = -stiffness·angle, whose eigenvalues are real. `work` has room for 2n² + 2n numbers. */
-static pnd_status solve_modes(const eigen_solver *eigen, const linear_plant *plant, int n, double *work, ranked_mode *ranks, normal_modes *modes,
-                              pnd_error *error) {
+static pnd_status solve_modes(const eigen_solver *eigen, const linear_plant *plant, int n, double *work,
+                              ranked_mode *ranks, normal_modes *modes, pnd_error *error) {
     int skip = plant->size - 2 * n;
     double *stiffness = work, *vectors = work + n * n, *real = vectors + n * n, *imaginary = real + n;
     for (int i = 0; i < n; i++)
@@ -50,7 +50,8 @@ static pnd_status solve_modes(const eigen_solver *eigen, const linear_plant *pla
     return PND_OK;
 }
 
-pnd_status normal_modes_find(const eigen_solver *eigen, const linear_plant *plant, bool cart, normal_modes *modes, pnd_error *error) {
+pnd_status normal_modes_find(const eigen_solver *eigen, const linear_plant *plant, bool cart, normal_modes *modes,
+                             pnd_error *error) {
     /* Friction depends only on rates, so the columns of positions are the same without it. */
     size_t n = (size_t)plant->size / 2 - cart;
     *modes = (normal_modes){.width = plant->size / 2, .frequencies = calloc(n * (n + 3), sizeof(double))};

@@ -15,5 +15,6 @@ typedef struct {
 } normal_modes;
 
 /* `cart` is as a model has it. Free the modes whatever the result. */
-pnd_status normal_modes_find(const eigen_solver *eigen, const linear_plant *plant, bool cart, normal_modes *modes, pnd_error *error);
+pnd_status normal_modes_find(const eigen_solver *eigen, const linear_plant *plant, bool cart, normal_modes *modes,
+                             pnd_error *error);
 void normal_modes_free(normal_modes *modes);
