@@ -4,7 +4,6 @@
 #include "io/output.h"
 #include "livecode/livecode.h"
 #include "map/checkpoint.h"
-#include "systems/ball/keys.h"
 
 #include <limits.h>
 #include <string.h>
@@ -108,9 +107,14 @@ static pnd_status protect_controller(const cli_call *call, const char *path, pnd
 }
 
 pnd_status cli_protect_scene_files(const cli_call *call, pnd_error *error) {
-    const char *room = scene_text(call->scene, KEY_ROOM_FILE), *controller = scene_text(call->scene, KEY_CONTROL_LAW);
-    if (*room)
-        TRY(cli_protect_input(call, room, "the room", error));
+    for (key_walk key = scene_keys(call->scene); key_next(&key);) {
+        if (key.id->form != FORM_PATH || !*scene_text(call->scene, key.id))
+            continue;
+        char role[KEY_NAME_SIZE]; /* "the room", for room.file */
+        snprintf(role, sizeof role, "the %.*s", (int)strcspn(key.id->name, "."), key.id->name);
+        TRY(cli_protect_input(call, scene_text(call->scene, key.id), role, error));
+    }
+    const char *controller = scene_text(call->scene, KEY_CONTROL_LAW);
     return scene_int(call->scene, KEY_CONTROL_LAW) == LAW_FILE ? protect_controller(call, controller, error) : PND_OK;
 }
 

@@ -48,7 +48,7 @@ static pnd_status decide(law *base, const law_reading *reading, double *u, pnd_e
 
 static pnd_status retune(law *base, const pnd_scene *scene, pnd_error *error) {
     (void)error;
-    ((remote *)base)->plant = wire_plant_of(scene);
+    ((remote *)base)->plant = controller_facts_of(scene);
     return PND_OK;
 }
 
@@ -60,7 +60,7 @@ static void destroy(law *base) {
 void remote_init(remote *self, const pnd_scene *scene, int prints) {
     *self = (remote){.base = {.decide = decide, .retune = retune, .reset = remote_reset, .destroy = destroy},
                      .helper = {.prints = prints},
-                     .plant = wire_plant_of(scene)};
+                     .plant = controller_facts_of(scene)};
 }
 
 pnd_status livecode_open_blocking(const pnd_scene *scene, law **made, pnd_error *error) {

@@ -7,7 +7,7 @@
 typedef struct {
     law base;
     helper helper;
-    wire_plant plant;
+    controller_facts plant;
     text request;
     bool fresh;     /* the next call begins with new statics */
     bool asking;    /* a call is on its way */

@@ -2,7 +2,6 @@
 #include "io/output.h"
 #include "livecode/helper.h"
 #include "livecode/livecode.h"
-#include "systems/chain/keys.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -26,8 +25,13 @@ static const char preface[] = "// Edit and save this file while Pendula runs: th
                               "\n";
 
 static void write_law(const pnd_scene *scene, text *out) {
-    int joint = scene_int(scene, KEY_CONTROL_JOINT);
-    if (joint == 0 && scene_int(scene, KEY_CHAIN_LINKS) == 1) {
+    controller_facts facts = controller_facts_of(scene);
+    int joint = facts.joint;
+    if (joint < 0) {
+        text_append(out, "// `pendula lqr` gives gains that hold the goal.\nu = 0;\n");
+        return;
+    }
+    if (joint == 0 && facts.links == 1) {
         text_append(out, (const char *)swing_up);
         return;
     }

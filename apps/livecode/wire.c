@@ -1,8 +1,5 @@
 #include "livecode/wire.h"
 
-#include "scene/scene.h"
-#include "systems/chain/keys.h"
-
 #include <errno.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
@@ -12,18 +9,6 @@
 typedef struct {
     uint32_t kind, size;
 } header;
-
-wire_plant wire_plant_of(const pnd_scene *scene) {
-    bool has_cart = scene_schema_of(scene) == &cart_schema;
-    return (wire_plant){.length = scene_item(scene, KEY_CHAIN_LENGTH, 0),
-                        .mass = scene_item(scene, KEY_CHAIN_MASS, 0),
-                        .cart_mass = has_cart ? scene_number(scene, KEY_CART_MASS) : 0,
-                        .cart_damping = has_cart ? scene_number(scene, KEY_CART_DAMPING) : 0,
-                        .period = scene_number(scene, KEY_CONTROL_PERIOD),
-                        .gravity = scene_number(scene, KEY_WORLD_GRAVITY),
-                        .links = scene_int(scene, KEY_CHAIN_LINKS),
-                        .has_cart = has_cart};
-}
 
 bool wire_send(int socket, wire_kind kind, const void *body, size_t size) {
     header head = {kind, (uint32_t)size};

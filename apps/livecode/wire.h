@@ -2,8 +2,7 @@
  * travel as they lie in memory. A request gets one answer, or one for each pixel up to the first WIRE_LOST. */
 #pragma once
 
-#include "base/text.h"
-#include "scene/keys.h"
+#include "control/outside.h"
 
 #include <stdint.h>
 
@@ -20,14 +19,8 @@ typedef enum {
     WIRE_LOST      /* a message; the law took its process down, and the rest of the request with it */
 } wire_kind;
 
-/* What a controller is told of the scene. */
 typedef struct {
-    double length, mass, cart_mass, cart_damping, period, gravity;
-    int32_t links, has_cart;
-} wire_plant;
-
-typedef struct {
-    wire_plant plant;
+    controller_facts plant;
     double t, previous;
     int64_t fresh; /* whether to put the statics back first */
 } wire_call;
@@ -38,9 +31,7 @@ typedef struct {
     int64_t count;
 } wire_pixels;
 
-wire_plant wire_plant_of(const pnd_scene *scene);
-
-static inline size_t wire_state_bytes(const wire_plant *plant) {
+static inline size_t wire_state_bytes(const controller_facts *plant) {
     return 2 * (size_t)(plant->links + plant->has_cart) * sizeof(double);
 }
 

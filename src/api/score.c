@@ -1,6 +1,5 @@
 #include "analysis/measure/score.h"
 #include "api/call.h"
-#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -39,7 +38,8 @@ static const struct {
 
 static void add_units(pnd_result *result, const pnd_scene *scene) {
     pnd_result *units = result_add_record(result, "units");
-    bool force = scene_int(scene, KEY_CONTROL_JOINT) == 0, cart = scene_uses(scene, KEY_CONTROL_TARGET);
+    controller_facts facts = controller_facts_of(scene);
+    bool force = facts.joint == 0, cart = facts.has_cart;
     const char *own[TALLIED] = {NULL, force ? "N² s" : "N² m² s", force ? "N" : "N m", cart ? "m" : NULL};
     for (int i = 0; i < FIELD_COUNT; i++)
         if (FIELDS[i].unit || (i < TALLIED && own[i]))

@@ -45,3 +45,15 @@ void outside_law_close(law *outside) {
     if (outside)
         outside->destroy(outside);
 }
+
+controller_facts controller_facts_of(const pnd_scene *scene) {
+    bool has_cart = scene_uses(scene, KEY_CONTROL_TARGET);
+    controller_facts facts = {.period = scene_number(scene, KEY_CONTROL_PERIOD),
+                              .gravity = scene_number(scene, KEY_WORLD_GRAVITY),
+                              .links = scene_item_count(scene, KEY_CONTROL_Q) / 2 - has_cart,
+                              .has_cart = has_cart,
+                              .joint = -1};
+    if (scene_schema_of(scene)->tell_controller)
+        scene_schema_of(scene)->tell_controller(scene, &facts);
+    return facts;
+}

@@ -6,6 +6,15 @@
 #define MAX_SYSTEMS 16
 #define MAX_TABLES 16
 
+/* What a user's controller is told of the system, as `sys`. */
+typedef struct {
+    double length, mass;            /* m and kg, of the first link */
+    double cart_mass, cart_damping; /* kg and N s/m; 0 without a cart */
+    double period, gravity;         /* s and m/s² */
+    int links, has_cart;            /* coordinates other than a cart's, and whether the state begins with one */
+    int joint;                      /* that u turns, from 1; 0 if it pushes the cart; -1 if it does neither */
+} controller_facts;
+
 struct scene_schema {
     const char *name; /* for world.system */
     /* Each table ends in NULL, and may hold patterns. Every system has world_keys first, and later ensemble_keys and
@@ -19,6 +28,8 @@ struct scene_schema {
     int (*state_size)(const pnd_scene *scene); /* needed by FORM_PER_STATE keys, such as control.q */
     /* Whether the scene has this key of a pattern without setting it, as it has a start for each coordinate. */
     bool (*implies)(const pnd_scene *scene, key_id id);
+    /* Fills in the lengths, masses and joint, which are otherwise zeros and -1. */
+    void (*tell_controller)(const pnd_scene *scene, controller_facts *facts);
     /* Runs at the end of scene_check, and so for every pixel of a map. */
     pnd_status (*check)(const pnd_scene *scene, pnd_error *error);
 };

@@ -1,11 +1,12 @@
 #include "cli/findings.h"
+#include "control/outside.h"
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
 
 #include <math.h>
 #include <string.h>
 
-#define MOST_PRINTED 6 /* modes of a system whose matrices fit in a report */
+#define MOST_PRINTED 6 /* links whose matrices fit in a report */
 
 /* What is only rounding beside the rest of its row shows as 0. */
 static void write_row(text *out, const double *values, int count) {
@@ -50,7 +51,7 @@ static void write_modes(const pnd_result *result, int width, text *out) {
 
 static void report(const cli_call *call, const pnd_result *result, text *out) {
     int size = pnd_result_count(pnd_result_field(result, "state"));
-    bool small = size / 2 - scene_uses(call->scene, KEY_CONTROL_TARGET) <= MOST_PRINTED; /* a cart adds no mode */
+    bool small = controller_facts_of(call->scene).links <= MOST_PRINTED;
     text_printf(out, "state' = A·state + B·u about %s, where u is %s\n",
                 strcmp(pnd_result_text(result, "about"), "up") == 0 ? "upright" : "hanging",
                 pnd_result_text(result, "input"));

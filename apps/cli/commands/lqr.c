@@ -1,4 +1,5 @@
 #include "cli/findings.h"
+#include "control/outside.h"
 
 #include <math.h>
 
@@ -22,12 +23,12 @@ static void write_poles(const pnd_result *result, double period, text *out) {
 
 /* More links need more digits, since their large gains nearly cancel. */
 static void write_controller(const pnd_scene *scene, const double *gain, int size, text *out) {
-    bool cart = scene_uses(scene, KEY_CONTROL_TARGET);
+    controller_facts facts = controller_facts_of(scene);
     double target = scene_number(scene, KEY_CONTROL_TARGET);
-    int links = size / 2 - cart, digits = links < 5 ? 6 + 2 * links : 17;
+    int digits = facts.links < 5 ? 6 + 2 * facts.links : 17;
     text_append(out, "\nFor a controller file\n");
     for (int i = 0; i < size; i++) {
-        int link = i / 2 - cart;
+        int link = i / 2 - facts.has_cart;
         text_printf(out, "  u %s %.*g * ",
                     i == 0        ? " ="
                     : gain[i] > 0 ? "-="

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "livecode/livecode.h"
 #include "livecode/runner/source.h"
-#include "systems/chain/keys.h"
 
 #include <fcntl.h>
 #include <libtcc.h>
@@ -243,8 +242,8 @@ void program_refresh(void) {
     srand(1);
 }
 
-double program_call(const wire_plant *plant, const law_reading *reading) {
-    static double angle[MAX_LINKS], rate[MAX_LINKS];
+double program_call(const controller_facts *plant, const law_reading *reading) {
+    static double angle[MAX_STATE_ITEMS / 2], rate[MAX_STATE_ITEMS / 2];
     const double *link = reading->state + (plant->has_cart ? 2 : 0);
     for (int i = 0; i < plant->links; i++) {
         angle[i] = link[2 * i];

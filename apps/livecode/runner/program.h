@@ -10,4 +10,4 @@ bool program_compile(const char *path, const char *name, const char *contents, t
 /* Puts the controller's static variables, and rand(), back as they were before its first call. */
 void program_refresh(void);
 
-double program_call(const wire_plant *plant, const law_reading *reading);
+double program_call(const controller_facts *plant, const law_reading *reading);

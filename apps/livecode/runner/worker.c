@@ -19,7 +19,7 @@ static struct {
     const char *name;
     worker_signs *signs;
     uintptr_t stack_top;
-    wire_plant plant;
+    controller_facts plant;
 } worker;
 
 /* A fault a little below the stack's limit is an overflow. Returning repeats it, now with the default action. */
@@ -67,7 +67,7 @@ static pnd_status decide(law *self, const law_reading *reading, double *u, pnd_e
 static pnd_status retune(law *self, const pnd_scene *scene, pnd_error *error) {
     (void)self;
     (void)error;
-    worker.plant = wire_plant_of(scene);
+    worker.plant = controller_facts_of(scene);
     return PND_OK;
 }
 

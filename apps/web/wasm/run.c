@@ -4,7 +4,6 @@
 #include "analysis/measure/rows.h"
 #include "scene/formats.h"
 #include "scene/value.h"
-#include "systems/ball/keys.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +41,7 @@ static pnd_status start(page_run *self, const char *time, const char *every, boo
         TRY(value_parse(time, QUANTITY_TIME, "time", &request.time, &page_failure));
     if (*every)
         TRY(value_parse(every, QUANTITY_TIME, "every", &request.every, &page_failure));
-    if (scene_schema_of(self->scene) != &ball_schema && scene_int(self->scene, KEY_CONTROL_LAW) == LAW_SCRIPT) {
+    if (scene_uses(self->scene, KEY_CONTROL_LAW) && scene_int(self->scene, KEY_CONTROL_LAW) == LAW_SCRIPT) {
         self->script = script_law_create(channel);
         if (!self->script)
             return FAIL_NO_MEMORY(&page_failure);

@@ -1,5 +1,5 @@
+#include "control/outside.h"
 #include "glue.h"
-#include "systems/chain/keys.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,15 +25,15 @@ static pnd_status decide(law *base, const law_reading *reading, double *u, pnd_e
 static pnd_status retune(law *base, const pnd_scene *scene, pnd_error *error) {
     (void)error;
     script_law *self = (script_law *)base;
-    bool cart = scene_schema_of(scene) == &cart_schema;
-    self->state_size = scene_item_count(scene, KEY_CONTROL_Q);
-    self->question[LINKS] = scene_number(scene, KEY_CHAIN_LINKS);
-    self->question[LENGTH] = scene_item(scene, KEY_CHAIN_LENGTH, 0);
-    self->question[MASS] = scene_item(scene, KEY_CHAIN_MASS, 0);
-    self->question[CART_MASS] = cart ? scene_number(scene, KEY_CART_MASS) : 0;
-    self->question[CART_DAMPING] = cart ? scene_number(scene, KEY_CART_DAMPING) : 0;
-    self->question[PERIOD] = scene_number(scene, KEY_CONTROL_PERIOD);
-    self->question[GRAVITY] = -scene_number(scene, KEY_WORLD_GRAVITY);
+    controller_facts facts = controller_facts_of(scene);
+    self->state_size = 2 * (facts.links + facts.has_cart);
+    self->question[LINKS] = facts.links;
+    self->question[LENGTH] = facts.length;
+    self->question[MASS] = facts.mass;
+    self->question[CART_MASS] = facts.cart_mass;
+    self->question[CART_DAMPING] = facts.cart_damping;
+    self->question[PERIOD] = facts.period;
+    self->question[GRAVITY] = -facts.gravity;
     return PND_OK;
 }
 
@@ -42,7 +42,7 @@ static void reset(law *base) {
 }
 
 script_law *script_law_create(int channel) {
-    script_law *self = calloc(1, sizeof *self + (STATE + 2 * MAX_LINKS + 2) * sizeof(double));
+    script_law *self = calloc(1, sizeof *self + (STATE + MAX_STATE_ITEMS) * sizeof(double));
     if (self)
         *self = (script_law){{.decide = decide, .retune = retune, .reset = reset}, channel, 0};
     return self;

@@ -36,6 +36,14 @@ static pnd_status check_joint(const pnd_scene *scene, pnd_error *error) {
     return PND_BAD_SCENE;
 }
 
+static void tell_controller(const pnd_scene *scene, controller_facts *facts) {
+    facts->length = scene_item(scene, KEY_CHAIN_LENGTH, 0);
+    facts->mass = scene_item(scene, KEY_CHAIN_MASS, 0);
+    facts->cart_mass = facts->has_cart ? scene_number(scene, KEY_CART_MASS) : 0;
+    facts->cart_damping = facts->has_cart ? scene_number(scene, KEY_CART_DAMPING) : 0;
+    facts->joint = scene_int(scene, KEY_CONTROL_JOINT);
+}
+
 static const key_group GROUP_LINKS = {"Links", 10}, GROUP_CART = {"Cart", 40}, GROUP_DRIVE = {"Drive", 80},
                        GROUP_SHAPE = {"Shape of the links", 100};
 
@@ -96,6 +104,7 @@ const scene_schema chain_schema = {
     .part_name = "link",
     .part_count = link_count,
     .state_size = state_size,
+    .tell_controller = tell_controller,
     .check = check_joint,
 };
 
@@ -107,5 +116,6 @@ const scene_schema cart_schema = {
     .part_name = "link",
     .part_count = link_count,
     .state_size = state_size,
+    .tell_controller = tell_controller,
     .check = check_joint,
 };
