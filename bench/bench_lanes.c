@@ -17,21 +17,21 @@ typedef struct {
 
 static pnd_error error;
 
-static runner start(const char *name, lane_set set, bool draft) {
+static runner start(const char *name, instruction_set set, bool draft) {
     runner r;
     pnd_scene *scene;
     bench_require(pnd_scene_open(name, &scene, &error), &error);
-    bench_require(chain_model_create(scene, &r.model, &error), &error);
+    bench_require(chain_model_create(scene, &(model_options){0}, &r.model, &error), &error);
     double state[6], normals[6];
     chain_start_state(scene, state);
     pnd_scene_free(scene);
     lane_plan plan = lane_plan_of(r.model, set, draft);
     r.kernel = lane_plan_kernel(&plan, state);
-    r.work = lanes_allocate(r.kernel->work_bytes(r.model->links));
-    r.group = lanes_allocate(r.kernel->group_bytes(r.model->links));
-    r.sample = lanes_allocate(r.kernel->group_bytes(r.model->links));
+    r.work = vector_memory(r.kernel->work_bytes(plan.shape));
+    r.group = vector_memory(r.kernel->group_bytes(plan.shape));
+    r.sample = vector_memory(r.kernel->group_bytes(plan.shape));
     bench_require(r.work && r.group && r.sample ? PND_OK : FAIL_NO_MEMORY(&error), &error);
-    r.kernel->open(r.work, r.model->links, plan.degree);
+    r.kernel->open(r.work, plan.shape, plan.degree);
     for (int lane = 0; lane < r.kernel->width; lane++) {
         state[0] += 1e-3;
         r.kernel->load(r.work, lane, r.model, plan.tolerance);
@@ -44,20 +44,21 @@ static void stop(runner *r) {
     free(r->work);
     free(r->group);
     free(r->sample);
-    chain_model_free(r->model);
+    free(r->model);
 }
 
 static void take_steps(void *context) {
     const runner *r = context;
-    long steps = STEPS;
+    lane_goal goal = {1e9, INFINITY, .steps = STEPS};
     lane_fault fault;
-    r->kernel->advance(r->work, r->group, r->sample, 1e9, &steps, &fault);
+    r->kernel->advance(r->work, r->group, r->sample, &goal, &fault);
 }
 
-static void time_kernel(const char *name, lane_set set, bool draft) {
+static void time_kernel(const char *name, instruction_set set, bool draft) {
     runner r = start(name, set, draft);
     char work[100];
-    snprintf(work, sizeof work, "`%s`%s, %s, %d lanes", name, draft ? " draft" : "", lanes_name(set), r.kernel->width);
+    snprintf(work, sizeof work, "`%s`%s, %s, %d lanes", name, draft ? " draft" : "", instructions_name(set),
+             r.kernel->width);
     bench_figure(work, bench_best(ROUNDS, take_steps, &r) / STEPS / r.kernel->width * 1e9, "ns a step a lane");
     stop(&r);
 }
@@ -86,7 +87,7 @@ static double pair_multiplications(int degree) {
     return 2 * count;
 }
 
-static void compare_with_peak(lane_set set, void (*peak_loop)(void *unused), int doubles) {
+static void compare_with_peak(instruction_set set, void (*peak_loop)(void *unused), int doubles) {
     runner r = start("double", set, false);
     double step = INFINITY, fma = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
@@ -94,28 +95,28 @@ static void compare_with_peak(lane_set set, void (*peak_loop)(void *unused), int
         fma = fmin(fma, bench_best(1, peak_loop, NULL) / (CHAINS * PEAK_TURNS));
     }
     char work[100];
-    snprintf(work, sizeof work, "peak rate of the core, %s", lanes_name(set));
+    snprintf(work, sizeof work, "peak rate of the core, %s", instructions_name(set));
     bench_figure(work, doubles / fma / 1e9, "billion FMA a second");
-    snprintf(work, sizeof work, "`double` ensemble kernel, %s", lanes_name(set));
-    bench_figure(work, 100 * pair_multiplications(CHAIN_MAX_DEGREE) * fma / step, "% of that peak");
+    snprintf(work, sizeof work, "`double` ensemble kernel, %s", instructions_name(set));
+    bench_figure(work, 100 * pair_multiplications(SEGMENT_MAX_DEGREE) * fma / step, "% of that peak");
     stop(&r);
 }
 #endif
 
 int main(void) {
     bench_table("Lane kernels, on one core");
-    for (lane_set set = LANES_BASELINE; set < LANES_COUNT; set++)
-        if (lanes_available(set)) {
+    for (instruction_set set = INSTRUCTIONS_BASELINE; set < INSTRUCTIONS_COUNT; set++)
+        if (instructions_available(set)) {
             time_kernel("double", set, false);
             time_kernel("double", set, true);
             time_kernel("single", set, false);
             time_kernel("triple", set, false);
         }
 #ifdef __x86_64__
-    if (lanes_available(LANES_AVX2))
-        compare_with_peak(LANES_AVX2, peak_avx2, 4);
-    if (lanes_available(LANES_AVX512))
-        compare_with_peak(LANES_AVX512, peak_avx512, 8);
+    if (instructions_available(INSTRUCTIONS_AVX2))
+        compare_with_peak(INSTRUCTIONS_AVX2, peak_avx2, 4);
+    if (instructions_available(INSTRUCTIONS_AVX512))
+        compare_with_peak(INSTRUCTIONS_AVX512, peak_avx512, 8);
 #endif
     return 0;
 }

@@ -1,8 +1,8 @@
 #include "cli/catalogue.h"
 #include "io/output.h"
 #include "io/process.h"
+#include "numeric/instruction_set.h"
 #include "scene/formats.h"
-#include "systems/chain/lanes.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -33,7 +33,7 @@ static bool describe(int count, char **words, text *out) {
     else if (has_word(count, words, "--help") || has_word(count, words, "-h"))
         help_write(catalogue_find(first), out);
     else if (has_word(count, words, "--version"))
-        text_printf(out, "pendula %s\nvector unit: %s\n", pnd_version(), lanes_name(LANES_BEST));
+        text_printf(out, "pendula %s\nvector unit: %s\n", pnd_version(), instructions_name(INSTRUCTIONS_BEST));
     else
         return false;
     return true;

@@ -28,7 +28,7 @@ static void describe_source(void *out, const char *path, const char *contents) {
 }
 
 static pnd_status describe_controller(const pnd_scene *scene, text *out, pnd_error *error) {
-    if (!map_has_law(scene) || scene_int(scene, KEY_CONTROL_LAW) != LAW_FILE)
+    if (!law_has(scene, LAW_ACTS) || scene_int(scene, KEY_CONTROL_LAW) != LAW_FILE)
         return PND_OK;
     return includes_visit(scene_text(scene, KEY_CONTROL_LAW), LIVECODE_MAX_BYTES, describe_source, out, error);
 }
@@ -42,7 +42,7 @@ pnd_status map_settings(const map_request *request, uint64_t *settings, pnd_erro
         grid->height, grid->supersample, grid->mirrored, grid->tile_pixels, request->form != MAP_AS_NUMBERS};
     text_append_bytes(&all, numbers, sizeof numbers);
     if (map_uses_kernel(&grid->question))
-        text_append(&all, lanes_name(LANES_BEST));
+        text_append(&all, instructions_name(INSTRUCTIONS_BEST));
     pnd_status status = describe_controller(grid->question.scene, &all, error);
     if (status == PND_OK && all.failed)
         status = FAIL_NO_MEMORY(error);

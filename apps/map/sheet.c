@@ -33,7 +33,7 @@ static void write_heading(captions *words, const map_request *request) {
     const map *grid = &request->grid;
     const map_question *asked = &grid->question;
     char subject[64];
-    if (asked->link == FLIP_ANY_LINK)
+    if (asked->link == FLIP_ANY_ANGLE)
         snprintf(subject, sizeof subject, "%s", asked->measure->label);
     else
         snprintf(subject, sizeof subject, "%s link %d", asked->measure->label, asked->link + 1);

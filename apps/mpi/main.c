@@ -51,7 +51,7 @@ static pnd_status join(member *self, pnd_error *error) {
     if (leaders != self->settings)
         return FAIL(error, PND_UNSUPPORTED,
                     "its scene, controller or vector kernel (%s) differs from rank 0's, so its tiles would not match",
-                    lanes_name(LANES_BEST));
+                    instructions_name(INSTRUCTIONS_BEST));
     return self->rank == 0
                ? PND_OK
                : map_workers_create(&self->request.grid, self->request.threads, self->request.laws, &self->team, error);

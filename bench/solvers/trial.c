@@ -83,13 +83,13 @@ static void flip_trial(const char *name, double time, int side, char **numbers) 
         g.bounds[i] = strtod(*numbers++, NULL);
     double step = *numbers ? strtod(*numbers, NULL) : 0;
     pnd_scene *scene = double_with(NULL);
-    bench_require(chain_model_create(scene, &g.model, &error), &error);
+    bench_require(chain_model_create(scene, &(model_options){0}, &g.model, &error), &error);
     flip_batch batch = {.count = (size_t)side * (size_t)side,
                         .start = pixel_start,
                         .context = &g,
                         .one_model = true,
                         .time = time,
-                        .link = FLIP_ANY_LINK,
+                        .link = FLIP_ANY_ANGLE,
                         .draft = strcmp(name, "draft-flips") == 0,
                         .run_all = true};
     double *times = calloc(batch.count, sizeof *times);
@@ -107,7 +107,7 @@ static void flip_trial(const char *name, double time, int side, char **numbers) 
     for (size_t i = 0; i < batch.count; i++)
         printf("%.17g\n", times[i]);
     free(times);
-    chain_model_free(g.model);
+    free(g.model);
     pnd_scene_free(scene);
 }
 

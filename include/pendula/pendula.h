@@ -4,6 +4,7 @@
 
 #include "analysis.h"
 #include "base.h"
+#include "batch.h"
 #include "control.h"
 #include "fit.h"
 #include "scene.h"

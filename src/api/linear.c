@@ -3,52 +3,64 @@
 #include "api/call.h"
 #include "control/design/modes.h"
 #include "control/design/poles.h"
+#include "system/system.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define MOST_LINKS 500
 
-static void add_state_names(pnd_result *result, const chain_model *model) {
+static void add_state_names(pnd_result *result, const system_model *model) {
     pnd_result *names = result_add_list(result, "state");
     for (int i = 0; i < model->size; i++)
-        result_add_text(names, NULL, "%s", state_name(model, i, (char[STATE_NAME_SIZE]){0}));
+        result_add_text(names, NULL, "%s", model_variable_column(model, i)->name);
 }
 
-/* x and y of the base and each joint in one mode, with the largest x made 1. */
-static void outline_mode(const chain_model *model, bool upright, const double *swing, double *xy) {
-    double down = upright ? -1 : 1, widest = fabs(xy[0] = model->cart ? swing[0] : 0);
-    xy[1] = 0;
-    for (int i = 0; i < model->links; i++) {
-        xy[2 * i + 2] = xy[2 * i] + down * model->link[i].length * swing[model->cart + i];
-        xy[2 * i + 3] = xy[2 * i + 1] - down * model->link[i].length;
-        widest = fmax(widest, fabs(xy[2 * i + 2]));
+/* The system's points in one mode: each one's height at rest, and its sideways swing with the largest made 1. `work`
+ * has room for an augmented state and the points. */
+static void outline_mode(const system_model *model, bool upright, const double *swing, double *work, double *xy) {
+    double *behind = work + model->augmented_size, widest = 0;
+    for (int side = -1; side <= 1; side += 2) {
+        for (int i = 0; i < model->size; i++)
+            work[i] =
+                (upright && i >= model_first_coordinate(model) ? model->variables[i].goal : model->variables[i].rest) +
+                (i % 2 ? 0 : side * 1e-6 * swing[i / 2]);
+        model_augment(model, work, work);
+        model->system->points(model, 0, work, side < 0 ? behind : xy);
     }
-    for (int i = 0; i <= model->links; i++)
-        xy[2 * i] /= widest;
+    for (int i = 0; i < 2 * model->point_count; i += 2) {
+        xy[i] -= behind[i];
+        widest = fmax(widest, fabs(xy[i]));
+    }
+    for (int i = 0; widest > 0 && i < 2 * model->point_count; i += 2)
+        xy[i] /= widest;
 }
 
-static pnd_status add_modes(pnd_result *result, const eigen_solver *eigen, const chain_model *model, bool upright,
+static pnd_status add_modes(pnd_result *result, const eigen_solver *eigen, const system_model *model, bool upright,
                             const linear_plant *plant, pnd_error *error) {
     normal_modes modes;
     pnd_status status = normal_modes_find(eigen, plant, model->cart, &modes, error);
     if (status == PND_OK) {
-        size_t count = (size_t)modes.count, width = (size_t)modes.width, points = (size_t)model->links + 1;
+        size_t count = (size_t)modes.count, width = (size_t)modes.width, points = (size_t)model->point_count;
         result_add_vector(result, "frequencies", modes.frequencies, count);
         result_add_matrix(result, "shapes", modes.shapes, count, width);
         result_add_vector(result, "growth", modes.growth, (size_t)modes.falling);
         result_set_extras(result, true);
         double *xy = result_add_array(result, "outlines", NULL, 3, (size_t[]){count, points, 2});
-        for (size_t i = 0; xy && i < count; i++)
-            outline_mode(model, upright, modes.shapes + i * width, xy + i * points * 2);
+        double *work = calloc((size_t)model->augmented_size + 2 * points, sizeof *work);
+        status = work ? PND_OK : FAIL_NO_MEMORY(error);
+        for (size_t i = 0; xy && work && i < count; i++)
+            outline_mode(model, upright, modes.shapes + i * width, work, xy + i * points * 2);
+        free(work);
     }
     normal_modes_free(&modes);
     return status;
 }
 
-static pnd_status describe_plant(api_call *call, const eigen_solver *eigen, const chain_model *model, bool upright,
+static pnd_status describe_plant(api_call *call, const eigen_solver *eigen, const system_model *model, bool upright,
                                  linear_plant *plant, pnd_error *error) {
     pnd_result *result = call->result;
-    if (model->drive_torque != 0 || model->drive_x != 0 || model->drive_y != 0)
+    if (model->drive_left_out)
         CALL_NOTE(call, "the drive is left out: nothing rests under it");
     TRY(linear_plant_about(model, upright, plant, error));
     result_add_text(result, "about", "%s", upright ? "up" : "down");
@@ -60,31 +72,30 @@ static pnd_status describe_plant(api_call *call, const eigen_solver *eigen, cons
     else
         CALL_NOTE(call, "the modes are left out, since this library was built without LAPACK");
     result_set_extras(result, true);
-    if (model->joint == 0)
-        result_add_text(result, "input", "a force on the cart (N)");
-    else
-        result_add_text(result, "input", "a torque at joint %d (N m)", model->joint);
+    result_add_text(result, "input", "%s (%s)", model->input_name, model->input_unit);
     return PND_OK;
 }
 
 static pnd_status linearize(api_call *call, const pnd_options *options, void *context, pnd_error *error) {
     int about = 0;
     TRY(option_choice(options, "about", (const char *const[]){"down", "up", NULL}, &about, error));
-    chain_model *model;
+    system_model *model;
     TRY(regulator_model(call->scene, "linearize", MOST_LINKS, &model, error));
     linear_plant plant = {0};
     pnd_status status = describe_plant(call, *(const eigen_solver **)context, model, about == 1, &plant, error);
     linear_plant_free(&plant);
-    chain_model_free(model);
+    model_release(model);
     return status;
 }
 
-pnd_status pnd_internal_linearize(const eigen_solver *eigen, const pnd_scene *scene, const pnd_options *options, pnd_result **result, pnd_error *error) {
+pnd_status pnd_internal_linearize(const eigen_solver *eigen, const pnd_scene *scene, const pnd_options *options,
+                                  pnd_result **result, pnd_error *error) {
     static const call_kind kind = {"linearize", "about", linearize};
     return call_run(&kind, (void *)&eigen, scene, options, result, error);
 }
 
-static pnd_status design(api_call *call, const eigen_solver *eigen, const chain_model *model, double period, pnd_error *error) {
+static pnd_status design(api_call *call, const eigen_solver *eigen, const system_model *model, double period,
+                         pnd_error *error) {
     pnd_result *result = call->result;
     size_t size = (size_t)model->size;
     regulator_weights weights = regulator_weights_given(call->scene, model);
@@ -113,15 +124,16 @@ static pnd_status design(api_call *call, const eigen_solver *eigen, const chain_
 static pnd_status lqr(api_call *call, const pnd_options *options, void *context, pnd_error *error) {
     bool discrete = false;
     TRY(option_switch(options, "discrete", &discrete, error));
-    chain_model *model;
+    system_model *model;
     TRY(regulator_model(call->scene, "lqr", REGULATOR_MAX_LINKS, &model, error));
     double period = discrete ? scene_number(call->scene, KEY_CONTROL_PERIOD) : 0;
     pnd_status status = design(call, *(const eigen_solver **)context, model, period, error);
-    chain_model_free(model);
+    model_release(model);
     return status;
 }
 
-pnd_status pnd_internal_lqr(const eigen_solver *eigen, const pnd_scene *scene, const pnd_options *options, pnd_result **result, pnd_error *error) {
+pnd_status pnd_internal_lqr(const eigen_solver *eigen, const pnd_scene *scene, const pnd_options *options,
+                            pnd_result **result, pnd_error *error) {
     static const call_kind kind = {"lqr", "discrete", lqr};
     return call_run(&kind, (void *)&eigen, scene, options, result, error);
 }

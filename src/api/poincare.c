@@ -28,7 +28,8 @@ static pnd_status next_row(pnd_rows *base, const double **row, pnd_error *error)
     TRY(self->fill ? section_fill_next(self->fill, &found, &orbit, &self->row[self->own], error)
                    : section_advance(self->cut, self->sim, self->time, progress, &found, error));
     if (!found && !self->any)
-        CALL_NOTE(&base->call, "the motion does not meet the section in this time; try another `when`, or a longer `time`");
+        CALL_NOTE(&base->call,
+                  "the motion does not meet the section in this time; try another `when`, or a longer `time`");
     if (!found)
         return PND_OK;
     if (found[0] < self->skip)
@@ -66,8 +67,9 @@ static void describe(section_rows *self) {
     pnd_result *about = self->base.call.result;
     int x, y;
     section_usual_axes(self->cut, self->sim, &x, &y);
-    bool has_momentum = self->fill && sim_chain(self->sim);
-    const char *more[] = {"momentum", strcmp(section_column_unit(self->sim, x), "m") ? "kg m²/s" : "kg m/s", "orbit", ""};
+    bool has_momentum = self->fill && sim_model(self->sim)->system->smooth;
+    const char *more[] = {"momentum", strcmp(section_column_unit(self->sim, x), "m") ? "kg m²/s" : "kg m/s", "orbit",
+                          ""};
     cursor_describe(&self->base, self->own, more + (has_momentum ? 0 : 2), self->fill ? 1 + has_momentum : 0);
     pnd_result *axes = result_add_list(about, "axes");
     result_add_text(axes, NULL, "%s", section_column_name(self->sim, x));
@@ -99,12 +101,14 @@ static pnd_status open_rows(api_call *call, const pnd_options *options, void *co
     if (isnan(self->energy) && option_find(options, "orbits"))
         self->energy = pnd_sim_row(self->sim)[pnd_sim_column(self->sim, "energy")];
     if (!isnan(self->energy))
-        TRY(section_fill_create(self->sim, rule, self->energy, self->base.groups, self->time, &call->watcher, &self->fill, error));
+        TRY(section_fill_create(self->sim, rule, self->energy, self->base.groups, self->time, &call->watcher,
+                                &self->fill, error));
     describe(self);
     return PND_OK;
 }
 
 pnd_status pnd_poincare(const pnd_scene *scene, const pnd_options *options, pnd_rows **rows, pnd_error *error) {
-    static const cursor_kind kind = {{"poincare", "time when skip energy orbits", open_rows}, sizeof(section_rows), next_row, close_rows};
+    static const cursor_kind kind = {
+        {"poincare", "time when skip energy orbits", open_rows}, sizeof(section_rows), next_row, close_rows};
     return cursor_open(&kind, scene, options, rows, error);
 }

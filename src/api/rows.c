@@ -1,11 +1,10 @@
 #include "api/rows.h"
 
-#include "systems/ball/motion.h"
-
 #include <stdlib.h>
 #include <string.h>
 
-pnd_status cursor_open(const cursor_kind *kind, const pnd_scene *scene, const pnd_options *options, pnd_rows **made, pnd_error *error) {
+pnd_status cursor_open(const cursor_kind *kind, const pnd_scene *scene, const pnd_options *options, pnd_rows **made,
+                       pnd_error *error) {
     if (!made)
         return FAIL(error, PND_BAD_ARGUMENT, "pnd_%s needs a place for the rows", kind->call.name);
     pnd_rows *self = *made = calloc(1, kind->bytes);
@@ -21,20 +20,23 @@ pnd_status cursor_open(const cursor_kind *kind, const pnd_scene *scene, const pn
 }
 
 static void add_outline(pnd_rows *self) {
-    if (!sim_ball(self->sim))
+    const system_model *model = sim_model(self->sim);
+    if (!model->system->outline)
         return;
-    const ball_room *room = sim_ball(self->sim)->room;
-    int walls = room_wall_count(room);
+    double perimeter;
+    int walls = model->system->outline(model, NULL, &perimeter);
     double *xy = result_add_matrix(self->call.result, "outline", NULL, (size_t)walls + 1, 2);
-    for (int i = 0; xy && i <= walls; i++) {
-        xy[2 * i] = room_vertex(room, i % walls).x;
-        xy[2 * i + 1] = room_vertex(room, i % walls).y;
+    if (xy) {
+        model->system->outline(model, xy, &perimeter);
+        xy[2 * walls] = xy[0];
+        xy[2 * walls + 1] = xy[1];
     }
-    result_add_number(self->call.result, "perimeter", room_perimeter(room));
+    result_add_number(self->call.result, "perimeter", perimeter);
 }
 
 void cursor_describe(pnd_rows *self, int own, const char *const *more, int more_count) {
-    pnd_result *about = self->call.result, *names = result_add_list(about, "columns"), *units = result_add_list(about, "units");
+    pnd_result *about = self->call.result, *names = result_add_list(about, "columns"),
+               *units = result_add_list(about, "units");
     self->width = own + more_count;
     for (int i = 0; i < self->width; i++) {
         result_add_text(names, NULL, "%s", i < own ? section_column_name(self->sim, i) : more[2 * (i - own)]);
@@ -68,7 +70,8 @@ pnd_status pnd_rows_read(pnd_rows *rows, double *values, size_t capacity, size_t
             memcpy(values + (*count)++ * width, row, width * sizeof *row);
         } else if (status != PND_BUSY) {
             rows->ended = true;
-            rows->failure.status = status == PND_OK && result_failed(rows->call.result) ? FAIL_NO_MEMORY(&rows->failure) : status;
+            rows->failure.status =
+                status == PND_OK && result_failed(rows->call.result) ? FAIL_NO_MEMORY(&rows->failure) : status;
         }
     }
     if (!rows->ended || rows->failure.status == PND_OK)

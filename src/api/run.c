@@ -1,8 +1,7 @@
 #include "analysis/chaos/horizon.h"
 #include "analysis/measure/rows.h"
 #include "api/rows.h"
-#include "systems/chain/model.h"
-#include "systems/chain/motion.h"
+#include "integrate/smooth.h"
 
 #include <math.h>
 
@@ -23,8 +22,7 @@ static void explain_if_stiff(run_rows *self) {
     if (self->explained || call_age(&self->base.call) < CRAWL)
         return;
     self->explained = true;
-    const chain_motion *motion = sim_chain(self->base.sim);
-    const char *key = motion ? chain_motion_stiffness(motion) : NULL;
+    const char *key = motion_stiff_key(sim_motion(self->base.sim));
     if (key)
         CALL_NOTE(&self->base.call,
                   "this run is slow because %s makes it stiff, which keeps the steps short; lower it to speed up", key);
@@ -76,14 +74,19 @@ static void close_rows(pnd_rows *base) {
 static void add_usual_plot(pnd_rows *base) {
     pnd_result *names = result_add_list(base->call.result, "axes");
     result_add_text(names, NULL, "t");
-    const chain_model *model = sim_chain_model(base->sim);
-    int links = model ? model->links : 0, count = links < USUAL_COORDINATES ? links : USUAL_COORDINATES;
-    for (int i = 0; i < count; i++)
-        result_add_text(names, NULL, "angle%d", 1 + (count > 1 ? i * (links - 1) / (count - 1) : 0));
-    static const char *const others[] = {"x", "y", "cart_x", "u"};
-    for (int i = 0; i < COUNT_OF(others); i++)
-        if (pnd_sim_column(base->sim, others[i]) >= 0)
-            result_add_text(names, NULL, "%s", others[i]);
+    const system_model *model = sim_model(base->sim);
+    /* A few of the coordinates, evenly spread; then a cart's, and u. */
+    int first = model_first_coordinate(model), all = (model->size - first) / 2;
+    int count = all < USUAL_COORDINATES ? all : USUAL_COORDINATES;
+    for (int i = first, seen = 0, shown = 0; i < model->size && shown < count; i++)
+        if (model->variables[i].rate >= 0 && seen++ == (count > 1 ? shown * (all - 1) / (count - 1) : 0)) {
+            result_add_text(names, NULL, "%s", model_variable_column(model, i)->name);
+            shown++;
+        }
+    if (model->cart)
+        result_add_text(names, NULL, "%s", model_variable_column(model, 0)->name);
+    if (sim_law(base->sim))
+        result_add_text(names, NULL, "u");
 }
 
 static pnd_status read_options(const pnd_options *options, rows_request *request, pnd_error *error) {

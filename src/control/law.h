@@ -30,10 +30,28 @@ struct law {
     const char *(*phase)(const law *self);
     bool (*plan)(const law *self, law_plan *plan);
     void (*destroy)(law *self);
+    /* A copy with the same memory, or NULL when there is no room for one. */
+    law *(*clone)(const law *self);
+    /* Whether it has long ceased to make headway. `phase` then says why. */
+    bool (*stalled)(const law *self);
     /* The derivative of the last decision: how much u, before clipping, would have differed for a small `change` in the
      * reading and in the one number that the law remembers, whose change it updates. False if it has none just now. */
     bool (*respond)(const law *self, const double *change, double *memory, double *u);
 };
 
-/* Makes the scene's pid, lqr or swingup law. */
+/* NULL is fine. */
+void law_destroy(law *self);
+
+/* What the rest of Pendula needs to know of each choice of control.law. */
+enum {
+    LAW_ACTS = 1,       /* it is not `none` */
+    LAW_IS_OUTSIDE = 2, /* a front end supplies it: a C file, or the page's script */
+    LAW_IS_LINEAR = 4,  /* plain feedback, which is quick to design and to ask */
+    LAW_ESTIMATES = 8   /* under noise or delay it keeps an estimate of the state */
+};
+
+/* Whether the scene's law has the flag. A system that takes no input has no law. */
+bool law_has(const pnd_scene *scene, unsigned flag);
+
+/* Makes the scene's law, unless that is outside or none. */
 pnd_status law_create_builtin(const pnd_scene *scene, law **made, pnd_error *error);

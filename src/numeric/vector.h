@@ -1,8 +1,7 @@
 /* A short vector of numbers, and the few operations that C's operators lack.
  *
- * The headers in this folder are templates: a source file picks an arithmetic, then includes the physics, which is
- * written once. Before this one it may define VECTOR_BYTES (16, 32 or 64), VECTOR_FLOAT for single precision, and
- * VECTOR_MAY_FUSE where the bits need not be the same on every CPU. */
+ * A source file may first define VECTOR_BYTES (16, 32 or 64), VECTOR_FLOAT for single precision, and VECTOR_MAY_FUSE
+ * where the bits need not be the same on every CPU. */
 #pragma once
 
 #include <stdbool.h>
@@ -45,7 +44,7 @@ typedef number_bits vector_bits __attribute__((vector_size(VECTOR_BYTES)));
 #endif
 
 /* For loops of a few turns. */
-#if !defined(__OPTIMIZE__) || defined(CHAIN_KEEP_LOOPS)
+#if !defined(__OPTIMIZE__) || defined(KEEP_LOOPS)
 #define BRIEF
 #elif defined(__clang__)
 #define BRIEF _Pragma("clang loop unroll(full)")
@@ -55,12 +54,13 @@ typedef number_bits vector_bits __attribute__((vector_size(VECTOR_BYTES)));
 
 /* Unrolling every order makes a kernel fast and large. Sanitized builds do without, and so does the page, except for a
  * draft's few orders. */
-#if !defined(__OPTIMIZE__) || defined(CHAIN_KEEP_LOOPS) || (defined(__OPTIMIZE_SIZE__) && !defined(VECTOR_FLOAT))
+#if !defined(__OPTIMIZE__) || defined(KEEP_LOOPS) || (defined(__OPTIMIZE_SIZE__) && !defined(VECTOR_FLOAT))
 #define INLINE static inline
 #define UNROLLED
 #else
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED BRIEF
+#define LOOPS_ARE_UNROLLED
 #endif
 
 /* Makes the compiler read memory again, where it would rather keep second copies on the stack. */
@@ -82,7 +82,7 @@ INLINE vector vector_mad(vector a, vector b, vector c) {
 }
 
 /* c - a·b */
-INLINE vector vector_less(vector a, vector b, vector c) {
+INLINE vector vector_nmad(vector a, vector b, vector c) {
 #if VECTOR_BYTES > 16
     return X86(fnmadd)(a, b, c);
 #elif defined(NEON_FUSED)

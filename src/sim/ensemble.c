@@ -2,25 +2,29 @@
  * all copies stand at the same time, and the caller may draw them or stop. */
 #include "sim/ensemble.h"
 
-#include "analysis/ensemble_pass.h"
-#include "base/parallel.h"
+#include "numeric/matrix.h"
+#include "sim/batch.h"
 #include "sim/sim.h"
-#include "systems/ball/keys.h"
-#include "systems/ball/motion.h"
-#include "systems/chain/keys.h"
-#include "systems/chain/lane_kernel.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define FIRST_SLICE 0.05   /* s */
 #define LEAST_ALLOWANCE 12 /* steps of a group in one pass */
 #define REPORT_WORK 100000 /* between reports to a watcher, a thread */
-#define THREAD_WORK 300    /* below this, starting a thread costs more than it saves */
+#define THREAD_WORK 300    /* below this, waking a thread costs more than it saves */
 #define SCOUT_TIME 1e-3    /* s */
 #define SCOUT_STEPS 10000
 #define MOST_SCOUT_WORK 1e7 /* link-steps */
+
+#define MOST_CONTROLLED 10000
+#define MOST_CONTROLLED_COST 100000 /* links in all */
+#define CONTROLLED_A_THREAD 8       /* copies between looks at the budget: planning takes each of them milliseconds */
+
+typedef struct {
+    control_loop loop;
+    law *outside;
+} controller;
 
 struct ensemble {
     ensemble_options options;
@@ -28,7 +32,12 @@ struct ensemble {
     double spread;
     pnd_sim *sim;
     law stand_in;
-    flock *copies;
+    batch copies;
+    double *states; /* one that the copies were spread about, and then one for each thread */
+    bool at_centre; /* they have not moved since, so their states are known to the bit */
+
+    controller *controllers; /* NULL without a law */
+    double *reached;         /* s, by each group */
 
     double slice; /* s */
     double goal;  /* s; the end of the slice under way */
@@ -38,47 +47,124 @@ struct ensemble {
     long last_work;  /* of the last pass */
 };
 
-void flock_origin_state(const flock_origin *origin, int copy, double *state) {
-    if (origin->from) {
-        origin->from->kind->state(origin->from, copy, state);
-        return;
-    }
-    memcpy(state, origin->centre, (size_t)origin->state_size * sizeof *state);
-    if (origin->count > 1)
-        state[origin->spread_index] += origin->spread * ((double)copy / (origin->count - 1) - 0.5);
+static double *worker_state(const ensemble *all, int worker) {
+    return all->states + (size_t)(1 + worker) * sim_state_size(all->sim);
 }
 
-static const flock_kind *kind_for(const pnd_scene *scene) {
-    if (scene_schema_of(scene) == &ball_schema)
-        return &ball_flock;
-    return scene_int(scene, KEY_CONTROL_LAW) == LAW_NONE ? &lane_flock : &sim_flock;
+static void spread_state(const ensemble *all, const double *centre, int copy, double *state) {
+    const system_model *model = sim_model(all->sim);
+    vector_copy(model->size, centre, state);
+    if (all->count > 1)
+        state[model_first_coordinate(model)] += all->spread * ((double)copy / (all->count - 1) - 0.5);
+}
+
+void ensemble_state(ensemble *all, int copy, double *state) {
+    if (all->at_centre)
+        spread_state(all, all->states, copy, state);
+    else
+        batch_state(&all->copies, copy, all->copies.t, state);
+}
+
+static void free_controllers(ensemble *all) {
+    for (int copy = 0; all->controllers && copy < all->count; copy++) {
+        loop_free(&all->controllers[copy].loop);
+        law_destroy(all->controllers[copy].outside);
+    }
+    free(all->controllers);
+    free(all->reached);
+    all->controllers = NULL;
+    all->reached = NULL;
+}
+
+/* Puts a scene in charge of one copy, making or dropping its outside law as that scene needs. */
+static pnd_status configure(const ensemble *all, controller *own, const pnd_scene *scene, pnd_error *error) {
+    bool from_outside = law_has(scene, LAW_IS_OUTSIDE);
+    if (from_outside && !own->outside)
+        TRY(all->options.make_law(all->options.law_context, scene, &own->outside, error));
+    TRY(loop_configure(&own->loop, scene, from_outside ? own->outside : NULL, sim_state_size(all->sim), all->copies.t,
+                       error));
+    if (!from_outside) {
+        law_destroy(own->outside);
+        own->outside = NULL;
+    }
+    return PND_OK;
+}
+
+static pnd_status check_controlled(const ensemble *all, const pnd_scene *scene, pnd_error *error) {
+    int most = (int)fmin(MOST_CONTROLLED, (double)MOST_CONTROLLED_COST / sim_model(all->sim)->cost);
+    if (all->count > most)
+        return FAIL(error, PND_TOO_LARGE, "ensemble.count is %d; under a control.law it can be at most %d here",
+                    all->count, most);
+    if (law_has(scene, LAW_IS_OUTSIDE) && !all->options.make_law)
+        return FAIL(error, PND_UNSUPPORTED,
+                    "only a built-in control.law can run an ensemble here; choose one, or set ensemble.count=1");
+    return PND_OK;
+}
+
+static pnd_status govern(ensemble *all, const pnd_scene *scene, pnd_error *error) {
+    bool had_law = all->controllers;
+    pnd_status status = PND_OK;
+    if (!had_law) {
+        all->controllers = calloc((size_t)all->count, sizeof *all->controllers);
+        all->reached = calloc((size_t)all->count, sizeof *all->reached);
+        status = all->controllers && all->reached ? PND_OK : FAIL_NO_MEMORY(error);
+    }
+    for (int copy = 0; status == PND_OK && copy < all->count; copy++)
+        status = configure(all, &all->controllers[copy], scene, error);
+    if (status == PND_OK)
+        vector_fill(all->count, all->copies.t, all->reached);
+    else if (!had_law)
+        free_controllers(all);
+    return status;
+}
+
+typedef struct {
+    ensemble *all;
+    const double *centre;
+} origin;
+
+static void origin_state(void *context, int copy, double *state) {
+    const origin *from = context;
+    if (from->centre)
+        spread_state(from->all, from->centre, copy, state);
+    else
+        ensemble_state(from->all, copy, state);
 }
 
 /* Puts the copies under `scene`: spread about `centre`, or where they are if that is NULL. */
 static pnd_status regroup(ensemble *all, const pnd_scene *scene, const double *centre, pnd_error *error) {
-    flock *old = all->copies, *made = NULL;
-    flock_origin origin = {.scene = scene,
-                           .options = &all->options,
-                           .count = all->count,
-                           .state_size = sim_state_size(all->sim),
-                           .t = old ? old->t : 0,
-                           .from = centre ? NULL : old,
-                           .centre = centre,
-                           .spread_index = scene_schema_of(scene) == &cart_schema ? 2 : 0,
-                           .spread = all->spread};
-    const flock_kind *kind = kind_for(scene);
-    if (old && old->kind == kind && kind->renew)
-        return kind->renew(old, &origin, error);
-    pnd_status status = kind->create(&origin, &made, error);
-    flock *spare = status == PND_OK ? old : made;
-    if (spare)
-        spare->kind->destroy(spare);
-    if (status == PND_OK) {
-        all->copies = made;
-        all->under_way = false;
-        all->slice = FIRST_SLICE;
+    bool controlled = law_has(scene, LAW_ACTS);
+    TRY(controlled ? check_controlled(all, scene, error)
+                   : batch_check_count(sim_model(all->sim), all->count, "ensemble.count", error));
+    system_model *model;
+    TRY(model_create_plant(scene, &model, error));
+    origin from = {all, centre};
+    lane_request request = {all->count,
+                            &model,
+                            1,
+                            origin_state,
+                            &from,
+                            controlled,
+                            all->options.draft && !controlled,
+                            all->options.lanes,
+                            all->options.threads};
+    batch made;
+    pnd_status status = batch_open(&made, &request, all->copies.t, error);
+    model_release(model);
+    if (status == PND_OK && controlled)
+        status = govern(all, scene, error);
+    batch_close(status == PND_OK ? &all->copies : &made);
+    TRY(status);
+    if (!controlled)
+        free_controllers(all);
+    all->copies = made;
+    all->under_way = false;
+    all->slice = FIRST_SLICE;
+    if (centre) {
+        vector_copy(sim_state_size(all->sim), centre, all->states);
+        all->at_centre = sim_model(all->sim)->system->smooth;
     }
-    return status;
+    return PND_OK;
 }
 
 static pnd_status hold_still(law *self, const law_reading *reading, double *u, pnd_error *error) {
@@ -90,30 +176,28 @@ static pnd_status hold_still(law *self, const law_reading *reading, double *u, p
 /* The ensemble's own sim never runs, so this stands in for any law and gives it the column u. */
 static law *stand_in_for(const pnd_scene *scene, law *stand_in) {
     *stand_in = (law){.decide = hold_still};
-    return kind_for(scene) == &sim_flock ? stand_in : NULL;
+    return law_has(scene, LAW_ACTS) ? stand_in : NULL;
 }
 
 pnd_status ensemble_scout(const pnd_scene *scene, double time, pnd_error *error) {
-    int count = scene_int(scene, KEY_ENSEMBLE_COUNT), choice = scene_int(scene, KEY_CONTROL_LAW);
+    int count = scene_int(scene, KEY_ENSEMBLE_COUNT);
     if (count == 1)
         return PND_OK;
     /* A linear law can drive the motion ever faster, so it is followed for longer. The others are slow to start. */
-    bool is_ball = scene_schema_of(scene) == &ball_schema,
-         linear = !is_ball && (choice == LAW_PID || choice == LAW_LQR);
-    double span = is_ball ? BALL_EVENT_SPAN : linear ? time : SCOUT_TIME;
-    long budget = is_ball ? BALL_MAX_EVENTS + 1 : SCOUT_STEPS;
-    if (linear)
-        budget = (long)fmin((double)count * SCOUT_STEPS, MOST_SCOUT_WORK / scene_number(scene, KEY_CHAIN_LINKS));
+    bool linear = law_has(scene, LAW_IS_LINEAR);
     law stand_in;
     pnd_sim *sim;
     TRY(sim_create(scene, linear ? NULL : stand_in_for(scene, &stand_in), &sim, error));
+    const system_model *model = sim_model(sim);
+    double span = linear ? time : fmax(model->system->stall_time, SCOUT_TIME);
+    long budget = (long)(linear ? fmin((double)count * SCOUT_STEPS, MOST_SCOUT_WORK / model->cost)
+                                : fmax((double)model->system->stall_segments, SCOUT_STEPS));
     pnd_status status = sim_advance_within(sim, fmin(time, span), &budget, error);
     pnd_sim_free(sim);
     return status == PND_STALLED ? status : PND_OK;
 }
 
 static pnd_status build(ensemble *all, const pnd_scene *scene, pnd_error *error) {
-    TRY(lanes_resolve(&all->options.lanes, error));
     if (all->options.threads < 1)
         all->options.threads = parallel_cores();
     if (all->options.threads > MAX_THREADS)
@@ -121,6 +205,9 @@ static pnd_status build(ensemble *all, const pnd_scene *scene, pnd_error *error)
     TRY(sim_create(scene, stand_in_for(scene, &all->stand_in), &all->sim, error));
     all->count = scene_int(scene, KEY_ENSEMBLE_COUNT);
     all->spread = scene_number(scene, KEY_ENSEMBLE_SPREAD);
+    all->states = calloc((size_t)(1 + all->options.threads) * sim_state_size(all->sim), sizeof *all->states);
+    if (!all->states)
+        return FAIL_NO_MEMORY(error);
     return regroup(all, scene, sim_state(all->sim), error);
 }
 
@@ -142,8 +229,9 @@ pnd_status ensemble_create(const pnd_scene *scene, const ensemble_options *optio
 void ensemble_free(ensemble *all) {
     if (!all)
         return;
-    if (all->copies)
-        all->copies->kind->destroy(all->copies);
+    batch_close(&all->copies);
+    free_controllers(all);
+    free(all->states);
     pnd_sim_free(all->sim);
     free(all);
 }
@@ -153,7 +241,7 @@ int ensemble_count(const ensemble *all) {
 }
 
 double ensemble_time(const ensemble *all) {
-    return all->copies->t;
+    return all->copies.t;
 }
 
 const pnd_sim *ensemble_sim(const ensemble *all) {
@@ -161,7 +249,7 @@ const pnd_sim *ensemble_sim(const ensemble *all) {
 }
 
 static void begin_slice(ensemble *all, double t) {
-    all->goal = fmin(t, fmax(all->copies->t + all->slice, nextafter(all->copies->t, t)));
+    all->goal = fmin(t, fmax(all->copies.t + all->slice, nextafter(all->copies.t, t)));
     all->under_way = true;
     all->next_group = 0;
     all->most_steps = 0;
@@ -170,24 +258,56 @@ static void begin_slice(ensemble *all, double t) {
 /* The next slice aims at two thirds of the allowance. One that the caller's time cut short says little, unless even it
  * was too long. */
 static void end_slice(ensemble *all, long allowance) {
-    double crossed = all->goal - all->copies->t;
+    double crossed = all->goal - all->copies.t;
     double growth = fmin(8, 2.0 / 3 * (double)allowance / (double)(all->most_steps + 1));
     all->slice = growth < 1 && crossed > 0 ? crossed * growth : fmax(all->slice, crossed * growth);
-    all->copies->t = all->goal;
+    all->at_centre &= crossed == 0;
+    all->copies.t = all->goal;
     all->under_way = false;
 }
 
-/* Works on the next batch of the slice under way. Gives PND_BUSY only if a law is. */
+/* Gives every copy of a group its u at each tick, and takes them on to the next. */
+static pnd_status control_group(ensemble *all, int group, int worker, long *steps, pnd_error *error) {
+    batch *copies = &all->copies;
+    int first = group * copies->store->width, end = (int)fmin(first + copies->store->width, all->count);
+    double *reached = &all->reached[group], *state = worker_state(all, worker);
+    for (;;) {
+        for (int copy = first; copy < end; copy++) {
+            control_loop *loop = &all->controllers[copy].loop;
+            if (loop->tick_time <= *reached) {
+                batch_state(copies, copy, *reached, state);
+                TRY(blame_copy(copy, loop_tick(loop, state, error), error));
+            }
+            copies->u[copy] = loop->acting;
+        }
+        const control_loop *loop = &all->controllers[first].loop;
+        double t = loop_is_due(loop, all->goal) ? loop->tick_time : all->goal;
+        if (t <= *reached)
+            return PND_OK;
+        TRY(batch_advance_group(copies, group, worker, t, loop->tick_time, steps, error));
+        *reached = t;
+    }
+}
+
+static pnd_status advance_group(void *context, int group, int worker, long *steps, pnd_error *error) {
+    ensemble *all = context;
+    return all->controllers ? control_group(all, group, worker, steps, error)
+                            : batch_advance_group(&all->copies, group, worker, all->goal, INFINITY, steps, error);
+}
+
+/* Works on the next groups of the slice under way. Gives PND_BUSY only if a law is. */
 static pnd_status work_on_slice(ensemble *all, long allowance, long *budget, pnd_error *error) {
-    flock *copies = all->copies;
-    int count = copies->groups - all->next_group < copies->batch ? copies->groups - all->next_group : copies->batch;
+    batch *copies = &all->copies;
+    int count = copies->groups - all->next_group, width = copies->store->width;
+    if (all->controllers)
+        count = (int)fmin(count, all->options.threads * ceil((double)CONTROLLED_A_THREAD / width));
     long worthwhile = 1 + all->last_work / THREAD_WORK;
     int threads = worthwhile < all->options.threads ? (int)worthwhile : all->options.threads;
-    pass_tally tally = {0};
-    pnd_status status = ensemble_pass(copies, all->next_group, count, all->goal, allowance, threads, &tally, error);
-
+    batch_tally tally = {0};
+    batch_work pass = {advance_group, all, all->next_group, count, allowance, threads};
+    pnd_status status = batch_run(copies, &pass, &tally, error);
     /* Even a copy with nothing to do has to be looked at. */
-    long work = tally.steps * copies->step_cost + count / 16;
+    long work = tally.steps * sim_model(all->sim)->cost + count / 16;
     *budget -= work;
     all->last_work = tally.waiting ? (long)THREAD_WORK * MAX_THREADS : work;
     if (status == PND_BUSY) {
@@ -203,10 +323,11 @@ static pnd_status work_on_slice(ensemble *all, long allowance, long *budget, pnd
 }
 
 pnd_status ensemble_advance_within(ensemble *all, double t, long *budget, pnd_error *error) {
-    const flock *copies = all->copies;
+    const batch *copies = &all->copies;
     if (t < copies->t)
         return PND_OK;
-    long allowance = (*budget < 100L * REPORT_WORK ? *budget : 100L * REPORT_WORK) / copies->step_cost / copies->groups;
+    long allowance =
+        (*budget < 100L * REPORT_WORK ? *budget : 100L * REPORT_WORK) / sim_model(all->sim)->cost / copies->groups;
     if (allowance < LEAST_ALLOWANCE)
         allowance = LEAST_ALLOWANCE;
     /* Even at the present time there is one pass, in which laws give their u. */
@@ -234,20 +355,21 @@ pnd_status ensemble_advance(ensemble *all, double t, const watcher *progress, pn
 }
 
 void ensemble_row(ensemble *all, int copy, double *row) {
-    all->copies->kind->row(all->copies, copy, row);
-}
-
-void ensemble_state(ensemble *all, int copy, double *state) {
-    all->copies->kind->state(all->copies, copy, state);
+    ensemble_state(all, copy, worker_state(all, 0));
+    batch_row(&all->copies, copy, worker_state(all, 0), row);
+    if (all->controllers)
+        row[1 + sim_model(all->sim)->column_count] = all->controllers[copy].loop.acting;
 }
 
 int ensemble_points_per_copy(const ensemble *all) {
-    return all->copies->point_count;
+    return sim_model(all->sim)->point_count;
 }
 
 void ensemble_points(ensemble *all, int first, int count, double *points) {
+    lane_store *store = all->copies.store;
+    size_t stride = 2 * (size_t)ensemble_points_per_copy(all);
     for (int i = 0; i < count; i++)
-        all->copies->kind->points(all->copies, first + i, points + 2 * (size_t)i * (size_t)all->copies->point_count);
+        store->ops->points(store, first + i, all->copies.t, points + (size_t)i * stride);
 }
 
 pnd_status ensemble_place(ensemble *all, const double *state, pnd_error *error) {
@@ -257,10 +379,7 @@ pnd_status ensemble_place(ensemble *all, const double *state, pnd_error *error) 
 
 pnd_status ensemble_retune(ensemble *all, const pnd_scene *scene, pnd_error *error) {
     const pnd_scene *before = sim_scene(all->sim);
-    TRY(scene_check(scene, error));
-    if (scene_schema_of(scene) != scene_schema_of(before) ||
-        (sim_chain(all->sim) && !scene_same_value(scene, before, KEY_CHAIN_LINKS)))
-        return FAIL(error, PND_BAD_ARGUMENT, "a running ensemble cannot change its system or its number of links");
+    TRY(sim_check_retune(all->sim, scene, error));
     if (!sim_scene_moves_differently(before, scene))
         return sim_retune(all->sim, scene, stand_in_for(scene, &all->stand_in), error);
 
@@ -270,11 +389,8 @@ pnd_status ensemble_retune(ensemble *all, const pnd_scene *scene, pnd_error *err
         ensemble_advance_within(all, all->goal, &budget, NULL);
     TRY(regroup(all, scene, NULL, error));
 
-    /* The sim's own state is stale, and might lie outside a new room. */
-    double ball[BALL_STATE_SIZE];
-    if (sim_ball(all->sim)) {
-        ensemble_state(all, 0, ball);
-        sim_place(all->sim, ball, NULL);
-    }
+    /* The sim's own state is stale, and might be impossible under the new values. */
+    ensemble_state(all, 0, worker_state(all, 0));
+    sim_place(all->sim, worker_state(all, 0), NULL);
     return sim_retune(all->sim, scene, stand_in_for(scene, &all->stand_in), error);
 }

@@ -1,10 +1,10 @@
-/* Many copies of a scene, spread about its start. Chains and carts without a law run on the vector kernel; balls share
- * a room; controlled systems run one sim a copy. No copy depends on the threads or on which times are asked for. */
+/* Many copies of a scene, spread about its start: a batch, with a control loop for each copy if there is a law. No copy
+ * depends on the threads or on which times are asked for. */
 #pragma once
 
 #include "base/watcher.h"
 #include "control/law.h"
-#include "systems/chain/lanes.h"
+#include "numeric/instruction_set.h"
 
 typedef struct ensemble ensemble;
 
@@ -12,7 +12,7 @@ typedef struct ensemble ensemble;
 typedef struct {
     int threads; /* 0 for every core */
     bool draft;  /* single precision, where the scene allows */
-    lane_set lanes;
+    instruction_set lanes;
     /* Makes one copy's outside law, which the ensemble then owns. Without it, a scene that needs one is refused. */
     pnd_status (*make_law)(void *context, const pnd_scene *scene, law **made, pnd_error *error);
     void *law_context;
@@ -41,12 +41,12 @@ pnd_status ensemble_advance_within(ensemble *all, double t, long *budget, pnd_er
 /* One copy's columns, as pnd_sim_row gives them, and its state, as sim_state does. */
 void ensemble_row(ensemble *all, int copy, double *row);
 void ensemble_state(ensemble *all, int copy, double *state);
-/* For drawing: x, y of the base and of each link's far end, or of the ball, for `count` copies from `first`. */
+/* For drawing: the system's points, for `count` copies from `first`. */
 int ensemble_points_per_copy(const ensemble *all);
 void ensemble_points(ensemble *all, int first, int count, double *points);
 
 /* Spreads the copies about a new state at the present time, as they were spread about the start. */
 pnd_status ensemble_place(ensemble *all, const double *state, pnd_error *error);
-/* Goes on from the present time and states under another scene's values. The system and the number of links must be
+/* Goes on from the present time and states under another scene's values. The system and the size of its state must be
  * the same, and the ensemble keys are ignored. A refused scene changes nothing. */
 pnd_status ensemble_retune(ensemble *all, const pnd_scene *scene, pnd_error *error);

@@ -22,8 +22,8 @@ static pnd_status choose_law(const control_loop *loop, const pnd_scene *scene, l
 }
 
 void loop_free(control_loop *loop) {
-    if (loop->law && loop->owns_law && loop->law->destroy)
-        loop->law->destroy(loop->law);
+    if (loop->owns_law)
+        law_destroy(loop->law);
     free(loop->reading);
     *loop = (control_loop){0};
 }
@@ -38,14 +38,25 @@ static void inherit_memory(control_loop *to, const control_loop *from) {
         to->waiting[i] = i < from->delay ? from->waiting[(from->oldest + i) % from->delay] : from->previous;
 }
 
+void loop_skip(control_loop *loop, double now) {
+    if (!loop->law || loop->tick_time >= now)
+        return;
+    loop->tick = time_grid_last(loop->ticks, now);
+    loop->tick += time_grid_at(loop->ticks, loop->tick) < now;
+    loop->tick_time = time_grid_at(loop->ticks, loop->tick);
+    loop->asked = false;
+}
+
 static void schedule(control_loop *to, const control_loop *from, double now) {
     bool same_ticks =
         from->law && from->ticks.numerator == to->ticks.numerator && from->ticks.denominator == to->ticks.denominator;
-    to->tick = same_ticks ? from->tick : time_grid_last(to->ticks, now);
-    if (!same_ticks && time_grid_at(to->ticks, to->tick) < now)
-        to->tick++;
-    to->tick_time = time_grid_at(to->ticks, to->tick);
     to->asked &= same_ticks;
+    if (same_ticks) {
+        to->tick = from->tick;
+        to->tick_time = from->tick_time;
+    } else {
+        loop_skip(to, now);
+    }
 }
 
 pnd_status loop_configure(control_loop *loop, const pnd_scene *scene, law *outside, int state_size, double now,
@@ -80,6 +91,29 @@ pnd_status loop_configure(control_loop *loop, const pnd_scene *scene, law *outsi
     return PND_OK;
 }
 
+pnd_status loop_detach(control_loop *loop, pnd_error *error) {
+    if (!loop->law)
+        return PND_OK;
+    size_t bytes = ((size_t)loop->state_size + (size_t)loop->delay) * sizeof *loop->reading;
+    const double *memory = loop->reading;
+    loop->reading = malloc(bytes);
+    if (loop->owns_law)
+        loop->law = loop->law->clone(loop->law);
+    if (!loop->reading || !loop->law)
+        return FAIL_NO_MEMORY(error);
+    memcpy(loop->reading, memory, bytes);
+    loop->waiting = loop->reading + loop->state_size;
+    return PND_OK;
+}
+
+double loop_delay(const control_loop *loop, double *ring, double entering) {
+    if (!loop->delay)
+        return entering;
+    double *slot = &ring[(loop->oldest + loop->delay - 1) % loop->delay], leaving = *slot;
+    *slot = entering;
+    return leaving;
+}
+
 pnd_status loop_tick(control_loop *loop, const double *state, pnd_error *error) {
     for (int i = 0; i < loop->state_size && !loop->asked; i++)
         loop->reading[i] = loop->noise > 0 ? state[i] + loop->noise * random_normal(&loop->random) : state[i];
@@ -92,12 +126,9 @@ pnd_status loop_tick(control_loop *loop, const double *state, pnd_error *error) 
         return FAIL(error, PND_LAW_FAILED, "the law gave a u that is not finite (%s) at t = %g s",
                     isnan(u) ? "NaN" : "infinity", loop->tick_time);
 
-    loop->acting = loop->previous = u > loop->limit ? loop->limit : u < -loop->limit ? -loop->limit : u;
-    if (loop->delay) {
-        loop->acting = loop->waiting[loop->oldest];
-        loop->waiting[loop->oldest] = loop->previous;
-        loop->oldest = (loop->oldest + 1) % loop->delay;
-    }
+    loop->previous = u > loop->limit ? loop->limit : u < -loop->limit ? -loop->limit : u;
+    loop->oldest = loop->oldest + 1 < loop->delay ? loop->oldest + 1 : 0;
+    loop->acting = loop_delay(loop, loop->waiting, loop->previous);
     loop->tick_time = time_grid_at(loop->ticks, ++loop->tick);
     return PND_OK;
 }

@@ -32,5 +32,21 @@ pnd_status loop_configure(control_loop *loop, const pnd_scene *scene, law *outsi
                           pnd_error *error);
 void loop_free(control_loop *loop);
 
+/* Makes a loop that was copied bytewise hold its own memory and law. An outside law stays shared. A loop that fails can
+ * still be freed. */
+pnd_status loop_detach(control_loop *loop, pnd_error *error);
+
+/* A time that falls short of a tick by rounding alone counts as the tick, so that its row has the new u. */
+static inline bool loop_is_due(const control_loop *loop, double t) {
+    return t >= loop->tick_time * (1 - 0x1p-50);
+}
+
+/* Leaves out the ticks before `now`. */
+void loop_skip(control_loop *loop, double now);
+
+/* The delay line, at the present tick: puts a value into a ring of `delay` numbers, and gives the one that has waited
+ * that long. */
+double loop_delay(const control_loop *loop, double *ring, double entering);
+
 /* Does the tick that is due, given the true state. May give PND_BUSY. */
 pnd_status loop_tick(control_loop *loop, const double *state, pnd_error *error);

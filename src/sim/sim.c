@@ -1,16 +1,10 @@
 #include "sim/sim.h"
 
-#include "sim/loop.h"
-#include "sim/system.h"
-#include "systems/ball/keys.h"
-#include "systems/ball/motion.h"
-#include "systems/chain/keys.h"
-#include "systems/chain/motion.h"
+#include "numeric/matrix.h"
 
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* A pnd_controller as a law. */
 typedef struct {
@@ -18,61 +12,81 @@ typedef struct {
     pnd_controller *function;
     void *user;
     size_t state_size;
+    bool running;
+    bool sim_freed; /* by the function, so that the call which asked it does the freeing */
 } caller_law;
 
 struct pnd_sim {
     pnd_scene *scene;
-    const system_kind *kind;
-    body *body;
+    system_model *model;
+    system_motion *motion;
     control_loop loop;
     caller_law caller;
+    sim_tangents *tangents;
     double time;
-    double piece_input; /* the u held over the present piece */
-    column *columns;    /* the body's, without t and u */
+    time_grid steps; /* of the last action */
     double *state, *row;
 };
 
 void pnd_sim_free(pnd_sim *sim) {
-    if (!sim)
+    if (!sim || (sim->caller.sim_freed = sim->caller.running))
         return;
     loop_free(&sim->loop);
-    if (sim->body)
-        sim->kind->destroy(sim->body);
+    motion_free(sim->motion);
+    model_release(sim->model);
     pnd_scene_free(sim->scene);
-    free(sim->columns);
     free(sim->state);
     free(sim);
 }
 
-static pnd_status build(pnd_sim *sim, const pnd_scene *scene, law *outside, pnd_error *error) {
-    sim->kind = scene_schema_of(scene) == &ball_schema ? &ball_system : &chain_system;
+/* Completes a sim that has its model. */
+static pnd_status equip(pnd_sim *sim, const pnd_scene *scene, system_motion *motion, pnd_error *error) {
+    sim->motion = motion;
     sim->scene = scene_clone(scene);
-    if (!sim->scene)
+    sim->state = calloc((size_t)sim->model->size + (size_t)sim->model->column_count + 2, sizeof *sim->state);
+    if (!sim->motion || !sim->scene || !sim->state)
         return FAIL_NO_MEMORY(error);
-    TRY(sim->kind->create(sim->scene, &sim->body, error));
-    size_t state_size = (size_t)sim->body->state_size, columns = (size_t)sim->body->column_count;
-    sim->state = calloc(state_size + columns + 2, sizeof *sim->state);
-    sim->columns = calloc(columns, sizeof *sim->columns);
-    if (!sim->state || !sim->columns)
-        return FAIL_NO_MEMORY(error);
-    sim->row = sim->state + state_size;
-    sim->kind->name_columns(sim->body, sim->columns);
-    TRY(loop_configure(&sim->loop, scene, outside, sim->body->state_size, 0, error));
+    sim->row = sim->state + sim->model->size;
+    return PND_OK;
+}
+
+static pnd_status place_at_start(pnd_sim *sim, pnd_error *error) {
+    const system_model *model = sim->model;
+    model_start_state(model, sim->scene, sim->state);
+    pnd_status status = motion_place(sim->motion, 0, sim->state, error);
+    const char *after = ": ";
+    for (int i = model->size - 1; status != PND_OK && i >= 0; i--) {
+        if (model->variables[i].rate < 0)
+            continue;
+        error_prefix(error, "%s%s", key_name(model->variables[i].start, (char[KEY_NAME_SIZE]){0}), after);
+        after = " and ";
+    }
+    return status;
+}
+
+static pnd_status build(pnd_sim *sim, const pnd_scene *scene, law *outside, pnd_error *error) {
+    TRY(model_create_plant(scene, &sim->model, error));
+    TRY(equip(sim, scene, motion_create(sim->model), error));
+    TRY(place_at_start(sim, error));
+    TRY(loop_configure(&sim->loop, scene, outside, sim->model->size, 0, error));
     if (outside && outside->reset)
         outside->reset(outside);
     return PND_OK;
+}
+
+static pnd_status hand_over(pnd_sim *made, pnd_status status, pnd_sim **sim) {
+    if (status == PND_OK)
+        *sim = made;
+    else
+        pnd_sim_free(made);
+    return status;
 }
 
 pnd_status sim_create(const pnd_scene *scene, law *outside, pnd_sim **sim, pnd_error *error) {
     *sim = NULL;
     TRY(scene_check(scene, error));
     pnd_sim *made = calloc(1, sizeof *made);
-    pnd_status status = made ? build(made, scene, outside, error) : FAIL_NO_MEMORY(error);
-    if (status == PND_OK)
-        *sim = made;
-    else
-        pnd_sim_free(made);
-    return status;
+    return made ? hand_over(made, build(made, scene, outside, error), sim) : FAIL_NO_MEMORY(error);
 }
 
 pnd_status pnd_sim_create(const pnd_scene *scene, pnd_sim **sim, pnd_error *error) {
@@ -81,69 +95,101 @@ pnd_status pnd_sim_create(const pnd_scene *scene, pnd_sim **sim, pnd_error *erro
     return sim_create(scene, NULL, sim, error);
 }
 
-static pnd_status ask_caller(law *base, const law_reading *reading, double *u, pnd_error *error) {
-    (void)error;
-    const caller_law *self = (caller_law *)base;
-    *u = self->function(self->user, reading->t, reading->state, self->state_size);
+static pnd_status check_call(const pnd_sim *sim, const char *call, pnd_error *error) {
+    if (!sim)
+        return FAIL(error, PND_BAD_ARGUMENT, "%s needs a sim", call);
+    if (sim->caller.running)
+        return FAIL(error, PND_BAD_ARGUMENT, "%s cannot be called from the sim's own controller", call);
     return PND_OK;
+}
+
+pnd_status pnd_sim_clone(const pnd_sim *sim, pnd_sim **clone, pnd_error *error) {
+    if (!clone)
+        return FAIL(error, PND_BAD_ARGUMENT, "pnd_sim_clone needs a place for the clone");
+    *clone = NULL;
+    TRY(check_call(sim, "pnd_sim_clone", error));
+    pnd_sim *made = malloc(sizeof *made);
+    if (!made)
+        return FAIL_NO_MEMORY(error);
+    *made = (pnd_sim){.model = model_share(sim->model), .loop = sim->loop, .caller = sim->caller, .time = sim->time};
+    if (sim->loop.law == &sim->caller.base)
+        made->loop.law = &made->caller.base;
+    pnd_status status = loop_detach(&made->loop, error);
+    return hand_over(made, status == PND_OK ? equip(made, sim->scene, motion_clone(sim->motion), error) : status,
+                     clone);
+}
+
+static pnd_status ask_caller(law *base, const law_reading *reading, double *u, pnd_error *error) {
+    caller_law *self = (caller_law *)base;
+    self->running = true;
+    *u = self->function(self->user, reading->t, reading->state, self->state_size);
+    self->running = false;
+    return self->sim_freed ? FAIL(error, PND_BAD_ARGUMENT, "the controller has freed its own sim") : PND_OK;
 }
 
 pnd_status pnd_sim_control(pnd_sim *sim, pnd_controller *controller, void *user, pnd_error *error) {
     if (!sim || !controller)
         return FAIL(error, PND_BAD_ARGUMENT, "pnd_sim_control needs a sim and a controller");
-    if (!sim_chain(sim))
-        return FAIL(error, PND_UNSUPPORTED, "a ball takes no controller");
-    if (sim->body->end > 0 || sim->loop.tick > 0)
+    TRY(check_call(sim, "pnd_sim_control", error));
+    if (!sim->model->input_unit)
+        return FAIL(error, PND_UNSUPPORTED, "a %s takes no controller", scene_schema_of(sim->scene)->name);
+    if (sim->motion->end > 0 || sim->loop.tick > 0)
         return FAIL(error, PND_BAD_ARGUMENT, "pnd_sim_control must come before pnd_sim_advance");
-    sim->caller = (caller_law){{.decide = ask_caller}, controller, user, (size_t)sim->body->state_size};
-    return loop_configure(&sim->loop, sim->scene, &sim->caller.base, sim->body->state_size, 0, error);
+    sim->caller = (caller_law){{.decide = ask_caller}, controller, user, .state_size = (size_t)sim->model->size};
+    return loop_configure(&sim->loop, sim->scene, &sim->caller.base, sim->model->size, 0, error);
 }
 
-/* A time that falls short of a tick by rounding alone counts as the tick, so that its row has the new u. */
 static pnd_status tick_if_due(pnd_sim *sim, pnd_error *error) {
-    double tick = sim->loop.tick_time;
-    if (sim->body->end < tick || sim->time < tick * (1 - 0x1p-50))
+    control_loop *loop = &sim->loop;
+    double tick = loop->tick_time, previous = loop->previous;
+    if (sim->motion->end < tick || !loop_is_due(loop, sim->time))
         return PND_OK;
-    sim->kind->state(sim->body, sim->body->end, sim->state);
-    return loop_tick(&sim->loop, sim->state, error);
+    TRY(loop_tick(loop, motion_read(sim->motion, tick), error));
+    return sim->tangents ? tangents_tick(sim->tangents, loop, tick, previous, error) : PND_OK;
 }
 
-static pnd_status next_piece(pnd_sim *sim, pnd_error *error) {
-    sim->piece_input = sim->loop.acting;
-    return sim->kind->next(sim->body, sim->piece_input, sim->loop.tick_time, error);
+static bool carries(const pnd_sim *sim) {
+    return sim->tangents && sim->tangents->differentiable;
+}
+
+static pnd_status next_segment(pnd_sim *sim, pnd_error *error) {
+    TRY(motion_step(sim->motion, sim->loop.acting, sim->loop.tick_time, error));
+    return carries(sim) ? motion_cross(sim->motion, &sim->tangents->set, error) : PND_OK;
 }
 
 pnd_status sim_step(pnd_sim *sim, double t, pnd_error *error) {
     TRY(tick_if_due(sim, error));
-    if (!(t > sim->time))
+    double from = sim->time;
+    if (!(t > from))
         return PND_OK;
-    if (sim->time >= sim->body->end)
-        TRY(next_piece(sim, error));
-    sim->time = t < sim->body->end ? t : sim->body->end;
-    return PND_OK;
+    if (from >= sim->motion->end)
+        TRY(next_segment(sim, error));
+    sim->time = t < sim->motion->end ? t : sim->motion->end;
+    return carries(sim) ? motion_carry(sim->motion, from, sim->time, &sim->tangents->set, error) : PND_OK;
 }
 
 pnd_status sim_advance_within(pnd_sim *sim, double t, long *budget, pnd_error *error) {
+    const system_motion *motion = sim->motion;
     while (sim->time < t) {
-        if (t > sim->body->end && sim->time >= sim->body->end) {
+        if (t > motion->end && sim->time >= motion->end) {
             if (*budget <= 0)
                 return PND_BUSY;
             --*budget;
         }
         TRY(sim_step(sim, t, error));
     }
-    /* Like u, a ball's velocity is the one from this time on. */
-    for (; sim_ball(sim) && sim->body->end <= sim->time; --*budget) {
+    TRY(tick_if_due(sim, error));
+    /* Like u, the state at an event is the one from this time on. */
+    for (; motion->ends_in_event && motion->end <= sim->time; --*budget) {
         if (*budget <= 0)
             return PND_BUSY;
-        TRY(next_piece(sim, error));
+        TRY(next_segment(sim, error));
     }
-    return tick_if_due(sim, error);
+    return PND_OK;
 }
 
 pnd_status pnd_sim_advance(pnd_sim *sim, double t, pnd_error *error) {
-    if (!sim)
-        return FAIL(error, PND_BAD_ARGUMENT, "pnd_sim_advance needs a sim");
+    TRY(check_call(sim, "pnd_sim_advance", error));
     if (!(t >= sim->time && t <= MAX_TIME))
         return FAIL(error, PND_BAD_ARGUMENT, "cannot advance to t = %g s; it must lie from the present %g s to %g s", t,
                     sim->time, MAX_TIME);
@@ -152,14 +198,54 @@ pnd_status pnd_sim_advance(pnd_sim *sim, double t, pnd_error *error) {
         long budget = LONG_MAX;
         status = sim_advance_within(sim, t, &budget, error);
     } while (status == PND_BUSY);
+    if (sim->caller.sim_freed)
+        pnd_sim_free(sim);
     return status;
 }
 
+pnd_status action_refuse(const system_model *model, double u, pnd_error *error) {
+    if (!model->input_unit)
+        return FAIL(error, PND_UNSUPPORTED, "a %s takes no input, so u must be 0", model->system->schema->name);
+    return FAIL(error, PND_BAD_ARGUMENT, "u is %g; it must be finite", u);
+}
+
+pnd_status action_end(time_grid *steps, double now, double dt, double *end, pnd_error *error) {
+    if (!(now + dt > now && now + dt <= MAX_TIME))
+        return FAIL(error, PND_BAD_ARGUMENT, "a step of %g s from t = %g s must move the clock on, to at most %g s", dt,
+                    now, MAX_TIME);
+    if (!(steps->denominator > 0 && time_grid_at(*steps, 1) == dt))
+        *steps = time_grid_of(dt);
+    double index = rint(now / dt), next = time_grid_at(*steps, index + 1);
+    *end = time_grid_at(*steps, index) == now && next > now ? next : now + dt;
+    return PND_OK;
+}
+
+pnd_status pnd_sim_step(pnd_sim *sim, double u, double dt, pnd_error *error) {
+    TRY(check_call(sim, "pnd_sim_step", error));
+    if (!action_is_possible(sim->model, u))
+        return action_refuse(sim->model, u, error);
+    double end;
+    TRY(action_end(&sim->steps, sim->time, dt, &end, error));
+    if (!sim->model->input_unit)
+        return pnd_sim_advance(sim, end, error);
+    motion_cut(sim->motion, sim->time);
+    pnd_status status = PND_OK;
+    while (status == PND_OK && sim->motion->end < end)
+        status = motion_step(sim->motion, u, end, error);
+    sim->time = sim->motion->end;
+    /* If the sim is advanced again, a law finds this u in force until its next tick. */
+    loop_skip(&sim->loop, sim->time);
+    sim->loop.acting = sim->loop.law ? u : 0;
+    return status;
+}
+
+pnd_status state_check(int size, const double *state, pnd_error *error) {
+    return isfinite(vector_peak(size, state)) ? PND_OK : FAIL(error, PND_BAD_ARGUMENT, "a state must be finite");
+}
+
 pnd_status sim_restart(pnd_sim *sim, double t, const double *state, pnd_error *error) {
-    for (int i = 0; i < sim->body->state_size; i++)
-        if (!isfinite(state[i]))
-            return FAIL(error, PND_BAD_ARGUMENT, "a state must be finite");
-    TRY(sim->kind->place(sim->body, t, state, error));
+    TRY(state_check(sim->model->size, state, error));
+    TRY(motion_place(sim->motion, t, state, error));
     sim->time = t;
     return PND_OK;
 }
@@ -168,97 +254,135 @@ pnd_status sim_place(pnd_sim *sim, const double *state, pnd_error *error) {
     return sim_restart(sim, sim->time, state, error);
 }
 
+pnd_status pnd_sim_set_state(pnd_sim *sim, const double *state, size_t size, pnd_error *error) {
+    TRY(check_call(sim, "pnd_sim_set_state", error));
+    if (!state || size != (size_t)sim->model->size)
+        return FAIL(error, PND_BAD_ARGUMENT, "this sim needs a state of %d numbers", sim->model->size);
+    return sim_place(sim, state, error);
+}
+
 bool sim_scene_moves_differently(const pnd_scene *a, const pnd_scene *b) {
     return scene_differs(a, b, ROLE_MOTION);
 }
 
-pnd_status sim_retune(pnd_sim *sim, const pnd_scene *scene, law *outside, pnd_error *error) {
+pnd_status sim_check_retune(const pnd_sim *sim, const pnd_scene *scene, pnd_error *error) {
     TRY(scene_check(scene, error));
-    if (scene_schema_of(scene) != scene_schema_of(sim->scene) ||
-        (sim_chain(sim) && !scene_same_value(scene, sim->scene, KEY_CHAIN_LINKS)))
-        return FAIL(error, PND_BAD_ARGUMENT, "a running sim cannot change its system or its number of links");
+    if (scene_differs(scene, sim->scene, 0))
+        return FAIL(error, PND_BAD_ARGUMENT,
+                    "a run cannot change its system, nor its size, such as the number of links");
+    return PND_OK;
+}
+
+pnd_status sim_retune(pnd_sim *sim, const pnd_scene *scene, law *outside, pnd_error *error) {
+    TRY(sim_check_retune(sim, scene, error));
     law *outside_before = sim->loop.owns_law ? NULL : sim->loop.law;
     if (outside == outside_before && !sim_scene_moves_differently(scene, sim->scene))
         return scene_copy_over(sim->scene, scene, error);
-
     pnd_scene *copy = scene_clone(scene);
-    body *heir = NULL;
-    pnd_status status = copy ? sim->kind->succeed(sim->body, copy, &heir, error) : FAIL_NO_MEMORY(error);
+    system_model *model = NULL;
+    system_motion *motion = NULL;
+    pnd_status status = copy ? model_create_plant(copy, &model, error) : FAIL_NO_MEMORY(error);
     if (status == PND_OK)
-        status = sim->kind->place(heir, sim->time, sim_state(sim), error);
+        status = (motion = motion_create(model)) ? motion_place(motion, sim->time, sim_state(sim), error)
+                                                 : FAIL_NO_MEMORY(error);
     if (status == PND_OK)
-        status = loop_configure(&sim->loop, scene, outside, heir->state_size, sim->time, error);
-    body *spare = status == PND_OK ? sim->body : heir;
-    if (spare)
-        sim->kind->destroy(spare);
+        status = loop_configure(&sim->loop, scene, outside, model->size, sim->time, error);
+    motion_free(status == PND_OK ? sim->motion : motion);
+    model_release(status == PND_OK ? sim->model : model);
     pnd_scene_free(status == PND_OK ? sim->scene : copy);
-    if (status == PND_OK) {
-        sim->body = heir;
-        sim->scene = copy;
-    }
-    return status;
+    TRY(status);
+    sim->motion = motion;
+    sim->model = model;
+    sim->scene = copy;
+    return PND_OK;
+}
+
+pnd_status sim_carry_tangents(pnd_sim *sim, int count, sim_tangents *tangents, pnd_error *error) {
+    TRY(tangents_open(tangents, sim->model, &sim->loop, count, error));
+    sim->tangents = tangents;
+    return PND_OK;
 }
 
 double sim_time(const pnd_sim *sim) {
     return sim->time;
 }
 
+double pnd_sim_time(const pnd_sim *sim) {
+    return sim ? sim->time : NAN;
+}
+
 const pnd_scene *sim_scene(const pnd_sim *sim) {
     return sim->scene;
 }
 
+const system_model *sim_model(const pnd_sim *sim) {
+    return sim->model;
+}
+
+system_motion *sim_motion(const pnd_sim *sim) {
+    return sim->motion;
+}
+
 int sim_state_size(const pnd_sim *sim) {
-    return sim->body->state_size;
+    return sim->model->size;
+}
+
+size_t pnd_sim_state_size(const pnd_sim *sim) {
+    return sim ? (size_t)sim->model->size : 0;
+}
+
+const char *pnd_sim_state_name(const pnd_sim *sim, size_t index) {
+    return index < pnd_sim_state_size(sim) ? model_variable_column(sim->model, (int)index)->name : NULL;
 }
 
 const double *sim_state(pnd_sim *sim) {
-    sim->kind->state(sim->body, sim->time, sim->state);
+    vector_copy(sim->model->size, motion_read(sim->motion, sim->time), sim->state);
     return sim->state;
+}
+
+const double *pnd_sim_state(pnd_sim *sim) {
+    return sim ? sim_state(sim) : NULL;
 }
 
 const double *sim_row_at(pnd_sim *sim, double t) {
     sim->row[0] = t;
-    sim->kind->row(sim->body, t, sim->row + 1);
-    sim->row[sim->body->column_count + 1] = t < sim->time ? sim->piece_input : sim->loop.acting;
+    sim->model->system->row(sim->model, t, motion_read(sim->motion, t), sim->row + 1);
+    sim->row[sim->model->column_count + 1] = t < sim->time ? sim->motion->input : sim->loop.acting;
     return sim->row;
 }
 
 const double *pnd_sim_row(pnd_sim *sim) {
-    return sim_row_at(sim, sim->time);
+    return sim ? sim_row_at(sim, sim->time) : NULL;
 }
 
 int pnd_sim_column_count(const pnd_sim *sim) {
-    return 1 + sim->body->column_count + (sim->loop.law != NULL);
-}
-
-static const column *column_at(const pnd_sim *sim, int index) {
-    static const column time = {"t", "s"}, force = {"u", "N"}, torque = {"u", "N m"};
-    if (index > sim->body->column_count)
-        return scene_int(sim->scene, KEY_CONTROL_JOINT) == 0 ? &force : &torque;
-    return index == 0 ? &time : &sim->columns[index - 1];
+    return sim ? 1 + sim->model->column_count + (sim->loop.law != NULL) : 0;
 }
 
 const char *pnd_sim_column_name(const pnd_sim *sim, int index) {
-    return index >= 0 && index < pnd_sim_column_count(sim) ? column_at(sim, index)->name : NULL;
+    if (index < 0 || index >= pnd_sim_column_count(sim))
+        return NULL;
+    return index == 0 ? "t" : index > sim->model->column_count ? "u" : sim->model->columns[index - 1].name;
 }
 
 const char *sim_column_unit(const pnd_sim *sim, int index) {
-    return column_at(sim, index)->unit;
+    const system_model *model = sim->model;
+    return index == 0 ? "s" : index > model->column_count ? model->input_unit : model->columns[index - 1].unit;
 }
 
 int pnd_sim_column(const pnd_sim *sim, const char *name) {
     for (int index = 0; name && index < pnd_sim_column_count(sim); index++)
-        if (text_equal_fold(name, column_at(sim, index)->name))
+        if (text_equal_fold(name, pnd_sim_column_name(sim, index)))
             return index;
     return -1;
 }
 
 double sim_potential(pnd_sim *sim) {
-    return sim->kind->potential(sim->body, sim->time);
+    return sim->model->system->energy(sim->model, sim->time, motion_read(sim->motion, sim->time)).potential;
 }
 
 bool sim_conserves_energy(const pnd_sim *sim) {
-    return !sim->loop.law && sim->kind->conserves_energy(sim->body);
+    return !sim->loop.law && sim->model->conservative;
 }
 
 law *sim_law(const pnd_sim *sim) {
@@ -267,16 +391,4 @@ law *sim_law(const pnd_sim *sim) {
 
 double sim_input(const pnd_sim *sim) {
     return sim->loop.acting;
-}
-
-chain_motion *sim_chain(const pnd_sim *sim) {
-    return sim->kind == &chain_system ? chain_body_motion(sim->body) : NULL;
-}
-
-const chain_model *sim_chain_model(const pnd_sim *sim) {
-    return sim_chain(sim) ? chain_motion_model(sim_chain(sim)) : NULL;
-}
-
-ball_motion *sim_ball(const pnd_sim *sim) {
-    return sim->kind == &ball_system ? ball_body_motion(sim->body) : NULL;
 }

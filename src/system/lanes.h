@@ -10,9 +10,8 @@ typedef struct {
     int count;
     system_model *const *models; /* one for each copy, or one for all. They outlive the lanes */
     int model_count;
-    void (*start)(void *context, int copy, double *state);
+    void (*start)(void *context, int copy, double *state); /* where each will be placed */
     void *context;
-    double t;    /* s */
     bool forced; /* u may differ from zero, and copies may be placed again */
     bool draft;  /* single precision will do */
     instruction_set instructions;
@@ -31,7 +30,7 @@ typedef struct {
 typedef struct {
     double t;        /* s, at which it is then read */
     double limit;    /* s, no earlier than t: a step ends there, so that u can change */
-    const double *u; /* one for each of its copies; NULL for zeros */
+    const double *u; /* one for each of its lanes; NULL for zeros */
     long steps;      /* that it may take; counted down */
     int failed;      /* gets the copy that failed */
 } lane_goal;
@@ -43,9 +42,9 @@ struct lane_ops {
     pnd_status (*place)(lane_store *self, int copy, double t, const double *state, pnd_error *error);
     /* Gives PND_BUSY if the steps run out first. `worker` is below the request's threads. */
     pnd_status (*advance)(lane_store *self, int group, int worker, lane_goal *goal, pnd_error *error);
-    /* Writes a copy's augmented state at t, the time that its group has reached. For drawing, only what the system's
-     * `points` needs is written, which is quicker. */
-    void (*read)(lane_store *self, int copy, double t, bool drawing, double *augmented);
+    /* A copy's state, and the system's points, at the time t that its group has reached. */
+    void (*read)(lane_store *self, int copy, double t, double *state);
+    void (*points)(lane_store *self, int copy, double t, double *points);
 };
 
 #define FLIP_ANY_ANGLE (-1)
@@ -54,7 +53,7 @@ struct lane_ops {
  * functions, and may be impossible. */
 typedef struct {
     size_t count;
-    const pnd_scene *scene;                                    /* of all the starts, if `vary` is given */
+    const pnd_scene *scene; /* of all the starts, if `vary` is given; it must compile */
     bool (*vary)(void *context, size_t index, double *state);  /* changes the state of the start before */
     const pnd_scene *(*scene_at)(void *context, size_t index); /* else each has a scene, or NULL */
     void *context;

@@ -12,7 +12,7 @@ typedef struct {
     char name[COLUMN_NAME_SIZE];
     const char *unit;
     int coordinate; /* the state variable that is the position of the part it describes, or -1 */
-} column;
+} column_info;
 
 typedef struct {
     int column;    /* of the model's */
@@ -54,15 +54,18 @@ typedef struct system_model {
     int augmented_size;
     state_variable *variables;
     int column_count; /* without t and u */
-    column *columns;
+    column_info *columns;
     int point_count;
+    int guard_count; /* of a smooth system: see integrate/recurrence.h */
 
     natural_units units;
-    int cost;               /* the work of a step, in links of a chain */
-    const char *input_unit; /* of u; NULL if the system takes none */
-    bool conservative;      /* it keeps its energy while u is zero */
-    bool driven;            /* a force or a constraint follows cos(drive_frequency·t) */
-    double drive_frequency; /* rad/s, or 0 */
+    int cost;                          /* the work of a step, in links of a chain */
+    const char *input_unit;            /* of u; NULL if the system takes none */
+    char input_name[COLUMN_NAME_SIZE]; /* "a force on the cart" */
+    bool conservative;                 /* it keeps its energy while u is zero */
+    bool driven;                       /* a force or a constraint follows cos(drive_frequency·t) */
+    bool drive_left_out;               /* the scene has one, but this model is undriven */
+    double drive_frequency;            /* rad/s, or 0 */
     /* The state begins with a cart's position and velocity. No force depends on that position, control.target is its
      * goal, and it should stay within ±track. Other coordinates are the ones that balance. */
     bool cart;
@@ -88,17 +91,24 @@ void model_release(system_model *model);
 
 solver_settings solver_of(const pnd_scene *scene, const model_options *options);
 
-/* For a system's `compile`: makes room for the layout, and then describes it. */
-pnd_status model_reserve(system_model *model, int size, int column_count, pnd_error *error);
+/* For a system's `compile`: makes room for the layout, and then describes it. `auxiliary` counts the numbers that the
+ * system itself adds to an augmented state. */
+pnd_status model_reserve(system_model *model, int size, int auxiliary, int column_count, pnd_error *error);
 /* `number` is appended to the name unless it is 0. */
 void model_name_column(system_model *model, int index, const char *stem, int number, const char *unit, int coordinate);
 
+/* Describes a coordinate and its rate, whose columns have their names. Their scales follow from the model's units. */
+void model_add_coordinate(system_model *model, state_variable position, int index, int rate_column, key_ref rate_start);
+
+static inline double variable_start(const state_variable *variable, const pnd_scene *scene) {
+    return scene_item(scene, variable->start.id, variable->start.item == KEY_ALL ? 0 : variable->start.item);
+}
 void model_start_state(const system_model *model, const pnd_scene *scene, double *state);
 
 /* Fills an augmented state from a state, which may be its own beginning. */
 void model_augment(const system_model *model, const double *state, double *augmented);
 
-static inline const column *model_variable_column(const system_model *model, int variable) {
+static inline const column_info *model_variable_column(const system_model *model, int variable) {
     return &model->columns[model->variables[variable].column];
 }
 

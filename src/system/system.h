@@ -3,6 +3,7 @@
 #pragma once
 
 #include "numeric/random.h"
+#include "scene/schema.h"
 #include "system/lanes.h"
 #include "system/motion.h"
 
@@ -18,7 +19,7 @@ typedef struct {
 
 /* Impacts, where the state jumps. */
 typedef struct {
-    const column *columns; /* that describe one; the first two are the axes of its section */
+    const column_info *columns; /* that describe one; the first two are the axes of its section */
     int column_count;
     void (*read)(const system_motion *jumped, double *values);
 } impact_ops;
@@ -51,7 +52,7 @@ typedef struct {
 } actuator_ops;
 
 struct system_info {
-    const char *name; /* of world.system */
+    const scene_schema *schema; /* its name and its keys */
 
     /* Fills in a model whose `system` and `solver` are set. It is released whatever the result. */
     pnd_status (*compile)(const pnd_scene *scene, const model_options *options, system_model *model, pnd_error *error);
@@ -61,6 +62,10 @@ struct system_info {
     void (*row)(const system_model *model, double t, const double *augmented, double *row);
     energy_parts (*energy)(const system_model *model, double t, const double *augmented);
     void (*points)(const system_model *model, double t, const double *augmented, double *points);
+
+    /* For a system inside walls: writes x, y of each vertex unless `xy` is NULL, and the way round (m). Returns how
+     * many there are. */
+    int (*outline)(const system_model *model, double *xy, double *perimeter);
 
     /* A smooth system gives its Taylor recurrence, and takes its motion, methods and events from src/integrate. Its
      * state is each coordinate and then that coordinate's rate. Any other gives a motion of its own. */
@@ -94,3 +99,6 @@ struct system_info {
 };
 
 const system_info *system_of(const pnd_scene *scene);
+
+/* Refuses a scene whose system takes no input u. `purpose` is for the message. */
+pnd_status system_require_input(const pnd_scene *scene, const char *purpose, pnd_error *error);

@@ -60,8 +60,8 @@ static const char *const SCENES[] = {
 
 TEST(copies_follow_single_trajectories) {
     for (int scene = 0; scene < COUNT_OF(SCENES); scene++)
-        for (lane_set set = LANES_BASELINE; set < LANES_COUNT; set++)
-            for (int draft = 0; draft < 2 && lanes_available(set); draft++) {
+        for (instruction_set set = INSTRUCTIONS_BASELINE; set < INSTRUCTIONS_COUNT; set++)
+            for (int draft = 0; draft < 2 && instructions_available(set); draft++) {
                 ensemble *all = open_ensemble(SCENES[scene], (ensemble_options){.lanes = set, .draft = draft});
                 for (int leg = 0; leg < 2; leg++) {
                     advance(all, 1.1 * leg);

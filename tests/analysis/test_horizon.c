@@ -26,7 +26,7 @@ static horizon_reading find(const pnd_scene *scene, double time, bool quick) {
 static double check_against_truth(pnd_scene *scene, double time) {
     horizon_reading full = find(scene, time, false), quick = find(scene, time, true);
     pnd_sim *sim = sim_of(scene);
-    double real = (sim_ball(sim) ? ball_wrong_at : chain_wrong_at)(sim, time, 0.004);
+    double real = (sim_model(sim)->system == &ball_system ? ball_wrong_at : chain_wrong_at)(sim, time, 0.004);
     assert_between(full.time, 0.6 * real, real);
     assert_int_equal(full.passed, real < time);
     assert_between(quick.time, 0.2 * real, real);

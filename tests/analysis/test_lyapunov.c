@@ -1,8 +1,10 @@
 #include "support/check.h"
 
 #include "analysis/chaos/lyapunov.h"
+#include "integrate/dynamics.h"
 #include "sim/sim.h"
-#include "systems/chain/dynamics.h"
+
+#include <stdlib.h>
 
 static lyapunov_spectrum spectrum_of(const char *words, double time) {
     pnd_error error;
@@ -67,18 +69,17 @@ TEST(with_friction_they_sum_to_the_mean_divergence) {
     pnd_error error;
     pnd_scene *scene = scene_from("%s", words);
     pnd_sim *sim;
-    chain_dynamics *dynamics;
     assert_ok(pnd_sim_create(scene, &sim, &error));
-    assert_ok(chain_dynamics_create(sim_chain_model(sim), &dynamics, &error));
+    dynamics *equations = dynamics_create(sim_model(sim));
     double mean = 0, a[16], b[4];
     for (int i = 0; i < 30000; i++) {
         assert_ok(pnd_sim_advance(sim, (i + 0.5) / 1000, &error));
-        chain_jacobians(dynamics, sim_time(sim), sim_state(sim), 0, a, b);
+        dynamics_jacobians(equations, sim_time(sim), sim_state(sim), 0, a, b);
         mean += (a[0] + a[5] + a[10] + a[15]) / 30000;
     }
     assert_between(mean, -2, -0.4);
     assert_near(sum_of(&spectrum), mean, 1e-6);
-    chain_dynamics_free(dynamics);
+    free(equations);
     pnd_sim_free(sim);
     pnd_scene_free(scene);
     lyapunov_free(&spectrum);
@@ -145,7 +146,7 @@ TEST(a_pixel_gives_the_largest_and_refusals_give_reasons) {
     double exponent;
     assert_ok(lyapunov_largest(scene, NULL, 10, NULL, &exponent, &error));
     assert_near(exponent, sqrt(9.81), 0.15);
-    assert_fails(lyapunov_largest(scene, NULL, 0, NULL, &exponent, &error), PND_BAD_ARGUMENT, "--time");
+    assert_fails(lyapunov_largest(scene, NULL, 0, NULL, &exponent, &error), PND_BAD_ARGUMENT, "`time`");
     assert_ok(pnd_scene_set(scene, "control.law", "swingup", &error));
     assert_ok(pnd_scene_set(scene, "control.delay", "1", &error));
     assert_fails(lyapunov_largest(scene, NULL, 1, NULL, &exponent, &error), PND_BAD_SCENE, "control.delay");
@@ -153,7 +154,7 @@ TEST(a_pixel_gives_the_largest_and_refusals_give_reasons) {
 
     scene = scene_from("chain.links=1000");
     lyapunov_spectrum spectrum;
-    assert_fails(lyapunov_find(scene, NULL, 0, 1, 0, NULL, &spectrum, &error), PND_TOO_LARGE, "--count 25");
+    assert_fails(lyapunov_find(scene, NULL, 0, 1, 0, NULL, &spectrum, &error), PND_TOO_LARGE, "`count` 25");
     lyapunov_free(&spectrum);
     pnd_scene_free(scene);
 }

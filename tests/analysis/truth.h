@@ -4,7 +4,7 @@
 
 #include "sim/sim.h"
 #include "support/check.h"
-#include "systems/ball/motion.h"
+#include "systems/ball/system.h"
 #include "systems/chain/model.h"
 
 #include <float.h>
@@ -130,7 +130,7 @@ static inline void truth_step(chain_truth *truth) {
 
 /* The first time, among multiples of `every`, at which the sim's chain is off by more than 0.01 rad; else `time`. */
 static inline double chain_wrong_at(pnd_sim *sim, double time, double every) {
-    const chain_model *model = sim_chain_model(sim);
+    const chain_model *model = chain_of(sim_model(sim));
     require(model->links <= TRUTH_LINKS);
     chain_truth truth = {model, model->links + model->cart, .begin = 0};
     const double *state = sim_state(sim);
@@ -192,7 +192,7 @@ static inline ball_truth truth_bounced(ball_truth before, ball_motion *motion) {
 /* The same for a ball that only flies and bounces, and 1% of the room. */
 static inline double ball_wrong_at(pnd_sim *sim, double time, double every) {
     ball_motion scout;
-    ball_motion_copy(&scout, sim_ball(sim));
+    ball_motion_copy(&scout, ball_of_motion(sim_motion(sim)));
     const double *state = sim_state(sim);
     ball_truth ball = {0, state[0], state[1], state[2], state[3]}, next = truth_bounced(ball, &scout);
     double t = 0, apart = 0;

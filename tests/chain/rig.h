@@ -3,8 +3,12 @@
 
 #include "support/check.h"
 
+#include "integrate/dynamics.h"
+#include "integrate/smooth.h"
 #include "numeric/elementary.h"
-#include "systems/chain/motion.h"
+#include "systems/chain/model.h"
+
+#include <stdlib.h>
 
 #define RIG_MOST_STATES 208
 
@@ -18,8 +22,9 @@
 #define RIG_CART " world.system=cart cart.mass=3.7 cart.x=-0.7 cart.v=0.3"
 
 typedef struct {
-    chain_model *model;
-    chain_motion *motion;
+    system_model *compiled;
+    const chain_model *model;
+    system_motion *motion;
     double start[RIG_MOST_STATES], state[RIG_MOST_STATES];
     long steps;
 } rig;
@@ -28,24 +33,26 @@ typedef struct {
 static inline rig rig_open(pnd_scene *scene) {
     pnd_error error;
     rig made = {0};
-    assert_ok(chain_model_create(scene, &made.model, &error));
-    assert_ok(chain_motion_create(made.model, &made.motion, &error));
+    assert_ok(model_create_plant(scene, &made.compiled, &error));
+    made.model = chain_of(made.compiled);
+    made.motion = motion_create(made.compiled);
+    require(made.motion);
     require(made.model->size <= RIG_MOST_STATES);
     chain_start_state(scene, made.start);
-    chain_motion_place(made.motion, 0, made.start);
+    motion_place(made.motion, 0, made.start, NULL);
     pnd_scene_free(scene);
     return made;
 }
 
 static inline void rig_close(rig *r) {
-    chain_motion_free(r->motion);
-    chain_model_free(r->model);
+    motion_free(r->motion);
+    model_release(r->compiled);
 }
 
 static inline pnd_status rig_try(rig *r, double t, double u, pnd_error *error) {
-    for (; chain_motion_end(r->motion) < t; r->steps++)
-        TRY(chain_motion_step(r->motion, u, INFINITY, error));
-    chain_motion_state(r->motion, t, r->state);
+    for (; r->motion->end < t; r->steps++)
+        TRY(motion_step(r->motion, u, INFINITY, error));
+    memcpy(r->state, motion_read(r->motion, t), (size_t)r->model->size * sizeof *r->state);
     return PND_OK;
 }
 
@@ -58,7 +65,7 @@ static inline const double *rig_run(rig *r, double t, double u) {
 
 static inline double rig_energy(rig *r, double t, double u) {
     rig_run(r, t, u);
-    chain_energy energy = chain_motion_energy(r->motion, t);
+    energy_parts energy = r->compiled->system->energy(r->compiled, t, motion_read(r->motion, t));
     return energy.kinetic + energy.potential;
 }
 

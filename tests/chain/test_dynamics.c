@@ -1,7 +1,7 @@
 /* Derivatives and tangents, against closed forms and differences. */
 #include "chain/rig.h"
 
-#include "systems/chain/dynamics.h"
+#include "integrate/dynamics.h"
 
 #define MOST 8 /* state variables */
 #define NUDGE 1e-6
@@ -9,23 +9,16 @@
 static const char *const SCENES[] = {"double", RIG_TRIPLE RIG_FRICTION RIG_DRIVE " control.joint=2",
                                      RIG_TRIPLE RIG_FRICTION RIG_CART " cart.damping=0.4"};
 
-static chain_dynamics *dynamics_of(const rig *r) {
-    pnd_error error;
-    chain_dynamics *dynamics;
-    assert_ok(chain_dynamics_create(r->model, &dynamics, &error));
-    return dynamics;
-}
-
 TEST(the_derivative_is_the_textbook_cart_pole) {
     rig r = rig_open(
         scene_from("world.system=cart chain.links=1 chain.length=2 chain.mass=0.5 cart.mass=5 cart.damping=1"));
-    chain_dynamics *dynamics = dynamics_of(&r);
+    dynamics *equations = dynamics_create(r.compiled);
     double state[] = {3, 0.4, 2.2, -1.5}, got[4], sine = sin(2.2), cosine = cos(2.2);
-    chain_derivative(dynamics, 0, state, 7, got);
+    dynamics_derivative(equations, 0, state, 7, got);
     double push = (7 - 0.4 + 0.5 * sine * (2 * 1.5 * 1.5 + 9.81 * cosine)) / (5 + 0.5 * sine * sine);
     double want[] = {0.4, push, -1.5, -(9.81 * sine + push * cosine) / 2};
     assert_between(largest_difference(got, want, 4), 0, 1e-14);
-    chain_dynamics_free(dynamics);
+    free(equations);
     rig_close(&r);
 }
 
@@ -41,17 +34,17 @@ static double nudged(const rig *r, int j, double by, double u, double *state) {
 TEST(jacobians_match_differences) {
     for (int scene = 0; scene < COUNT_OF(SCENES); scene++) {
         rig r = rig_open(scene_from("%s", SCENES[scene]));
-        chain_dynamics *dynamics = dynamics_of(&r);
+        dynamics *equations = dynamics_create(r.compiled);
         int size = r.model->size;
         double a[MOST * MOST], b[MOST], state[MOST], above[MOST], below[MOST];
-        chain_jacobians(dynamics, 0.3, r.start, 2, a, b);
+        dynamics_jacobians(equations, 0.3, r.start, 2, a, b);
         for (int j = 0; j <= size; j++) {
-            chain_derivative(dynamics, 0.3, state, nudged(&r, j, NUDGE, 2, state), above);
-            chain_derivative(dynamics, 0.3, state, nudged(&r, j, -NUDGE, 2, state), below);
+            dynamics_derivative(equations, 0.3, state, nudged(&r, j, NUDGE, 2, state), above);
+            dynamics_derivative(equations, 0.3, state, nudged(&r, j, -NUDGE, 2, state), below);
             for (int i = 0; i < size; i++)
                 assert_near(j < size ? a[i * size + j] : b[i], (above[i] - below[i]) / (2 * NUDGE), 1e-7);
         }
-        chain_dynamics_free(dynamics);
+        free(equations);
         rig_close(&r);
     }
 }
@@ -59,15 +52,17 @@ TEST(jacobians_match_differences) {
 /* Row j is the derivative of the state at t by start variable j; the last is that by u. */
 static void carry_all(rig *r, double t, double u, double *rows) {
     pnd_error error;
-    chain_dynamics *dynamics = dynamics_of(r);
     int size = r->model->size;
-    for (int i = 0; i < (size + 1) * size; i++)
-        rows[i] = i / size == i % size;
-    while (chain_motion_end(r->motion) < t) {
-        assert_ok(chain_motion_step(r->motion, u, INFINITY, &error));
-        chain_carry(dynamics, r->motion, fmin(t, chain_motion_end(r->motion)), rows, size, rows + size * size);
+    double vectors[MOST + 1][MOST + 1] = {0};
+    for (int j = 0; j <= size; j++)
+        vectors[j][j] = 1;
+    tangent_set all = {vectors[0], size + 1, MOST + 1, .input_at = size, .input_unit = 1};
+    while (r->motion->end < t) {
+        assert_ok(motion_step(r->motion, u, INFINITY, &error));
+        assert_ok(motion_carry(r->motion, r->motion->begin, fmin(t, r->motion->end), &all, &error));
     }
-    chain_dynamics_free(dynamics);
+    for (int i = 0; i < (size + 1) * size; i++)
+        rows[i] = vectors[i / size][i % size];
 }
 
 TEST(tangents_match_differences_under_every_method) {
@@ -80,7 +75,7 @@ TEST(tangents_match_differences_under_every_method) {
         for (int j = 0; j <= size; j++) {
             for (int side = 0; side < 2; side++) {
                 double u = nudged(&r, j, side ? NUDGE : -NUDGE, 0, state);
-                chain_motion_place(r.motion, 0, state);
+                motion_place(r.motion, 0, state, NULL);
                 memcpy(ends[side], rig_run(&r, 0.505, u), sizeof ends[side]);
             }
             for (int i = 0; i < size; i++)

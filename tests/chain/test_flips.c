@@ -30,7 +30,7 @@ static void scatter(starts *all, const chain_model *model, double fastest) {
 }
 
 static flip_batch batch_of(starts *all, double time) {
-    return (flip_batch){.count = STARTS, .start = give_start, .context = all, .time = time, .link = FLIP_ANY_LINK};
+    return (flip_batch){.count = STARTS, .start = give_start, .context = all, .time = time, .link = FLIP_ANY_ANGLE};
 }
 
 static void find(const flip_batch *batch, double *times) {
@@ -39,24 +39,23 @@ static void find(const flip_batch *batch, double *times) {
 }
 
 /* The same question put to a single trajectory. */
-static double scalar_flip(const chain_model *model, const double *start, int watched, double time) {
+static double scalar_flip(const rig *r, const double *start, int watched, double time) {
     pnd_error error;
-    chain_motion *motion;
-    assert_ok(chain_motion_create(model, &motion, &error));
-    chain_motion_place(motion, 0, start);
-    double first = INFINITY, terms[CHAIN_MAX_DEGREE + 1];
-    while (first == INFINITY && chain_motion_end(motion) < time) {
-        assert_ok(chain_motion_step(motion, 0, INFINITY, &error));
+    const chain_model *model = r->model;
+    system_motion *motion = r->motion;
+    motion_place(motion, 0, start, NULL);
+    double first = INFINITY, terms[SEGMENT_MAX_DEGREE + 1];
+    while (first == INFINITY && motion->end < time) {
+        assert_ok(motion_step(motion, 0, INFINITY, &error));
         for (int i = 0; i < 2 * model->links; i++) {
-            int index = chain_angle_index(model, i / 2), degree = chain_motion_polynomial(motion, index, terms);
+            int index = chain_angle_index(model, i / 2), degree = motion_polynomial(motion, index, terms);
             double top = start[index] - wrap_angle(start[index]) + (i % 2 ? PI : -PI);
-            crossing found[CHAIN_MAX_DEGREE];
+            crossing found[SEGMENT_MAX_DEGREE];
             if ((watched < 0 || watched == i / 2) &&
-                polynomial_crossings(terms, degree, top, 0, chain_motion_span(motion), found))
-                first = fmin(first, chain_motion_begin(motion) + found[0].x);
+                polynomial_crossings(terms, degree, top, 0, motion->end - motion->begin, found))
+                first = fmin(first, motion->begin + found[0].x);
         }
     }
-    chain_motion_free(motion);
     return first <= time ? first : INFINITY;
 }
 
@@ -74,10 +73,10 @@ static void check_against_scalar(const char *words, int link) {
     double want[STARTS], got[STARTS];
     int flips = 0;
     for (int i = 0; i < STARTS; i++)
-        flips += (want[i] = scalar_flip(r.model, all.state[i], link, batch.time)) < INFINITY;
+        flips += (want[i] = scalar_flip(&r, all.state[i], link, batch.time)) < INFINITY;
     assert_between(flips, 1, STARTS - 1);
-    for (batch.lanes = LANES_BASELINE; batch.lanes < LANES_COUNT; batch.lanes++)
-        for (int draft = 0; draft < 2 && lanes_available(batch.lanes); draft++) {
+    for (batch.lanes = INSTRUCTIONS_BASELINE; batch.lanes < INSTRUCTIONS_COUNT; batch.lanes++)
+        for (int draft = 0; draft < 2 && instructions_available(batch.lanes); draft++) {
             batch.draft = draft;
             find(&batch, got);
             int wrong = 0;
@@ -89,18 +88,18 @@ static void check_against_scalar(const char *words, int link) {
 }
 
 TEST(lanes_agree_with_single_trajectories) {
-    check_against_scalar("double", FLIP_ANY_LINK);
+    check_against_scalar("double", FLIP_ANY_ANGLE);
     check_against_scalar("double", 0);
     check_against_scalar(RIG_RODS, 1);
     check_against_scalar("chain.com=1,-0.4 chain.mass=0.1,3", 0);
-    check_against_scalar("chain.links=1" RIG_DRIVE, FLIP_ANY_LINK);
+    check_against_scalar("chain.links=1" RIG_DRIVE, FLIP_ANY_ANGLE);
     check_against_scalar(RIG_TRIPLE RIG_FRICTION RIG_DRIVE, 1);
-    check_against_scalar("chain.links=2" RIG_CART RIG_FRICTION " cart.damping=0.4", FLIP_ANY_LINK);
+    check_against_scalar("chain.links=2" RIG_CART RIG_FRICTION " cart.damping=0.4", FLIP_ANY_ANGLE);
 }
 
 TEST(fixed_step_methods_are_honoured) {
-    check_against_scalar("solver.method=rk4 solver.step=0.02", FLIP_ANY_LINK);
-    check_against_scalar("solver.method=euler solver.step=0.01", FLIP_ANY_LINK);
+    check_against_scalar("solver.method=rk4 solver.step=0.02", FLIP_ANY_ANGLE);
+    check_against_scalar("solver.method=euler solver.step=0.01", FLIP_ANY_ANGLE);
     check_against_scalar("solver.method=semi-euler solver.step=0.01" RIG_CART, 1);
 }
 

@@ -57,7 +57,7 @@ TEST(a_cart_with_friction_and_three_links_is_known_too) {
     assert_near(r.state[0], 0.08953766953231754, 1e-13);
     assert_near(r.state[7], 2.172260653465769, 1e-12);
     double points[8];
-    chain_motion_points(r.motion, 2, points);
+    r.compiled->system->points(r.compiled, 2, motion_read(r.motion, 2), points);
     assert_near(points[6], 1.1888374248605804, 1e-13);
     assert_near(points[7], -2.154411277288049, 1e-13);
     rig_close(&r);
@@ -158,18 +158,18 @@ TEST(the_input_does_its_work_at_the_chosen_joint) {
 TEST(random_pairs_move_alike_in_both_recurrences) {
     random_stream random = {3};
     for (int trial = 0; trial < 40; trial++) {
-        rig pair = rig_open(scene_from("double")), general = rig_open(scene_from("double"));
-        for (int i = 0; i < 2; i++) {
-            double draws[4];
-            for (int j = 0; j < 4; j++)
-                draws[j] = random_between(&random, 0.2, 2);
-            general.model->link[i] = pair.model->link[i] =
-                (chain_link){.length = draws[0], .mass = draws[1], .com = draws[2] - 0.7, .inertia = draws[3] / 10};
-            pair.start[2 * i] = random_between(&random, -9, 9);
-            pair.start[2 * i + 1] = random_between(&random, -5, 5);
-        }
-        chain_motion_place(pair.motion, 0, pair.start);
-        chain_motion_place(general.motion, 0, pair.start);
+        pnd_error error;
+        pnd_scene *scene = scene_from("double");
+        const struct {
+            key_id id;
+            double low, high;
+        } ranges[] = {{KEY_CHAIN_LENGTH, 0.2, 2},     {KEY_CHAIN_MASS, 0.2, 2}, {KEY_CHAIN_COM, -0.5, 1.3},
+                      {KEY_CHAIN_INERTIA, 0.02, 0.2}, {KEY_CHAIN_ANGLE, -9, 9}, {KEY_CHAIN_RATE, -5, 5}};
+        for (int link = 0; link < 2; link++)
+            for (int i = 0; i < COUNT_OF(ranges); i++)
+                assert_ok(scene_set_number(scene, (key_ref){ranges[i].id, link},
+                                           random_between(&random, ranges[i].low, ranges[i].high), &error));
+        rig pair = rig_open(scene_clone(scene)), general = rig_open(scene);
         assert_between(largest_difference(rig_run(&pair, 1, 0), rig_run(&general, 1, 1e-300), 4), 0, 1e-11);
         rig_close(&pair);
         rig_close(&general);

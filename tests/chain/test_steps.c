@@ -1,8 +1,8 @@
 /* Steps, limits, cuts, polynomials and failures. */
 #include "chain/rig.h"
 
+#include "integrate/dynamics.h"
 #include "numeric/polynomial.h"
-#include "systems/chain/dynamics.h"
 
 static const char *const SCENES[] = {"double",
                                      "double solver.tolerance=1e-7",
@@ -37,18 +37,18 @@ TEST(polynomials_points_and_energy_agree_with_the_state) {
     for (int scene = 0; scene < COUNT_OF(SCENES); scene++) {
         rig r = rig_open(scene_from("%s", SCENES[scene]));
         rig_run(&r, 0.7, 0);
-        double begin = chain_motion_begin(r.motion), end = chain_motion_end(r.motion), slack = 1e3 * r.model->tolerance;
+        double begin = r.motion->begin, end = r.motion->end, slack = 1e3 * r.model->solver.tolerance;
         const double times[] = {begin, (begin + end) / 2, end};
         for (int i = 0; i < COUNT_OF(times); i++) {
-            double terms[CHAIN_MAX_DEGREE + 1], points[2][8], energy = rig_energy(&r, times[i], 0);
+            double terms[SEGMENT_MAX_DEGREE + 1], points[2][8], energy = rig_energy(&r, times[i], 0);
             for (int component = 0; component < r.model->size; component++) {
-                int degree = chain_motion_polynomial(r.motion, component, terms);
+                int degree = motion_polynomial(r.motion, component, terms);
                 assert_near(polynomial_at(terms, degree, times[i] - begin), r.state[component], i == 1 ? slack : 4e-15);
             }
-            chain_motion_points(r.motion, times[i], points[0]);
+            r.compiled->system->points(r.compiled, times[i], motion_read(r.motion, times[i]), points[0]);
             chain_points(r.model, times[i], r.state, points[1]);
             assert_between(largest_difference(points[0], points[1], 2 * r.model->links + 2), 0, slack);
-            chain_energy plain = chain_energy_of(r.model, times[i], r.state);
+            energy_parts plain = chain_energy_of(r.model, times[i], r.state);
             assert_near(plain.kinetic + plain.potential, energy, slack);
         }
         rig_close(&r);
@@ -59,13 +59,13 @@ TEST(short_steps_use_fewer_orders_and_lose_nothing) {
     pnd_error error;
     rig ticked = rig_open(scene_from(RIG_RODS RIG_CART)), loose = rig_open(scene_from(RIG_RODS RIG_CART));
     for (int tick = 1; tick <= 500; tick++) {
-        assert_ok(chain_motion_step(ticked.motion, 3, tick / 500.0, &error));
-        assert_true(chain_motion_end(ticked.motion) == tick / 500.0);
+        assert_ok(motion_step(ticked.motion, 3, tick / 500.0, &error));
+        assert_true(ticked.motion->end == tick / 500.0);
     }
-    double terms[CHAIN_MAX_DEGREE + 1];
-    assert_between(chain_motion_polynomial(ticked.motion, 2, terms), 5, 13);
+    double terms[SEGMENT_MAX_DEGREE + 1];
+    assert_between(motion_polynomial(ticked.motion, 2, terms), 5, 13);
     assert_between(largest_difference(rig_run(&ticked, 1, 3), rig_run(&loose, 1, 3), 6), 0, 1e-12);
-    assert_fails(chain_motion_step(ticked.motion, 0, 1, &error), PND_BAD_ARGUMENT, "cannot end");
+    assert_fails(motion_step(ticked.motion, 0, 1, &error), PND_BAD_ARGUMENT, "cannot end");
     rig_close(&ticked);
     rig_close(&loose);
 }
@@ -78,10 +78,10 @@ TEST(a_tick_cuts_one_fixed_step_short_and_leaves_no_slivers) {
     } cases[] = {{0.01, 5000}, {0.005, 6000}, {0.0025, 8000}, {0.0005, 20000}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
         rig r = rig_open(scene_from("chain.links=1 solver.method=semi-euler solver.step=0.002"));
-        for (int tick = 1; chain_motion_end(r.motion) < 10 - 1e-9; r.steps++) {
-            assert_ok(chain_motion_step(r.motion, 0, tick * cases[i].period, &error));
-            assert_between(chain_motion_span(r.motion), 0.000499, 0.002001);
-            tick += chain_motion_end(r.motion) == tick * cases[i].period;
+        for (int tick = 1; r.motion->end < 10 - 1e-9; r.steps++) {
+            assert_ok(motion_step(r.motion, 0, tick * cases[i].period, &error));
+            assert_between(r.motion->end - r.motion->begin, 0.000499, 0.002001);
+            tick += r.motion->end == tick * cases[i].period;
         }
         assert_int_equal(r.steps, cases[i].steps);
         rig_close(&r);
@@ -104,8 +104,8 @@ static void check_failure(const char *words, pnd_status status, const char *caus
     rig r = rig_open(scene_from("%s", words));
     assert_fails(rig_try(&r, 100, 0, &error), status, cause);
     assert_contains(error.text, "at t = ");
-    assert_true(chain_motion_begin(r.motion) == chain_motion_end(r.motion));
-    assert_true(isfinite(rig_energy(&r, chain_motion_end(r.motion), 0)));
+    assert_true(r.motion->begin == r.motion->end);
+    assert_true(isfinite(rig_energy(&r, r.motion->end, 0)));
     rig_close(&r);
 }
 
@@ -123,7 +123,7 @@ TEST(failures_name_the_time_and_the_cause) {
 static const char *stiffness_of(const char *words) {
     rig r = rig_open(scene_from("%s", words));
     rig_run(&r, 0.02, 0);
-    const char *key = chain_motion_stiffness(r.motion);
+    const char *key = motion_stiff_key(r.motion);
     rig_close(&r);
     return key ? key : "";
 }
@@ -141,9 +141,11 @@ TEST(a_model_reloads_or_refuses_by_key) {
     rig r = rig_open(scene_from("double"));
     pnd_scene *heavy = scene_from("chain.mass=3"), *hollow = scene_from("chain.com=1,0"),
               *longer = scene_from("triple");
-    assert_ok(chain_model_load(r.model, heavy, &error));
-    assert_fails(chain_model_load(r.model, hollow, &error), PND_BAD_SCENE, "chain.com.2 and chain.inertia.2");
-    assert_fails(chain_model_load(r.model, longer, &error), PND_BAD_SCENE, "chain.links");
+    chain_model *model = r.compiled->constants;
+    assert_ok(chain_model_load(model, heavy, &(model_options){0}, &error));
+    assert_fails(chain_model_load(model, hollow, &(model_options){0}, &error), PND_BAD_SCENE,
+                 "chain.com.2 and chain.inertia.2");
+    assert_fails(chain_model_load(model, longer, &(model_options){0}, &error), PND_BAD_SCENE, "chain.links");
     assert_true(r.model->link[1].mass == 3 && r.model->link[1].com == 1);
     pnd_scene_free(heavy);
     pnd_scene_free(hollow);
@@ -154,9 +156,7 @@ TEST(a_model_reloads_or_refuses_by_key) {
 /* Scaling every mass changes nothing, and scaling every length by 4 doubles every time. */
 TEST(a_plant_error_scales_the_whole_rig) {
     rig plain = rig_open(scene_from(RIG_RODS " world.system=cart")),
-        large = rig_open(scene_from(RIG_RODS " world.system=cart"));
-    chain_model_misjudge(large.model, 3);
-    chain_motion_place(large.motion, 0, large.start);
+        large = rig_open(scene_from(RIG_RODS " world.system=cart control.plant_error=3"));
     assert_near(rig_run(&large, 2, 0)[4], rig_run(&plain, 1, 0)[4], 1e-13);
     assert_near(large.state[0], 4 * plain.state[0], 1e-13);
     rig_close(&plain);
@@ -201,19 +201,21 @@ TEST(only_creating_allocates) {
     pnd_error error;
     for (int scene = 0; scene < COUNT_OF(SCENES); scene++) {
         rig r = rig_open(scene_from("%s", SCENES[scene]));
-        chain_dynamics *dynamics;
         long before = allocations;
-        assert_ok(chain_dynamics_create(r.model, &dynamics, &error));
+        dynamics *equations = dynamics_create(r.compiled);
+        double a[36] = {1}, b[6] = {0};
+        tangent_set one = {a, 1, .stride = 6};
+        rig_run(&r, 1e-9, 0);
+        assert_ok(motion_carry(r.motion, 0, 1e-9, &one, &error));
         assert_true(allocations > before);
 
         before = allocations;
-        double a[36] = {1}, b[6] = {0};
-        chain_motion_place(r.motion, 0, r.start);
+        motion_place(r.motion, 0, r.start, NULL);
         rig_energy(&r, 1, 0);
-        chain_carry(dynamics, r.motion, 1, a, 1, b);
-        chain_jacobians(dynamics, 1, r.state, 0, a, b);
+        assert_ok(motion_carry(r.motion, r.motion->begin, 1, &one, &error));
+        dynamics_jacobians(equations, 1, r.state, 0, a, b);
         assert_int_equal(allocations, before);
-        chain_dynamics_free(dynamics);
+        free(equations);
         rig_close(&r);
     }
 }

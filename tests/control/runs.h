@@ -52,7 +52,7 @@ static inline void trial_end(trial *run) {
 static inline void trial_end_balanced(trial *run, double t) {
     trial_advance(run, t);
     assert_between(run->tally.settled, 0, t - 2);
-    assert_between(balance_lean(run->sim), 0, 0.005);
+    assert_between(model_lean(sim_model(run->sim), sim_state(run->sim)), 0, 0.005);
     assert_true(isinf(run->tally.left_track));
     if (run->tally.has_cart)
         assert_near(sim_state(run->sim)[0], scene_number(run->scene, KEY_CONTROL_TARGET), 0.02);

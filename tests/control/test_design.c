@@ -11,13 +11,13 @@
 
 static pnd_status design(const char *words, double period, double *gain, pnd_error *error) {
     pnd_scene *scene = scene_from("%s", words);
-    chain_model *model;
+    system_model *model;
     pnd_status status = regulator_model(scene, "lqr", REGULATOR_MAX_LINKS, &model, error);
     if (status == PND_OK) {
         regulator_weights weights = regulator_weights_given(scene, model);
         status = regulator_design(model, &weights, period, gain, NULL, error);
     }
-    chain_model_free(model);
+    model_release(model);
     pnd_scene_free(scene);
     return status;
 }
@@ -33,11 +33,11 @@ static void assert_gains(const char *words, double period, int size, const doubl
 static linear_plant plant_of(const char *words, bool upright) {
     pnd_error error;
     pnd_scene *scene = scene_from("%s", words);
-    chain_model *model;
+    system_model *model;
     linear_plant plant;
-    assert_ok(chain_model_create(scene, &model, &error));
+    assert_ok(regulator_model(scene, "linearize", REGULATOR_MAX_LINKS, &model, &error));
     assert_ok(linear_plant_about(model, upright, &plant, &error));
-    chain_model_free(model);
+    model_release(model);
     pnd_scene_free(scene);
     return plant;
 }

@@ -14,13 +14,13 @@ static double first_input(pnd_scene *scene) {
 TEST(lqr_applies_the_sampled_gains_from_the_nearest_upright) {
     pnd_error error;
     pnd_scene *scene = scene_from("cartpole control.law=lqr chain.angle=-3.1rad chain.rate=0.1 control.target=-1");
-    chain_model *model;
+    system_model *model;
     double k[4];
-    assert_ok(chain_model_create(scene, &model, &error));
+    assert_ok(model_create(scene, NULL, &model, &error));
     regulator_weights weights = regulator_weights_given(scene, model);
     assert_ok(regulator_design(model, &weights, 0.01, k, NULL, &error));
     assert_near(first_input(scene), -(k[0] * -0.5 + k[2] * (M_PI - 3.1) + k[3] * 0.1), 1e-10);
-    chain_model_free(model);
+    model_release(model);
 }
 
 TEST(lqr_balances_each_scene_from_near_upright) {
@@ -55,7 +55,7 @@ TEST(the_integral_cancels_a_steady_torque) {
     assert_balances(scene_from("%s", rig), 15);
     trial run = trial_begin(scene_from("%s control.ki=0", rig));
     trial_advance(&run, 15);
-    assert_near(balance_lean(run.sim), 1.0 / 20, 1e-4);
+    assert_near(model_lean(sim_model(run.sim), sim_state(run.sim)), 1.0 / 20, 1e-4);
     trial_end(&run);
 }
 

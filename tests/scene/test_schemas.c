@@ -239,7 +239,8 @@ TEST(scenes_differ_by_role) {
 }
 
 int main(void) {
-    if (!systems_add(&wire_schema))
+    static const system_info wire_system = {.schema = &wire_schema};
+    if (!systems_add(&wire_system))
         return 1;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_added_system_has_its_own_keys_lists_and_checks),

@@ -1,5 +1,6 @@
 #include "web/web.h"
 #include "cli/cli.h"
+#include "sim/sim.h"
 
 #include <string.h>
 

@@ -1,9 +1,7 @@
 #include "analysis/chaos/bifurcation.h"
 
 #include "base/parallel.h"
-#include "numeric/elementary.h"
 #include "numeric/matrix.h"
-#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -43,9 +41,9 @@ static bool keep_going(void *context, double fraction) {
 static pnd_status record(const bifurcation_request *request, pnd_sim *sim, section *cut, const watcher *progress,
                          bifurcation_slice *slice, pnd_error *error) {
     bool strobed = request->rule.kind == SECTION_DRIVE;
-    double unit = strobed ? TAU / fabs(scene_number(sim_scene(sim), KEY_DRIVE_OMEGA)) : 1;
+    double unit = strobed ? section_drive_period(sim) : 1;
     if (unit > LONGEST_USUAL_PERIOD && (isnan(request->skip) || isnan(request->time)))
-        return FAIL(error, PND_TOO_LARGE, "the drive's period is %.3g s, too long to wait for; give --skip and --time",
+        return FAIL(error, PND_TOO_LARGE, "the drive's period is %.3g s, too long to wait for; give `skip` and `time`",
                     unit);
     double skip = isnan(request->skip) ? USUAL_SKIP * unit : request->skip;
     double end = skip + (isnan(request->time) ? USUAL_TIME * unit : request->time);

@@ -1,13 +1,10 @@
 #include "analysis/chaos/horizon.h"
 
-#include "analysis/fine.h"
 #include "numeric/matrix.h"
 #include "numeric/random.h"
-#include "systems/ball/keys.h"
-#include "systems/ball/motion.h"
-#include "systems/chain/motion.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
 /* Twins that agree by luck hide an error, so the fewer they are, the more their spread is multiplied. */
@@ -15,8 +12,7 @@
 #define FEW_SAFETY 30.0
 #define MANY_TWINS 8
 #define MANY_SAFETY 6.0
-#define MANY_TWINS_MOST_LINKS 30
-#define CHEAP_VERTICES 10000 /* each twin builds a room of its own */
+#define MANY_TWINS_MOST_COST 30 /* links */
 
 #define TWIN_TOLERANCE 1e-17
 #define BETWEEN_SAMPLES 1.01 /* the error may peak between two comparisons */
@@ -31,8 +27,8 @@
 #define STEPS_A_REPORT 4096
 
 /* Measuring the error outright. */
-#define FINE_WORK 4e5 /* steps of one link: some seconds */
-#define FINE_SAMPLES 8
+#define REFERENCE_WORK 4e5 /* steps of one link: some seconds */
+#define REFERENCE_SAMPLES 8
 #define LEAST_SHARE 0.7 /* of the measured horizon */
 
 struct horizon {
@@ -44,47 +40,35 @@ struct horizon {
     bool rounding_matters; /* in the latest bound */
     pnd_sim *twins[MANY_TWINS + 1];
     law *laws[MANY_TWINS + 1];
-    int size, first_angle; /* in a state; first_angle is -1 for a ball */
-    bool waiting;          /* for the twins to reach `seen_at` */
+    int size;
+    double *difference;
+    bool waiting; /* for the twins to reach `seen_at` */
     double seen_at;
     double seen[]; /* the run's state */
 };
 
-static void law_free(law *outside) {
-    if (outside && outside->destroy)
-        outside->destroy(outside);
-}
-
 void horizon_free(horizon *tracker) {
     for (int i = 0; tracker && i < tracker->count; i++) {
         pnd_sim_free(tracker->twins[i]);
-        law_free(tracker->laws[i]);
+        law_destroy(tracker->laws[i]);
     }
     free(tracker);
 }
 
-static law_id law_of(const pnd_scene *scene) {
-    return scene_schema_of(scene) == &ball_schema ? LAW_NONE : (law_id)scene_int(scene, KEY_CONTROL_LAW);
-}
-
 /* Whether twins can be made for next to nothing. */
 static bool twins_are_cheap(const pnd_scene *scene) {
-    int vertices = 0;
-    if (scene_schema_of(scene) == &ball_schema)
-        scene_vertices(scene, &vertices);
-    law_id chosen = law_of(scene);
-    return vertices <= CHEAP_VERTICES && (chosen == LAW_NONE || chosen == LAW_PID || chosen == LAW_LQR);
+    return !law_has(scene, LAW_ACTS) || law_has(scene, LAW_IS_LINEAR);
 }
 
 static pnd_status start_sim(const pnd_scene *scene, const horizon_request *request, law **outside, pnd_sim **sim,
                             pnd_error *error) {
-    if (request && request->make_law && law_of(scene) >= LAW_SCRIPT)
+    if (request && request->make_law && law_has(scene, LAW_IS_OUTSIDE))
         TRY(request->make_law(request->context, scene, outside, error));
     return sim_create(scene, *outside, sim, error);
 }
 
-/* Moves each number of a chain's state by up to one unit in its last place. A zero is exact, and stays. */
-static void nudge_chain(double *state, int size, double side, random_stream *chance) {
+/* Moves each number of a state by up to one unit in its last place. A zero is exact, and stays. */
+static void perturb_state(double *state, int size, double side, random_stream *chance) {
     int surely = (int)(random_bits(chance) % (uint64_t)size);
     for (int i = 0; i < size && state[surely] == 0; i++)
         surely = (surely + 1) % size;
@@ -94,33 +78,19 @@ static void nudge_chain(double *state, int size, double side, random_stream *cha
     }
 }
 
-/* A ball's twins have another radius too. That stands for the rounding of the walls, which all would otherwise share,
- * and keeps a twin from falling into step with the run. They lie to both sides of it, and further off than the truth,
- * so that one of them passes a corner on the other side before the truth does. */
-static pnd_status nudge_ball(double *state, const ball_motion *ball, double side, random_stream *chance,
-                             pnd_scene *scene, pnd_error *error) {
-    planar low, high;
-    room_bounds(ball->room, &low, &high);
-    double extent = fmax(fmax(-low.x, high.x), fmax(-low.y, high.y));
-    double blur = fmax(DBL_EPSILON * extent, fabs(ball->body - ball->radius));
-    double speed = planar_length((planar){state[2], state[3]});
-    for (int i = 0; i < BALL_STATE_SIZE; i++)
-        state[i] += side * random_between(chance, -1, 1) * (i < 2 ? blur : 4 * DBL_EPSILON * speed);
-    double radius = ball->body + side * random_between(chance, 0.5, 1) * blur;
-    return scene_set_number(scene, (key_ref){KEY_BALL_RADIUS, KEY_ALL}, fmax(radius, 0), error);
-}
-
 static pnd_status start_twins(horizon *tracker, pnd_sim *sim, pnd_scene *exact, const horizon_request *request,
                               pnd_error *error) {
+    const system_info *system = sim_model(sim)->system;
     for (int i = 0; i < tracker->count; i++) {
         /* Twins come in pairs, moved opposite ways. */
-        random_stream chance = {(uint64_t)(sim_ball(sim) ? i / 2 : i)};
+        random_stream chance = {(uint64_t)(system->perturb ? i / 2 : i)};
         double side = i % 2 ? 1 : -1;
         vector_copy(tracker->size, sim_state(sim), tracker->seen);
-        if (sim_ball(sim))
-            TRY(nudge_ball(tracker->seen, sim_ball(sim), side, &chance, exact, error));
-        else if (i > 0 || !tracker->stands_in)
-            nudge_chain(tracker->seen, tracker->size, side, &chance);
+        bool moves = i > 0 || !tracker->stands_in;
+        if (moves && system->perturb)
+            TRY(system->perturb(sim_motion(sim), side, &chance, tracker->seen, exact, error));
+        else if (moves)
+            perturb_state(tracker->seen, tracker->size, side, &chance);
         TRY(start_sim(exact, request, &tracker->laws[i], &tracker->twins[i], error));
         TRY(sim_restart(tracker->twins[i], sim_time(sim), tracker->seen, error));
     }
@@ -128,11 +98,10 @@ static pnd_status start_twins(horizon *tracker, pnd_sim *sim, pnd_scene *exact, 
 }
 
 static pnd_status add_twins(horizon *tracker, pnd_sim *sim, const horizon_request *request, pnd_error *error) {
-    const chain_model *model = sim_chain_model(sim);
-    bool many = request && !request->quick && twins_are_cheap(sim_scene(sim)) &&
-                (!model || model->links <= MANY_TWINS_MOST_LINKS);
+    const system_model *model = sim_model(sim);
+    bool many = request && !request->quick && twins_are_cheap(sim_scene(sim)) && model->cost <= MANY_TWINS_MOST_COST;
     tracker->stands_in =
-        model && (model->method != METHOD_TAYLOR || model->tolerance > key_about(KEY_SOLVER_TOLERANCE)->preset);
+        (model->solver.method != METHOD_TAYLOR || model->solver.tolerance > key_about(KEY_SOLVER_TOLERANCE)->preset);
     tracker->count = (many ? MANY_TWINS : FEW_TWINS) + tracker->stands_in;
     tracker->safety = many ? MANY_SAFETY : FEW_SAFETY;
 
@@ -140,7 +109,7 @@ static pnd_status add_twins(horizon *tracker, pnd_sim *sim, const horizon_reques
     if (!exact)
         return FAIL_NO_MEMORY(error);
     pnd_status status = PND_OK;
-    if (model) {
+    if (model->system->smooth) {
         scene_unset(exact, KEY_SOLVER_METHOD);
         status = scene_set_number(exact, (key_ref){KEY_SOLVER_TOLERANCE, KEY_ALL}, TWIN_TOLERANCE, error);
     }
@@ -152,19 +121,20 @@ static pnd_status add_twins(horizon *tracker, pnd_sim *sim, const horizon_reques
 
 /* `request` is NULL for a live sim. */
 static pnd_status create(pnd_sim *sim, const horizon_request *request, horizon **made, pnd_error *error) {
-    const chain_model *model = sim_chain_model(sim);
-    horizon *tracker = calloc(1, sizeof *tracker + (size_t)sim_state_size(sim) * sizeof(double));
+    const system_model *model = sim_model(sim);
+    horizon *tracker = calloc(1, sizeof *tracker + 2 * (size_t)sim_state_size(sim) * sizeof(double));
     *made = NULL;
     if (!tracker)
         return FAIL_NO_MEMORY(error);
     tracker->size = sim_state_size(sim);
-    tracker->first_angle = model ? chain_angle_index(model, 0) : -1;
-    bool law_repeats = !sim_law(sim) || (law_of(sim_scene(sim)) != LAW_NONE && sim_time(sim) == 0);
+    tracker->difference = tracker->seen + tracker->size;
+    bool angles = model_angle_count(model) > 0;
+    bool law_repeats = !sim_law(sim) || (law_has(sim_scene(sim), LAW_ACTS) && sim_time(sim) == 0);
     tracker->reading = (horizon_reading){
         .known = request || (law_repeats && twins_are_cheap(sim_scene(sim))),
         .time = sim_time(sim),
-        .limit = model ? HORIZON_ANGLE : HORIZON_ROOM_SHARE * room_size(sim_ball(sim)->room),
-        .unit = model ? "rad" : "m",
+        .limit = HORIZON_SHARE * (angles ? 1 : model->units.length),
+        .unit = angles ? "rad" : "m",
     };
     pnd_status status = tracker->reading.known ? add_twins(tracker, sim, request, error) : PND_OK;
     if (status == PND_OK)
@@ -178,13 +148,26 @@ pnd_status horizon_create(pnd_sim *sim, horizon **made, pnd_error *error) {
     return create(sim, NULL, made, error);
 }
 
+/* The size of a difference between states: the worst coordinate over its scale, or without angles the distance. */
+static double error_size(const system_model *model, const double *difference) {
+    double worst = 0, squares = 0;
+    bool angles = false;
+    for (int i = model_first_coordinate(model); i < model->size; i++) {
+        const state_variable *each = &model->variables[i];
+        if (each->rate < 0)
+            continue;
+        double share = fabs(difference[i]) / each->scale;
+        worst = share <= worst ? worst : share;
+        squares += difference[i] * difference[i];
+        angles |= each->periodic;
+    }
+    return angles ? worst : sqrt(squares);
+}
+
 static double distance(const horizon *tracker, const double *a, const double *b) {
-    if (tracker->first_angle < 0)
-        return planar_length((planar){a[0] - b[0], a[1] - b[1]});
-    double worst = 0;
-    for (int i = tracker->first_angle; i < tracker->size; i += 2)
-        worst = fabs(a[i] - b[i]) > worst ? fabs(a[i] - b[i]) : worst;
-    return worst;
+    for (int i = 0; i < tracker->size; i++)
+        tracker->difference[i] = a[i] - b[i];
+    return error_size(sim_model(tracker->twins[0]), tracker->difference);
 }
 
 static void compare(horizon *tracker) {
@@ -226,18 +209,16 @@ horizon_reading horizon_follow(horizon *tracker, pnd_sim *sim, long *budget) {
     return tracker->reading;
 }
 
-static double piece_length(const pnd_sim *sim) {
-    if (sim_ball(sim))
-        return sim_ball(sim)->end - sim_ball(sim)->begin;
-    return chain_motion_end(sim_chain(sim)) - chain_motion_begin(sim_chain(sim));
+static double segment_length(const pnd_sim *sim) {
+    return sim_motion(sim)->end - sim_motion(sim)->begin;
 }
 
 /* Several comparisons a step, since the error swings with the motion; more as it nears the limit; and always a small
  * share of the time so far, which is what the horizon can be short by. */
 static double sample_interval(const horizon *tracker, const pnd_sim *sim, bool quick) {
-    double t = tracker->reading.time, step = piece_length(tracker->twins[0]);
+    double t = tracker->reading.time, step = segment_length(tracker->twins[0]);
     double interval = tracker->reading.error > tracker->reading.limit / 8
-                          ? fmin(fmin(step / 16, piece_length(sim) / 4), t / 500)
+                          ? fmin(fmin(step / 16, segment_length(sim) / 4), t / 500)
                           : fmin(quick ? step : step / 3, t / 16);
     return fmax(interval, 1e-9 * (1 + t));
 }
@@ -267,10 +248,10 @@ static bool quick_look_is_over(effort *spent, const horizon_reading *reading, do
 }
 
 static pnd_status search(horizon *tracker, pnd_sim *sim, const horizon_request *request, pnd_error *error) {
-    const chain_model *model = sim_chain_model(sim);
+    const system_model *model = sim_model(sim);
     horizon_reading *reading = &tracker->reading;
-    effort spent = {.links = model ? model->links : 1, .extension = 1};
-    double step_work = spent.links * (model && model->method != METHOD_TAYLOR ? FIXED_STEP_WORK : 1);
+    effort spent = {.links = model->cost, .extension = 1};
+    double step_work = spent.links * (model->solver.method != METHOD_TAYLOR ? FIXED_STEP_WORK : 1);
     double reported = 0, target = 0;
     while (!reading->passed && reading->time < request->time) {
         if (reading->time >= target)
@@ -303,18 +284,19 @@ static pnd_status search(horizon *tracker, pnd_sim *sim, const horizon_request *
 }
 
 /* Fills `measured` from the run's distance to the truth, as far as the work allows. */
-static pnd_status measure(pnd_sim *sim, fine_motion *truth, const horizon_request *request, horizon_reading *measured,
-                          pnd_error *error) {
-    int steps = (int)(2 * FINE_WORK / sim_state_size(sim));
+static pnd_status measure(pnd_sim *sim, reference_motion *truth, double *difference, const horizon_request *request,
+                          horizon_reading *measured, pnd_error *error) {
+    int steps = (int)(2 * REFERENCE_WORK / sim_state_size(sim));
     for (int step = 0; step < steps && measured->time < request->time; step++) {
         double begin = measured->time, end = truth->step(truth);
         if (isnan(end))
             break;
         end = fmin(end, request->time);
-        for (int left = FINE_SAMPLES - 1; left >= 0 && end > begin; left--) {
-            double t = fmax(end - (end - begin) * left / FINE_SAMPLES, measured->time);
+        for (int left = REFERENCE_SAMPLES - 1; left >= 0 && end > begin; left--) {
+            double t = fmax(end - (end - begin) * left / REFERENCE_SAMPLES, measured->time);
             TRY(pnd_sim_advance(sim, t, error));
-            double apart = BETWEEN_SAMPLES * truth->error(truth, t, sim_state(sim));
+            truth->error(truth, t, sim_state(sim), difference);
+            double apart = BETWEEN_SAMPLES * error_size(sim_model(sim), difference);
             measured->passed = !(apart <= measured->limit);
             if (measured->passed)
                 return PND_OK;
@@ -328,23 +310,21 @@ static pnd_status measure(pnd_sim *sim, fine_motion *truth, const horizon_reques
     return PND_OK;
 }
 
-/* The twins' bound is some ten times the error. That is a moment while the error grows, and leaves room for the
- * rounding of the scene's own numbers. But where growth pauses or ends, as friction makes it, the run may stay right
+/* The twins' bound is some ten times the error. That is only a moment while the error grows.
+ * But where growth pauses or ends, as friction makes it, the run may stay right
  * for much longer, and only a measurement can tell. */
-static pnd_status confirm(const pnd_scene *scene, const horizon_request *request, horizon_reading *reading,
-                          pnd_error *error) {
+static pnd_status confirm(const pnd_scene *scene, double *difference, const horizon_request *request,
+                          horizon_reading *reading, pnd_error *error) {
     pnd_sim *sim;
     TRY(sim_create(scene, NULL, &sim, error));
-    fine_motion *truth = sim_ball(sim) ? fine_ball_create(sim_ball(sim), sim_state(sim))
-                                       : fine_chain_create(sim_chain_model(sim), sim_state(sim));
+    reference_motion *truth = sim_motion(sim)->ops->reference(sim_motion(sim), sim_state(sim));
     horizon_reading measured = {.known = true, .limit = reading->limit, .unit = reading->unit};
-    pnd_status status = truth ? measure(sim, truth, request, &measured, error) : FAIL_NO_MEMORY(error);
+    pnd_status status = truth ? measure(sim, truth, difference, request, &measured, error) : PND_OK;
     if (status == PND_OK && (measured.time >= request->time || (measured.passed && measured.time < reading->time)))
         *reading = measured;
     else if (status == PND_OK && LEAST_SHARE * measured.time > reading->time)
         reading->time = LEAST_SHARE * measured.time, reading->error = fmax(reading->error, measured.error);
-    if (truth)
-        truth->destroy(truth);
+    free(truth);
     pnd_sim_free(sim);
     return status;
 }
@@ -365,9 +345,9 @@ pnd_status horizon_find(const pnd_scene *scene, const horizon_request *request, 
     if (status == PND_OK)
         *reading = tracker->reading;
     if (status == PND_OK && reading->passed && tracker->rounding_matters && !request->quick && !sim_law(sim))
-        status = confirm(scene, request, reading, error);
+        status = confirm(scene, tracker->difference, request, reading, error);
     horizon_free(tracker);
     pnd_sim_free(sim);
-    law_free(outside);
+    law_destroy(outside);
     return status;
 }

@@ -1,13 +1,12 @@
 /* How long a run stays true. Full-precision twins run beside it, each started a rounding error away and so rounding
  * differently from then on. Their distance from the run shows the method's error, and their spread shows rounding's.
- * Errors are in rad (the worst link's angle), or for a ball in m. */
+ * Errors are in rad (the worst angle), or in m (the distance) for a system without angles. */
 #pragma once
 
 #include "base/watcher.h"
 #include "sim/sim.h"
 
-#define HORIZON_ANGLE 0.01      /* rad */
-#define HORIZON_ROOM_SHARE 0.01 /* of the room's size */
+#define HORIZON_SHARE 0.01 /* of a radian, or of the model's length, such as a room's size */
 
 typedef struct {
     bool known;       /* false where the run cannot be judged; then ignore the rest */
@@ -23,7 +22,7 @@ typedef struct horizon horizon;
 
 /* Starts from the sim's present time, state and scene, which count as exact. After sim_place, sim_retune or a reset,
  * free it and make another (for a chain that takes microseconds). A controlled run is judged only under pid or lqr and
- * from t = 0, since the twins need the law's memory; a ball, only in a room of up to 10,000 vertices. */
+ * from t = 0, since the twins need the law's memory. */
 pnd_status horizon_create(pnd_sim *sim, horizon **made, pnd_error *error);
 void horizon_free(horizon *tracker);
 
@@ -32,12 +31,12 @@ void horizon_free(horizon *tracker);
  * out, the reading lags behind the sim and later calls catch up. */
 horizon_reading horizon_follow(horizon *tracker, pnd_sim *sim, long *budget);
 
-/* Judging a whole run from its scene. Where rounding sets the horizon and there is no law, it is checked against a run
- * with twice the digits. */
+/* Judging a whole run from its scene. Where rounding sets the horizon and there is no law, it is checked against the
+ * reference motion, which has twice the digits and starts from the numbers as they were typed. */
 typedef struct {
     double time; /* s */
     /* Few twins, and a limited share of the run's own work: the reading may end short of `time` without being passed.
-     * Laws other than pid and lqr are not judged, nor are rooms of over 10,000 vertices. */
+     * Laws other than pid and lqr are not judged. */
     bool quick;
     /* Makes an outside law, for the run and for each twin. The horizon frees them through `destroy`. */
     pnd_status (*make_law)(void *context, const pnd_scene *scene, law **made, pnd_error *error);

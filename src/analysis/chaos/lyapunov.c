@@ -1,45 +1,40 @@
 #include "analysis/chaos/lyapunov.h"
 
-#include "analysis/loop_tangents.h"
+#include "integrate/dynamics.h"
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
-#include "numeric/random.h"
-#include "systems/ball/keys.h"
-#include "systems/ball/motion.h"
-#include "systems/chain/dynamics.h"
-#include "systems/chain/keys.h"
+#include "sim/sim.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
-/* Near rest the motion allows steps of any length, over which the vectors would all fall in line. */
-#define FIRST_STEP 1e-3      /* s */
-#define MOST_STRETCH 10.0    /* e-folds in one step */
+/* Near rest a segment may be of any length, over which the vectors would all fall in line. */
+#define FIRST_INTERVAL 1e-3  /* s */
+#define MOST_STRETCH 10.0    /* e-folds in one interval */
 #define FLATTENED 1e-12      /* of the longest vector: all that rounding leaves of a direction that a contact removes */
 #define LONGEST_SWING_UP 300 /* s */
+#define RUNAWAY 100          /* times the natural or the starting speed */
+#define TIPPED 0.01          /* of a coordinate's scale */
 #define NUMBERS_A_REPORT 20000
 
+/* Benettin's method: tangents follow the sim, and a QR factorisation after each interval takes out their growth. */
 typedef struct {
-    int count, size;
-    double *vectors, *triangle; /* count × size; count × count */
-    double *growth;             /* the logarithm of each vector's stretch so far */
-    double t;
+    pnd_sim *sim;
+    sim_tangents tangents;
+    double *triangle; /* R: count × count */
+    double *growth;   /* the logarithm of each vector's stretch so far */
+    double *start;    /* the state at t = 0 */
+    double interval;  /* s */
+    double runaway;
+    bool poised; /* it is still at a start that rounding alone keeps from being an equilibrium */
+    double tipped_at;
     long work; /* since the last report */
-
-    chain_model *model; /* NULL for a ball */
-    chain_motion *motion;
-    chain_dynamics *dynamics;
-    double longest_step;
-    loop_tangents control; /* its law is NULL when nothing is in control */
     const watcher *progress;
-    ball_motion ball;
 } tangent_run;
 
-static law_id law_of(const pnd_scene *scene) {
-    return scene_schema_of(scene) == &ball_schema ? LAW_NONE : (law_id)scene_int(scene, KEY_CONTROL_LAW);
-}
-
 pnd_status lyapunov_check_scene(const pnd_scene *scene, pnd_error *error) {
-    if (law_of(scene) == LAW_SWINGUP &&
+    if (law_has(scene, LAW_ESTIMATES) &&
         (scene_number(scene, KEY_CONTROL_NOISE) > 0 || scene_int(scene, KEY_CONTROL_DELAY) > 0))
         return FAIL(error, PND_BAD_SCENE,
                     "with control.noise or control.delay, swingup keeps an estimate of the state that the tangent "
@@ -47,84 +42,120 @@ pnd_status lyapunov_check_scene(const pnd_scene *scene, pnd_error *error) {
     return PND_OK;
 }
 
-static int state_size(const pnd_scene *scene) {
-    return scene_schema_of(scene) == &ball_schema ? BALL_STATE_SIZE : scene_schema_of(scene)->state_size(scene);
-}
-
-static int vector_size(const pnd_scene *scene) {
-    return state_size(scene) + (law_of(scene) == LAW_NONE ? 0 : loop_tangents_extra(scene));
-}
-
 /* Vectors along the axes could lie inside a part of the motion that is shut off from the rest. */
-static void scatter_vectors(tangent_run *run, int state_size) {
+static void scatter_vectors(tangent_run *run) {
+    const tangent_set *set = &run->tangents.set;
     random_stream chance = {1};
-    for (int i = 0; i < run->count * run->size; i++)
-        run->vectors[i] = i % run->size < state_size ? random_between(&chance, -1, 1) : 0;
-    matrix_qr(run->count, run->size, run->vectors, run->triangle);
-    vector_fill(run->count, 0, run->growth);
+    for (int i = 0; i < set->count * set->stride; i++)
+        set->vectors[i] = i % set->stride < sim_state_size(run->sim) ? random_between(&chance, -1, 1) : 0;
+    matrix_qr(set->count, set->stride, set->vectors, run->triangle);
+}
+
+/* Whether the start's derivative is no more than what a few roundings of the start would change it by. */
+static pnd_status find_poise(tangent_run *run, pnd_error *error) {
+    const system_model *model = sim_model(run->sim);
+    int size = model->size;
+    dynamics *equations = dynamics_create(model);
+    double *slopes = calloc(3 * (size_t)size, sizeof *slopes), drift = 0, blur = 0;
+    bool made = equations && slopes;
+    if (made) {
+        double *moved = slopes + size, *moved_slopes = moved + size;
+        vector_add(size, 1 + 4 * DBL_EPSILON, run->start, moved);
+        dynamics_derivative(equations, 0, run->start, 0, slopes);
+        dynamics_derivative(equations, 0, moved, 0, moved_slopes);
+        for (int i = model->cart; i < size; i++) {
+            drift = fmax(drift, fabs(slopes[i]) / model->variables[i].scale);
+            blur = fmax(blur, fabs(moved_slopes[i] - slopes[i]) / model->variables[i].scale);
+        }
+    }
+    run->poised = made && drift <= blur;
+    free(equations);
+    free(slopes);
+    return made ? PND_OK : FAIL_NO_MEMORY(error);
+}
+
+static void watch_poise(tangent_run *run) {
+    const system_model *model = sim_model(run->sim);
+    const double *state = sim_state(run->sim);
+    run->poised = sim_motion(run->sim)->input == 0;
+    for (int i = model_first_coordinate(model); run->poised && i < model->size; i += 2)
+        if (fabs(state[i] - run->start[i]) > TIPPED * model->variables[i].scale) {
+            run->poised = false;
+            run->tipped_at = sim_time(run->sim);
+        }
+}
+
+static double speed_of(const tangent_run *run, const double *state) {
+    return model_speed(sim_model(run->sim), state, model_first_coordinate(sim_model(run->sim)));
+}
+
+/* One sim_step, however long the law thinks. */
+static pnd_status step_sim(tangent_run *run, double t, pnd_error *error) {
+    pnd_status status;
+    while ((status = sim_step(run->sim, t, error)) == PND_BUSY)
+        TRY(watcher_report(run->progress, 0, error));
+    TRY(status);
+    if (run->poised)
+        watch_poise(run);
+    if (sim_law(run->sim) && speed_of(run, sim_state(run->sim)) > run->runaway)
+        return FAIL(error, PND_BLEW_UP,
+                    "control.law has driven the motion out of all bounds by t = %g s, so it has no exponents. Start "
+                    "nearer to upright, or set control.limit",
+                    sim_time(run->sim));
+    return PND_OK;
 }
 
 /* Runs on to the first tick at which the law has a derivative. */
-static pnd_status await_smooth_law(tangent_run *run, pnd_error *error) {
-    loop_tangents *control = &run->control;
-    while (run->t < LONGEST_SWING_UP) {
-        if (run->t == control->loop.tick_time) {
-            TRY(loop_tangents_tick(control, run->motion, run->vectors, run->count, run->progress, error));
-            if (control->smooth)
-                return PND_OK;
-        }
-        TRY(chain_motion_step(run->motion, control->loop.acting, control->loop.tick_time, error));
-        run->t = chain_motion_end(run->motion);
+static pnd_status await_differentiable_law(tangent_run *run, pnd_error *error) {
+    while (sim_time(run->sim) < LONGEST_SWING_UP) {
+        TRY(step_sim(run, sim_time(run->sim), error));
+        if (run->tangents.differentiable)
+            return PND_OK;
+        TRY(step_sim(run, INFINITY, error));
         TRY(watcher_report(run->progress, 0, error));
     }
     return FAIL(error, PND_NO_SOLUTION, "swingup has exponents only once it balances, and it did not within %d s",
                 LONGEST_SWING_UP);
 }
 
-static pnd_status start(tangent_run *run, const pnd_scene *scene, law *outside, int count, const watcher *progress,
-                        pnd_error *error) {
+static pnd_status open_run(tangent_run *run, const pnd_scene *scene, law *outside, double time, const watcher *progress,
+                           pnd_error *error) {
+    *run = (tangent_run){.interval = FIRST_INTERVAL, .tipped_at = INFINITY, .progress = progress};
+    if (!(time >= LYAPUNOV_MIN_TIME && isfinite(time)))
+        return FAIL(error, PND_BAD_ARGUMENT, "exponents need a `time` of at least %g s", LYAPUNOV_MIN_TIME);
     TRY(lyapunov_check_scene(scene, error));
-    int size = vector_size(scene);
-    *run = (tangent_run){.count = count, .size = size, .longest_step = FIRST_STEP, .progress = progress};
-    run->vectors = calloc((size_t)count * (size + count + 1), sizeof(double));
-    if (!run->vectors)
-        return FAIL_NO_MEMORY(error);
-    run->triangle = run->vectors + count * size;
-    run->growth = run->triangle + count * count;
-    if (scene_schema_of(scene) == &ball_schema) {
-        TRY(ball_motion_init(&run->ball, scene, NULL, error));
-    } else {
-        TRY(chain_model_create(scene, &run->model, error));
-        chain_model_misjudge(run->model, scene_number(scene, KEY_CONTROL_PLANT_ERROR));
-        TRY(chain_motion_create(run->model, &run->motion, error));
-        TRY(chain_dynamics_create(run->model, &run->dynamics, error));
-        chain_start_state(scene, run->vectors);
-        chain_motion_place(run->motion, 0, run->vectors);
-    }
-    scatter_vectors(run, state_size(scene));
-    if (law_of(scene) == LAW_NONE)
-        return PND_OK;
-    TRY(loop_tangents_init(&run->control, scene, run->model, outside, count, error));
-    return await_smooth_law(run, error);
+    return sim_create(scene, outside, &run->sim, error);
 }
 
-static void finish(tangent_run *run) {
-    loop_tangents_free(&run->control);
-    chain_dynamics_free(run->dynamics);
-    chain_motion_free(run->motion);
-    chain_model_free(run->model);
-    ball_motion_free(&run->ball);
-    free(run->vectors);
+static pnd_status add_tangents(tangent_run *run, int count, pnd_error *error) {
+    int size = sim_state_size(run->sim);
+    TRY(sim_carry_tangents(run->sim, count, &run->tangents, error));
+    if (!(run->triangle = calloc((size_t)count * (count + 1) + size, sizeof(double))))
+        return FAIL_NO_MEMORY(error);
+    run->growth = run->triangle + count * count;
+    run->start = run->growth + count;
+    vector_copy(size, sim_state(run->sim), run->start);
+    run->runaway = RUNAWAY * fmax(speed_of(run, run->start), 1);
+    scatter_vectors(run);
+    return PND_OK;
+}
+
+static void close_run(tangent_run *run) {
+    pnd_sim_free(run->sim);
+    tangents_close(&run->tangents);
+    free(run->triangle);
 }
 
 /* Returns the greatest stretch or shrinking, in e-folds. */
-static double renew(tangent_run *run, bool may_flatten) {
-    matrix_qr(run->count, run->size, run->vectors, run->triangle);
-    double longest = may_flatten ? fmax(vector_peak(run->count * run->count, run->triangle), 1) : 0, greatest = 0;
-    for (int i = 0; i < run->count; i++) {
-        double length = run->triangle[i * run->count + i];
+static double orthonormalise(tangent_run *run) {
+    tangent_set *set = &run->tangents.set;
+    matrix_qr(set->count, set->stride, set->vectors, run->triangle);
+    double longest = set->constrained ? fmax(vector_peak(set->count * set->count, run->triangle), 1) : 0, greatest = 0;
+    set->constrained = false;
+    for (int i = 0; i < set->count; i++) {
+        double length = run->triangle[i * set->count + i];
         if (length <= FLATTENED * longest) {
-            vector_fill(run->size, 0, run->vectors + i * run->size);
+            vector_fill(set->stride, 0, set->vectors + i * set->stride);
             run->growth[i] = -INFINITY;
             continue;
         }
@@ -135,99 +166,71 @@ static double renew(tangent_run *run, bool may_flatten) {
     return greatest;
 }
 
-static pnd_status step_loop(tangent_run *run, double limit, pnd_error *error) {
-    loop_tangents *control = &run->control;
-    TRY(chain_motion_step(run->motion, control->loop.acting, fmin(limit, control->loop.tick_time), error));
-    loop_tangents_carry(control, run->dynamics, run->motion, run->vectors, run->count);
-    if (chain_motion_end(run->motion) == control->loop.tick_time)
-        TRY(loop_tangents_tick(control, run->motion, run->vectors, run->count, run->progress, error));
-    if (!control->smooth)
-        return FAIL(error, PND_NO_SOLUTION, "swingup has exponents only while it balances, which ended at t = %.6g s",
-                    run->t);
-    return PND_OK;
-}
-
-static pnd_status step_freely(tangent_run *run, double limit, pnd_error *error) {
-    TRY(chain_motion_step(run->motion, 0, limit, error));
-    chain_carry(run->dynamics, run->motion, chain_motion_end(run->motion), run->vectors, run->count, NULL);
-    return PND_OK;
-}
-
-static pnd_status step_chain(tangent_run *run, double until, pnd_error *error) {
+static pnd_status cross_interval(tangent_run *run, double until, pnd_error *error) {
+    const system_model *model = sim_model(run->sim);
+    double from = sim_time(run->sim);
     /* A fixed step stays whole, since the exponents are then those of that very method and step. */
-    double limit = run->model->method == METHOD_TAYLOR ? fmin(until, run->t + run->longest_step) : INFINITY;
-    TRY(run->control.loop.law ? step_loop(run, limit, error) : step_freely(run, limit, error));
-    double end = chain_motion_end(run->motion);
-    double stretch = renew(run, false);
+    if (model->system->smooth)
+        until = model->solver.method == METHOD_TAYLOR ? fmin(until, from + run->interval) : INFINITY;
+    TRY(step_sim(run, until, error));
+    if (!run->tangents.differentiable)
+        return FAIL(error, PND_NO_SOLUTION, "swingup has exponents only while it balances, which ended at t = %.6g s",
+                    from);
+    double end = sim_time(run->sim), stretch = orthonormalise(run);
     if (!isfinite(stretch))
-        return FAIL(error, PND_BLEW_UP, "the tangent vectors stopped being finite at t = %.6g s", run->t);
+        return FAIL(error, PND_BLEW_UP, "the tangent vectors stopped being finite at t = %.6g s", from);
     if (stretch > MOST_STRETCH / 2)
-        run->longest_step = fmax((end - run->t) * MOST_STRETCH / 2 / stretch, 1e-12 * end);
-    else if (end - run->t > run->longest_step / 2)
-        run->longest_step *= 2;
-    run->t = end;
-    return PND_OK;
-}
-
-static pnd_status step_ball(tangent_run *run, double until, pnd_error *error) {
-    ball_motion *ball = &run->ball;
-    double end = fmin(ball->end, until);
-    ball_tangents_carry(ball, run->t, end, run->vectors, run->count);
-    bool may_flatten = ball->mode != BALL_FLIGHT || ball->restitution == 0;
-    if (end < until) {
-        TRY(ball_motion_next(ball, error));
-        ball_tangents_cross_joint(ball, run->vectors, run->count);
-    }
-    run->t = end;
-    if (!isfinite(renew(run, may_flatten || ball->mode != BALL_FLIGHT)))
-        return FAIL(error, PND_BLEW_UP, "the ball grazes a wall at t = %.6g s, where it has no exponents", end);
+        run->interval = fmax((end - from) * MOST_STRETCH / 2 / stretch, 1e-12 * end);
+    else if (end - from > run->interval / 2)
+        run->interval *= 2;
     return PND_OK;
 }
 
 static pnd_status advance(tangent_run *run, double until, double whole, pnd_error *error) {
-    while (run->t < until) {
-        TRY(run->model ? step_chain(run, until, error) : step_ball(run, until, error));
-        run->work += run->count * run->size;
+    while (sim_time(run->sim) < until) {
+        TRY(cross_interval(run, until, error));
+        run->work += run->tangents.set.count * run->tangents.set.stride;
         if (run->work >= NUMBERS_A_REPORT) {
             run->work = 0;
-            TRY(watcher_report(run->progress, run->t / whole, error));
+            TRY(watcher_report(run->progress, sim_time(run->sim) / whole, error));
         }
     }
     return PND_OK;
 }
 
-static pnd_status check_time(double time, pnd_error *error) {
-    return time >= LYAPUNOV_MIN_TIME && isfinite(time)
-               ? PND_OK
-               : FAIL(error, PND_BAD_ARGUMENT, "exponents need a --time of at least %g s", LYAPUNOV_MIN_TIME);
+static pnd_status find_largest(tangent_run *run, double time, double *exponent, pnd_error *error) {
+    TRY(add_tangents(run, 1, error));
+    TRY(await_differentiable_law(run, error));
+    double began = sim_time(run->sim);
+    TRY(advance(run, began + time, began + time, error));
+    *exponent = run->growth[0] / (sim_time(run->sim) - began);
+    return PND_OK;
 }
 
 pnd_status lyapunov_largest(const pnd_scene *scene, law *outside, double time, const watcher *progress,
                             double *exponent, pnd_error *error) {
-    TRY(check_time(time, error));
-    tangent_run run = {0};
-    pnd_status status = start(&run, scene, outside, 1, progress, error);
-    double began = run.t;
+    tangent_run run;
+    pnd_status status = open_run(&run, scene, outside, time, progress, error);
     if (status == PND_OK)
-        status = advance(&run, began + time, began + time, error);
-    if (status == PND_OK)
-        *exponent = run.growth[0] / (run.t - began);
-    finish(&run);
+        status = find_largest(&run, time, exponent, error);
+    close_run(&run);
     return status;
 }
 
 static pnd_status record(tangent_run *run, double skip, double time, lyapunov_spectrum *spectrum, pnd_error *error) {
+    int count = spectrum->count;
     TRY(advance(run, skip, skip + time, error));
-    double began = spectrum->began = run->t;
-    for (int i = 0; i < run->count; i++)
+    double began = spectrum->began = sim_time(run->sim);
+    for (int i = 0; i < count; i++)
         run->growth[i] = isfinite(run->growth[i]) ? 0 : run->growth[i];
     for (int block = 0; block < LYAPUNOV_BLOCKS; block++) {
         TRY(advance(run, began + time * (block + 1) / LYAPUNOV_BLOCKS, began + time, error));
-        if (!(run->t > began))
-            return FAIL(error, PND_BAD_ARGUMENT, "--time is too short to measure exponents");
-        for (int i = 0; i < run->count; i++)
-            spectrum->history[block * run->count + i] = run->growth[i] / (run->t - began);
+        if (!(sim_time(run->sim) > began))
+            return FAIL(error, PND_BAD_ARGUMENT, "`time` is too short to measure exponents");
+        for (int i = 0; i < count; i++)
+            spectrum->history[block * count + i] = run->growth[i] / (sim_time(run->sim) - began);
     }
+    spectrum->tipped_at = run->tipped_at;
     return PND_OK;
 }
 
@@ -265,28 +268,35 @@ static void summarise(lyapunov_spectrum *spectrum) {
     }
 }
 
-pnd_status lyapunov_find(const pnd_scene *scene, law *outside, double skip, double time, int count,
-                         const watcher *progress, lyapunov_spectrum *spectrum, pnd_error *error) {
-    int size = state_size(scene);
-    count = count > 0 && count < size ? count : size;
-    *spectrum = (lyapunov_spectrum){.count = count, .size = size};
-    TRY(check_time(time, error));
+static pnd_status find_spectrum(tangent_run *run, double skip, double time, int count, lyapunov_spectrum *spectrum,
+                                pnd_error *error) {
+    int size = spectrum->size = sim_state_size(run->sim);
+    count = spectrum->count = count > 0 && count < size ? count : size;
     if (count * size > LYAPUNOV_MAX_NUMBERS)
-        return FAIL(error, PND_TOO_LARGE, "%d exponents are too many for a chain this long; give --count %d or fewer",
+        return FAIL(error, PND_TOO_LARGE, "%d exponents are too many for a state this large; give `count` %d or fewer",
                     count, LYAPUNOV_MAX_NUMBERS / size);
     spectrum->exponents = calloc((size_t)count * (2 + LYAPUNOV_BLOCKS), sizeof(double));
     if (!spectrum->exponents)
         return FAIL_NO_MEMORY(error);
     spectrum->uncertainty = spectrum->exponents + count;
     spectrum->history = spectrum->uncertainty + count;
+    TRY(add_tangents(run, count, error));
+    if (sim_model(run->sim)->system->smooth)
+        TRY(find_poise(run, error));
+    TRY(await_differentiable_law(run, error));
+    TRY(record(run, skip, time, spectrum, error));
+    summarise(spectrum);
+    return PND_OK;
+}
 
-    tangent_run run = {0};
-    pnd_status status = start(&run, scene, outside, count, progress, error);
+pnd_status lyapunov_find(const pnd_scene *scene, law *outside, double skip, double time, int count,
+                         const watcher *progress, lyapunov_spectrum *spectrum, pnd_error *error) {
+    *spectrum = (lyapunov_spectrum){0};
+    tangent_run run;
+    pnd_status status = open_run(&run, scene, outside, time, progress, error);
     if (status == PND_OK)
-        status = record(&run, skip, time, spectrum, error);
-    if (status == PND_OK)
-        summarise(spectrum);
-    finish(&run);
+        status = find_spectrum(&run, skip, time, count, spectrum, error);
+    close_run(&run);
     return status;
 }
 

@@ -22,6 +22,7 @@ pnd_status lyapunov_largest(const pnd_scene *scene, law *outside, double time, c
 typedef struct {
     int count, size;     /* exponents found, and state variables */
     double began;        /* s, when the averaging started */
+    double tipped_at;    /* s, when rounding alone had moved it off an equilibrium that it started in; or infinity */
     double *exponents;   /* descending */
     double *uncertainty; /* one standard error each, from how the estimates vary along the run */
     double *history;     /* LYAPUNOV_BLOCKS rows of `count`: the estimates after each equal share of the time */

@@ -1,39 +1,45 @@
 #include "analysis/chaos/section.h"
 
+#include "integrate/crossings.h"
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
-#include "numeric/polynomial.h"
 #include "scene/value.h"
-#include "systems/ball/motion.h"
-#include "systems/chain/motion.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define FITTED_DEGREE 16 /* for a column that has no polynomial of its own */
-#define IMPACT_COLUMNS 2
 #define NUMBERS_A_REPORT 10000
 
 struct section {
     section_rule rule;
     bool wraps;
-    int component; /* the column's place in a chain's state, or -1 */
+    int variable; /* of the state, that the column shows; or -1 */
     double began;
     double at, value; /* how far the search has come, and the column there */
-    /* Times that split the rest of the piece into stretches along which the column only rises or only falls. */
-    double marks[CHAIN_MAX_DEGREE + 2];
+    /* Times that split the rest of the segment into stretches along which the column only rises or only falls. */
+    double marks[SEGMENT_MAX_DEGREE + 2];
     int mark_count, next_mark;
-    double nodes[FITTED_DEGREE + 1]; /* Chebyshev's, from -1 to 1 */
-    double period, periods;          /* of the drive: s, and how many are done */
-    ball_impact reported;
-    long work;    /* since the last report of progress */
-    double row[]; /* a ball's, with its impact */
+    double period, periods; /* of the drive: s, and how many are done */
+    unsigned long reported; /* the last segment whose impact was given */
+    long work;              /* since the last report of progress */
+    double row[];           /* with an impact's columns */
 };
 
-static double drive_period(const pnd_sim *sim) {
-    const chain_model *model = sim_chain_model(sim);
-    return model && model->drive_omega != 0 ? TAU / fabs(model->drive_omega) : 0;
+double section_drive_period(const pnd_sim *sim) {
+    double frequency = sim_model(sim)->drive_frequency;
+    return frequency != 0 ? TAU / fabs(frequency) : 0;
+}
+
+static const impact_ops *impacts_of(const pnd_sim *sim) {
+    return sim_model(sim)->system->impacts;
+}
+
+/* The sim's column for a state variable. */
+static int column_of(const pnd_sim *sim, int variable) {
+    return 1 + sim_model(sim)->variables[variable].column;
 }
 
 static bool is_angle(const pnd_sim *sim, int column) {
@@ -41,11 +47,23 @@ static bool is_angle(const pnd_sim *sim, int column) {
 }
 
 section_rule section_usual_rule(const pnd_sim *sim) {
-    const chain_model *model = sim_chain_model(sim);
-    if (!model)
+    const system_model *model = sim_model(sim);
+    if (impacts_of(sim))
         return (section_rule){SECTION_IMPACT, 0, 0};
-    bool driven = drive_period(sim) > 0 && (model->drive_torque != 0 || model->drive_x != 0 || model->drive_y != 0);
-    return (section_rule){driven ? SECTION_DRIVE : SECTION_COLUMN, pnd_sim_column(sim, "angle1"), 0};
+    int first = model_first_coordinate(model);
+    return (section_rule){model->driven && model->drive_frequency != 0 ? SECTION_DRIVE : SECTION_COLUMN,
+                          column_of(sim, first), model->variables[first].rest};
+}
+
+/* Numbered columns are listed by their first: "t, angle1…, rate1…, x1…, y1… and energy". */
+static void list_columns(const system_model *model, text *out) {
+    text_append(out, "t");
+    for (int i = 0; i < model->column_count; i++) {
+        const char *name = model->columns[i].name, *number = name + strcspn(name, "0123456789");
+        if (*number && strcmp(number, "1") != 0)
+            continue;
+        text_printf(out, "%s%s%s", i + 1 == model->column_count ? " and " : ", ", name, *number ? "…" : "");
+    }
 }
 
 static int find_column(const pnd_sim *sim, int count, const char *name, const char **nearest) {
@@ -68,10 +86,12 @@ pnd_status section_find_column(const section *cut, const pnd_sim *sim, const cha
         return PND_OK;
     if (text_distance(name, nearest) <= 2 && strlen(name) > 2)
         return FAIL(error, PND_BAD_ARGUMENT, "%s: there is no column '%.40s'; did you mean %s?", option, name, nearest);
-    return FAIL(error, PND_BAD_ARGUMENT, "%s: there is no column '%.40s'; the columns are %s", option, name,
-                sim_ball(sim)                ? "t, x, y, vx, vy and energy"
-                : sim_chain_model(sim)->cart ? "t, angle1…, rate1…, x1, y1…, energy, cart_x and cart_v"
-                                             : "t, angle1…, rate1…, x1, y1… and energy");
+    text known = {0};
+    list_columns(sim_model(sim), &known);
+    error_set(error, PND_BAD_ARGUMENT, "%s: there is no column '%.40s'; the columns are %s", option, name,
+              text_string(&known));
+    text_free(&known);
+    return PND_BAD_ARGUMENT;
 }
 
 static key_quantity quantity_of(const char *unit) {
@@ -96,8 +116,8 @@ pnd_status section_parse_rule(const pnd_sim *sim, const char *string, const char
         return PND_OK;
     }
     if (!equals || !whole)
-        return FAIL(error, PND_BAD_ARGUMENT, "%s is '%.40s'; it takes COLUMN=VALUE (such as %s), drive or impact", name,
-                    string, sim_ball(sim) ? "y=1" : "angle1=0");
+        return FAIL(error, PND_BAD_ARGUMENT, "%s is '%.40s'; it takes COLUMN=VALUE (such as %s=0), drive or impact",
+                    name, string, pnd_sim_column_name(sim, column_of(sim, model_first_coordinate(sim_model(sim)))));
     TRY(section_find_column(NULL, sim, word, name, &rule->column, error));
     char label[64];
     snprintf(label, sizeof label, "%s %s", name, pnd_sim_column_name(sim, rule->column));
@@ -106,46 +126,37 @@ pnd_status section_parse_rule(const pnd_sim *sim, const char *string, const char
 }
 
 static pnd_status check_rule(const pnd_sim *sim, section_rule rule, pnd_error *error) {
-    if (rule.kind == SECTION_DRIVE && drive_period(sim) == 0)
+    if (rule.kind == SECTION_DRIVE && section_drive_period(sim) == 0)
         return FAIL(error, PND_BAD_ARGUMENT,
                     "a section at each drive period needs a chain with drive.omega above zero");
-    if (rule.kind == SECTION_IMPACT && !sim_ball(sim))
-        return FAIL(error, PND_BAD_ARGUMENT, "only a ball has impacts");
-    const chain_model *model = sim_chain_model(sim);
+    if (rule.kind == SECTION_IMPACT && !impacts_of(sim))
+        return FAIL(error, PND_BAD_ARGUMENT, "a %s has no impacts; only a ball does",
+                    scene_schema_of(sim_scene(sim))->name);
     if (rule.kind == SECTION_COLUMN && rule.column == pnd_sim_column(sim, "energy") && sim_conserves_energy(sim) &&
-        (!model || model->method == METHOD_TAYLOR))
+        sim_model(sim)->solver.method == METHOD_TAYLOR)
         return FAIL(error, PND_BAD_ARGUMENT, "this scene keeps its energy, so only rounding would cross a value of it");
     return PND_OK;
-}
-
-static int state_component(const pnd_sim *sim, int column) {
-    const chain_model *model = sim_chain_model(sim);
-    int after_first = column - pnd_sim_column(sim, "angle1");
-    if (!model || after_first < 0 || after_first >= 2 * model->links)
-        return -1;
-    return chain_angle_index(model, after_first % model->links) + after_first / model->links;
 }
 
 pnd_status section_create(pnd_sim *sim, section_rule rule, section **made, pnd_error *error) {
     *made = NULL;
     TRY(check_rule(sim, rule, error));
-    size_t columns = rule.kind == SECTION_IMPACT ? (size_t)pnd_sim_column_count(sim) + IMPACT_COLUMNS : 0;
+    size_t columns =
+        rule.kind == SECTION_IMPACT ? (size_t)(pnd_sim_column_count(sim) + impacts_of(sim)->column_count) : 0;
     section *cut = *made = calloc(1, sizeof *cut + columns * sizeof(double));
     if (!cut)
         return FAIL_NO_MEMORY(error);
     cut->rule = rule;
     cut->began = cut->at = sim_time(sim);
     if (rule.kind == SECTION_IMPACT) {
-        cut->reported = sim_ball(sim)->impact;
+        cut->reported = sim_motion(sim)->index;
     } else if (rule.kind == SECTION_DRIVE) {
-        cut->period = drive_period(sim);
+        cut->period = section_drive_period(sim);
         cut->periods = floor(cut->began / cut->period * (1 + 0x1p-50));
     } else {
         cut->wraps = is_angle(sim, rule.column);
-        cut->component = state_component(sim, rule.column);
+        cut->variable = model_column_variable(sim_model(sim), rule.column - 1);
         cut->value = pnd_sim_row(sim)[rule.column];
-        for (int i = 0; i <= FITTED_DEGREE; i++)
-            cut->nodes[i] = -own_cos(PI * i / FITTED_DEGREE);
     }
     return PND_OK;
 }
@@ -158,41 +169,28 @@ static double column_at(const section *cut, pnd_sim *sim, double t) {
     return sim_row_at(sim, t)[cut->rule.column];
 }
 
-/* The polynomial through the column at every `stride`th node, with the nodes' -1 and 1 at `from` and `to`. */
-static int fit_column(const section *cut, pnd_sim *sim, double from, double to, int stride, double *terms) {
-    int degree = FITTED_DEGREE / stride;
-    for (int i = 0; i <= degree; i++)
-        terms[i] = column_at(cut, sim, fmin(from + (to - from) * (cut->nodes[i * stride] + 1) / 2, to));
-    for (int order = 1; order <= degree; order++)
-        for (int i = degree; i >= order; i--)
-            terms[i] = (terms[i] - terms[i - 1]) / (cut->nodes[i * stride] - cut->nodes[(i - order) * stride]);
-    for (int i = degree - 1; i >= 0; i--)
-        for (int k = i; k < degree; k++)
-            terms[k] -= cut->nodes[i * stride] * terms[k + 1];
-    return degree;
+typedef struct {
+    const section *cut;
+    pnd_sim *sim;
+} column_probe;
+
+static double probe_column(void *context, double t) {
+    const column_probe *probe = context;
+    return column_at(probe->cut, probe->sim, t);
 }
 
-/* The piece's start is a mark too, since the column may jump there. */
+/* The segment's start is a mark too, since the column may jump there. */
 static void mark_turning_points(section *cut, pnd_sim *sim) {
-    double from = cut->at, to = sim_time(sim), terms[CHAIN_MAX_DEGREE + 1];
-    double origin = from + (to - from) / 2, scale = (to - from) / 2;
-    int degree;
-    if (cut->component >= 0) {
-        origin = chain_motion_begin(sim_chain(sim)), scale = 1;
-        degree = chain_motion_polynomial(sim_chain(sim), cut->component, terms);
-    } else {
-        bool parabola = sim_ball(sim) && sim_ball(sim)->mode != BALL_PIVOT;
-        degree = fit_column(cut, sim, from, to, parabola ? FITTED_DEGREE / 2 : 1, terms);
+    double from = cut->at, to = sim_time(sim), turns[SEGMENT_MAX_DEGREE];
+    dense_output along;
+    if (cut->variable < 0 || !dense_read(&along, sim_motion(sim), cut->variable, from, to)) {
+        along = (dense_output){.from = from, .to = to};
+        dense_interpolate(&along, probe_column, &(column_probe){cut, sim}, FITTED_DEGREE);
     }
-    for (int k = 0; k < degree; k++)
-        terms[k] = (k + 1) * terms[k + 1];
-    crossing turns[CHAIN_MAX_DEGREE];
-    int count = degree > 1 && scale > 0
-                    ? polynomial_crossings(terms, degree - 1, 0, (from - origin) / scale, (to - origin) / scale, turns)
-                    : 0;
+    int count = dense_turning_times(&along, turns);
     cut->marks[0] = from;
     for (int i = 0; i < count; i++)
-        cut->marks[i + 1] = fmin(fmax(origin + scale * turns[i].x, from), to);
+        cut->marks[i + 1] = fmin(fmax(turns[i], from), to);
     cut->marks[count + 1] = to;
     cut->mark_count = count + 2;
     cut->next_mark = 0;
@@ -249,15 +247,13 @@ static const double *next_period(section *cut, pnd_sim *sim) {
 }
 
 static const double *next_impact(section *cut, pnd_sim *sim) {
-    const ball_motion *ball = sim_ball(sim);
-    const ball_impact *now = &ball->impact, *last = &cut->reported;
-    if (!ball->hit || (now->t == last->t && now->wall == last->wall && now->approach == last->approach))
+    const system_motion *motion = sim_motion(sim);
+    if (!motion->jumped || motion->index == cut->reported)
         return NULL;
-    cut->reported = *now;
+    cut->reported = motion->index;
     int columns = pnd_sim_column_count(sim);
-    vector_copy(columns, sim_row_at(sim, ball->begin), cut->row);
-    cut->row[columns] = now->along;
-    cut->row[columns + 1] = now->tangential;
+    vector_copy(columns, sim_row_at(sim, motion->begin), cut->row);
+    impacts_of(sim)->read(motion, cut->row + columns);
     return cut->row;
 }
 
@@ -282,39 +278,37 @@ pnd_status section_advance(section *cut, pnd_sim *sim, double t, const watcher *
 }
 
 int section_column_count(const section *cut, const pnd_sim *sim) {
-    return pnd_sim_column_count(sim) + (cut->rule.kind == SECTION_IMPACT ? IMPACT_COLUMNS : 0);
+    return pnd_sim_column_count(sim) + (cut->rule.kind == SECTION_IMPACT ? impacts_of(sim)->column_count : 0);
 }
 
 const char *section_column_name(const pnd_sim *sim, int column) {
     int extra = column - pnd_sim_column_count(sim);
-    return extra < 0 ? pnd_sim_column_name(sim, column) : extra == 0 ? "along" : "tangential";
+    return extra < 0 ? pnd_sim_column_name(sim, column) : impacts_of(sim)->columns[extra].name;
 }
 
 const char *section_column_unit(const pnd_sim *sim, int column) {
     int extra = column - pnd_sim_column_count(sim);
-    return extra < 0 ? sim_column_unit(sim, column) : extra == 0 ? "m" : "m/s";
+    return extra < 0 ? sim_column_unit(sim, column) : impacts_of(sim)->columns[extra].unit;
 }
 
 void section_usual_axes(const section *cut, const pnd_sim *sim, int *x, int *y) {
-    const chain_model *model = sim_chain_model(sim);
-    int held = cut->rule.kind == SECTION_COLUMN ? cut->rule.column : -1;
     if (cut->rule.kind == SECTION_IMPACT) {
         *x = pnd_sim_column_count(sim), *y = *x + 1;
-    } else if (!model) {
-        bool upright = held == pnd_sim_column(sim, "x") || held == pnd_sim_column(sim, "vx");
-        *x = pnd_sim_column(sim, upright ? "y" : "x"), *y = pnd_sim_column(sim, upright ? "vy" : "vx");
-    } else {
-        /* The first link that the rule leaves free. */
-        *x = pnd_sim_column(sim, "angle1"), *y = *x + model->links;
-        if (held != *x && held != *y && held != pnd_sim_column(sim, "x1") && held != pnd_sim_column(sim, "y1"))
-            return;
-        if (model->links > 1)
-            ++*x, ++*y;
-        else if (model->cart)
-            *x = pnd_sim_column(sim, "cart_x"), *y = *x + 1;
-        else
-            *y = held == *y ? *x : *y, *x = pnd_sim_column(sim, "t");
+        return;
     }
+    /* The first coordinate that the rule leaves free, against its rate. A cart comes last. */
+    const system_model *model = sim_model(sim);
+    int held = cut->rule.kind == SECTION_COLUMN ? cut->rule.column : 0, first = model_first_coordinate(model);
+    int held_coordinate = held > 0 && held <= model->column_count ? model->columns[held - 1].coordinate : -1;
+    for (int i = 0; i < model->size; i++) {
+        int variable = (first + i) % model->size, rate = model->variables[variable].rate;
+        if (rate >= 0 && variable != held_coordinate) {
+            *x = column_of(sim, variable), *y = column_of(sim, rate);
+            return;
+        }
+    }
+    int rate = column_of(sim, model->variables[first].rate);
+    *x = 0, *y = held == rate ? column_of(sim, first) : rate;
 }
 
 void section_describe(const section *cut, const pnd_sim *sim, char *out, size_t size) {

@@ -1,4 +1,4 @@
-/* Poincaré sections: the moments at which a run meets a condition, found inside each piece of its motion.
+/* Poincaré sections: the moments at which a run meets a condition, found inside each segment of its motion.
  *
  *     while (sim_time(sim) < t) {
  *         TRY(sim_step(sim, t, error));
@@ -14,7 +14,7 @@
 typedef enum {
     SECTION_COLUMN, /* a column rises through a value; an angle is matched modulo 2π */
     SECTION_DRIVE,  /* each whole period of the drive */
-    SECTION_IMPACT  /* each impact of a ball. The rows gain two columns, `along` and `tangential` */
+    SECTION_IMPACT  /* each impact. The rows gain the columns that describe it */
 } section_kind;
 
 typedef struct {
@@ -23,7 +23,8 @@ typedef struct {
     double value;
 } section_rule;
 
-/* Impacts for a ball, the drive's period if there is a drive, and otherwise angle1 = 0. */
+/* Impacts if the system has them, the drive's period if there is a drive, and otherwise the first coordinate at rest.
+ */
 section_rule section_usual_rule(const pnd_sim *sim);
 /* Reads "angle1=90deg", "drive" or "impact". `name` is the option, for the message. */
 pnd_status section_parse_rule(const pnd_sim *sim, const char *string, const char *name, section_rule *rule,
@@ -54,3 +55,6 @@ pnd_status section_find_column(const section *cut, const pnd_sim *sim, const cha
 void section_usual_axes(const section *cut, const pnd_sim *sim, int *x, int *y);
 /* The rule in words: "as angle1 rises through 0 rad". */
 void section_describe(const section *cut, const pnd_sim *sim, char *out, size_t size);
+
+/* The drive's period (s), or 0 if there is none. */
+double section_drive_period(const pnd_sim *sim);

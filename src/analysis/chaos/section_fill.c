@@ -3,15 +3,13 @@
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
 #include "numeric/random.h"
-#include "systems/ball/motion.h"
-#include "systems/chain/model.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define CANDIDATES_AN_ORBIT 20
 #define MOST_CANDIDATES 3000
-#define MOST_MISSES 20     /* starts in a row that never reach the section, before giving up */
-#define MOST_THROWS 100000 /* at the room, for one start */
+#define MOST_MISSES 20 /* starts in a row that never reach the section, before giving up */
 
 typedef struct {
     uint64_t seed; /* of its start */
@@ -21,7 +19,7 @@ typedef struct {
 
 struct section_fill {
     pnd_sim *sim;
-    const chain_model *model; /* NULL for a ball */
+    const system_model *model;
     section_rule rule;
     section *cut;
     double energy, time;
@@ -32,7 +30,7 @@ struct section_fill {
     watcher orbit_progress;
     candidate *candidates;
     int count;
-    double state[];
+    double state[]; /* augmented */
 };
 
 void section_fill_free(section_fill *fill) {
@@ -43,92 +41,76 @@ void section_fill_free(section_fill *fill) {
     free(fill);
 }
 
-/* The kinetic energy is quadratic in the rates, so a central difference is exact. */
-static double momentum_of(const chain_model *model, double *state, int rate) {
-    double kept = state[rate], change = 1 + fabs(kept);
+static energy_parts energy_of(section_fill *fill) {
+    model_augment(fill->model, fill->state, fill->state);
+    return fill->model->system->energy(fill->model, 0, fill->state);
+}
+
+/* p = ∂T/∂rate. The kinetic energy T is quadratic in the rates, so a central difference is exact. */
+static double momentum_of(section_fill *fill, int rate) {
+    double *state = fill->state, kept = state[rate], change = 1 + fabs(kept);
     state[rate] = kept + change;
-    double above = chain_energy_of(model, 0, state).kinetic;
+    double above = energy_of(fill).kinetic;
     state[rate] = kept - change;
-    double below = chain_energy_of(model, 0, state).kinetic;
+    double below = energy_of(fill).kinetic;
     state[rate] = kept;
     return (above - below) / (2 * change);
 }
 
-static double hanging_energy(section_fill *fill) {
-    vector_fill(fill->model->size, 0, fill->state);
-    return chain_energy_of(fill->model, 0, fill->state).potential;
+static double rest_energy(section_fill *fill) {
+    for (int i = 0; i < fill->model->size; i++)
+        fill->state[i] = fill->model->variables[i].rest;
+    return energy_of(fill).potential;
 }
 
 /* A cart starts with no momentum in all, which it keeps: another would belong to another section. */
-static void choose_chain_start(section_fill *fill, random_stream *chance) {
-    const chain_model *model = fill->model;
-    double *state = fill->state, lowest = hanging_energy(fill);
+static void draw_smooth_state(section_fill *fill, random_stream *chance) {
+    const system_model *model = fill->model;
+    const state_variable *variables = model->variables;
+    double *state = fill->state, lowest = rest_energy(fill);
     double ceiling = lowest + random_between(chance, 0.01, 0.99) * (fill->energy - lowest);
-    double mass = model->cart_mass;
-    for (int link = 0; link < model->links; link++) {
-        state[chain_angle_index(model, link)] = random_between(chance, -PI, PI);
-        state[chain_angle_index(model, link) + 1] = random_normal(chance);
-        mass += model->link[link].mass;
+    state[1] = 1;
+    double mass = 2 * energy_of(fill).kinetic;
+    state[1] = 0;
+    int first = model_first_coordinate(model);
+    for (int i = first; i < model->size; i += 2) {
+        state[i] += random_between(chance, -PI, PI) * variables[i].scale;
+        state[i + 1] = random_normal(chance) * variables[i].scale;
     }
-    while (chain_energy_of(model, 0, state).potential > ceiling)
-        for (int link = 0; link < model->links; link++)
-            state[chain_angle_index(model, link)] *= 0.9;
+    while (energy_of(fill).potential > ceiling)
+        for (int i = first; i < model->size; i += 2)
+            state[i] = variables[i].rest + (state[i] - variables[i].rest) * 0.9;
     if (model->cart)
-        state[1] = -momentum_of(model, state, 1) / mass;
-    chain_energy energy = chain_energy_of(model, 0, state);
+        state[1] = -momentum_of(fill, 1) / mass;
+    energy_parts energy = energy_of(fill);
     for (int i = 1; i < model->size; i += 2)
         state[i] *= sqrt((fill->energy - energy.potential) / energy.kinetic);
 }
 
-static pnd_status choose_ball_start(section_fill *fill, random_stream *chance, pnd_error *error) {
-    const ball_motion *ball = sim_ball(fill->sim);
-    planar low, high;
-    room_bounds(ball->room, &low, &high);
-    if (ball->gravity > 0)
-        high.y = fmin(high.y, fill->energy / ball->gravity);
-    double *state = fill->state;
-    for (int i = 0; i < MOST_THROWS && high.y > low.y; i++) {
-        state[0] = random_between(chance, low.x, high.x);
-        state[1] = random_between(chance, low.y, high.y);
-        double kinetic = fill->energy - ball_potential(ball, state);
-        if (kinetic > 0 && room_clearance(ball->room, (planar){state[0], state[1]}) > ball->radius) {
-            own_sincos(random_between(chance, -PI, PI), &state[3], &state[2]);
-            state[2] *= sqrt(2 * kinetic);
-            state[3] *= sqrt(2 * kinetic);
-            return PND_OK;
-        }
-    }
-    return FAIL(error, PND_BAD_ARGUMENT, "--energy %g J is too little for the ball to move in this room", fill->energy);
-}
-
 static pnd_status begin_orbit(section_fill *fill, uint64_t seed, pnd_error *error) {
     random_stream chance = {seed};
-    if (fill->model)
-        choose_chain_start(fill, &chance);
+    if (fill->model->system->draw_state)
+        TRY(fill->model->system->draw_state(fill->model, fill->energy, &chance, fill->state, error));
     else
-        TRY(choose_ball_start(fill, &chance, error));
+        draw_smooth_state(fill, &chance);
     TRY(sim_restart(fill->sim, 0, fill->state, error));
     section_free(fill->cut);
     return section_create(fill->sim, fill->rule, &fill->cut, error);
 }
 
 static double row_momentum(section_fill *fill, const double *row) {
-    const chain_model *model = fill->model;
-    if (!model)
+    const system_model *model = fill->model;
+    int rate = model_column_variable(model, fill->y - 1);
+    if (!model->system->smooth || rate < 0)
         return row[fill->y];
-    int first = pnd_sim_column(fill->sim, "angle1"), link = fill->x - first;
-    for (int i = 0; i < model->links; i++) {
-        fill->state[chain_angle_index(model, i)] = row[first + i];
-        fill->state[chain_angle_index(model, i) + 1] = row[first + model->links + i];
-    }
-    if (model->cart)
-        fill->state[1] = row[pnd_sim_column(fill->sim, "cart_v")];
-    return momentum_of(model, fill->state, link < model->links ? chain_angle_index(model, link) + 1 : 1);
+    for (int i = 0; i < model->size; i++)
+        fill->state[i] = row[1 + model->variables[i].column];
+    return momentum_of(fill, rate);
 }
 
 static double row_position(const section_fill *fill, const double *row) {
-    bool is_angle = fill->model && fill->x - pnd_sim_column(fill->sim, "angle1") < fill->model->links;
-    return is_angle ? wrap_angle(row[fill->x]) : row[fill->x];
+    int variable = model_column_variable(fill->model, fill->x - 1);
+    return variable >= 0 && fill->model->variables[variable].periodic ? wrap_angle(row[fill->x]) : row[fill->x];
 }
 
 static bool report_orbit(void *context, double fraction) {
@@ -178,26 +160,31 @@ static pnd_status begin_widest(section_fill *fill, pnd_error *error) {
 static pnd_status check(section_fill *fill, pnd_error *error) {
     if (!sim_conserves_energy(fill->sim))
         return FAIL(error, PND_BAD_SCENE,
-                    "--energy needs a scene that keeps its energy: no damping, drag, drive, control or lossy impacts");
-    if (fill->model && fill->model->size < 4)
+                    "`energy` needs a scene that keeps its energy: no damping, drag, drive, control or lossy impacts");
+    if (fill->model->system->draw_state)
+        return PND_OK;
+    if (!fill->model->system->smooth)
+        return FAIL(error, PND_UNSUPPORTED, "a %s cannot be started at a chosen `energy`",
+                    fill->model->system->schema->name);
+    if (fill->model->size < 4)
         return FAIL(error, PND_BAD_SCENE,
-                    "--energy needs two links or more: one link has a single orbit of each energy");
-    double lowest = fill->model ? hanging_energy(fill) : 0;
-    if (fill->model && !(fill->energy > lowest + 1e-12 * fabs(lowest)))
-        return FAIL(error, PND_BAD_ARGUMENT, "--energy is %g J; it must be above %.10g J, that of hanging at rest",
+                    "`energy` needs two links or coordinates, since one has a single orbit of each energy");
+    double lowest = rest_energy(fill);
+    if (!(fill->energy > lowest + 1e-12 * fabs(lowest)))
+        return FAIL(error, PND_BAD_ARGUMENT, "`energy` is %g J; it must be above %.10g J, that of hanging at rest",
                     fill->energy, lowest);
     return PND_OK;
 }
 
 pnd_status section_fill_create(pnd_sim *sim, section_rule rule, double energy, int orbits, double time,
                                const watcher *progress, section_fill **made, pnd_error *error) {
-    section_fill *fill = calloc(1, sizeof *fill + (size_t)sim_state_size(sim) * sizeof(double));
+    section_fill *fill = calloc(1, sizeof *fill + (size_t)sim_model(sim)->augmented_size * sizeof(double));
     *made = NULL;
     if (!fill)
         return FAIL_NO_MEMORY(error);
     int wanted = orbits < MOST_CANDIDATES / CANDIDATES_AN_ORBIT ? orbits * CANDIDATES_AN_ORBIT : MOST_CANDIDATES;
     *fill = (section_fill){sim,
-                           sim_chain_model(sim),
+                           sim_model(sim),
                            rule,
                            .energy = energy,
                            .time = time,

@@ -13,7 +13,7 @@ pnd_status section_fill_create(pnd_sim *sim, section_rule rule, double energy, i
                                const watcher *progress, section_fill **made, pnd_error *error);
 void section_fill_free(section_fill *fill);
 
-/* As section_advance, through one orbit after another, counted from 0. For a chain, `momentum` is the one conjugate to
- * the section's usual x (kg m²/s, or kg m/s for the cart): against the rate, different orbits would seem to cross. For
- * a ball it is the usual y. */
+/* As section_advance, through one orbit after another, counted from 0. For a smooth system, `momentum` is the one
+ * conjugate to the section's usual x (kg m²/s, or kg m/s for the cart): against the rate, different orbits would seem
+ * to cross. For any other it is the usual y. */
 pnd_status section_fill_next(section_fill *fill, const double **row, int *orbit, double *momentum, pnd_error *error);

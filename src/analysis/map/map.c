@@ -1,18 +1,12 @@
 #include "analysis/map/map.h"
 
-#include "systems/chain/keys.h"
-
 #include <math.h>
 
 #define MOST_TILES (1U << 20)
 
-/* The keys that change sign when the world is seen in a mirror. */
-static const key_id odd_keys[] = {KEY_CHAIN_ANGLE, KEY_CHAIN_RATE,   KEY_CART_X,
-                                  KEY_CART_V,      KEY_DRIVE_TORQUE, KEY_DRIVE_X};
-
-static bool is_odd(key_id id) {
-    for (int i = 0; i < COUNT_OF(odd_keys); i++)
-        if (odd_keys[i] == id)
+static bool is_odd(const system_info *system, key_id id) {
+    for (int i = 0; i < system->odd_key_count; i++)
+        if (system->odd_keys[i] == id)
             return true;
     return false;
 }
@@ -21,11 +15,12 @@ static bool is_odd(key_id id) {
  * apart, but a law may favour one side. */
 static bool is_symmetric(const map *grid) {
     const map_question *asked = &grid->question;
-    if (map_has_law(asked->scene) || !is_odd(asked->x.id) || !is_odd(asked->y.id) || grid->x.low != -grid->x.high ||
-        grid->y.low != -grid->y.high)
+    const system_info *system = system_of(asked->scene);
+    if (law_has(asked->scene, LAW_ACTS) || !is_odd(system, asked->x.id) || !is_odd(system, asked->y.id) ||
+        grid->x.low != -grid->x.high || grid->y.low != -grid->y.high)
         return false;
-    for (int i = 0; i < COUNT_OF(odd_keys); i++) {
-        key_id id = odd_keys[i];
+    for (int i = 0; i < system->odd_key_count; i++) {
+        key_id id = system->odd_keys[i];
         if (!scene_uses(asked->scene, id))
             continue;
         for (int item = 0; item < scene_item_count(asked->scene, id); item++)
@@ -64,7 +59,7 @@ static uint64_t wanted_tile_samples(const map *grid) {
     uint64_t all = grid->computed * map_pixel_samples(grid);
     if (!map_uses_kernel(&grid->question))
         return within(all / 1024, 1, 64);
-    int links = scene_int(grid->question.scene, KEY_CHAIN_LINKS);
+    int links = map_suggestion_for(grid->question.scene, false).cost;
     return within((uint64_t)(2 * sqrt((double)all)), 256, 8192) / within(links / 4, 1, 16);
 }
 

@@ -27,6 +27,8 @@ typedef struct {
     uint32_t tiles;
 } map;
 
+map_suggestion map_suggestion_for(const pnd_scene *scene, bool about_goal);
+
 /* The axes, size and time that show a scene well, not yet planned. The map points to `scene`. */
 map map_usual(const pnd_scene *scene, const map_measure *measure);
 

@@ -1,8 +1,6 @@
 /* The list of measures, and the two that take one scene at a time. */
 #include "analysis/chaos/lyapunov.h"
 #include "analysis/map/sampler.h"
-#include "systems/ball/keys.h"
-#include "systems/chain/keys.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,9 +24,7 @@ const map_measure map_lyapunov = {.name = "lyapunov",
                                   .one = measure_lyapunov};
 
 static pnd_status check_balanced(const map_question *question, pnd_error *error) {
-    if (scene_schema_of(question->scene) == &ball_schema)
-        return FAIL(error, PND_BAD_ARGUMENT, "a ball has no link to balance; try --measure lyapunov");
-    return PND_OK;
+    return system_require_input(question->scene, "the measure balanced", error);
 }
 
 static pnd_status measure_balanced(map_sampler *sampler, const watcher *progress, double *value, pnd_error *error) {
@@ -47,12 +43,14 @@ const map_measure map_balanced = {.name = "balanced",
                                   .one = measure_balanced};
 
 const map_measure *map_usual_measure(const pnd_scene *scene) {
-    return scene_schema_of(scene) == &ball_schema ? &map_lyapunov : map_has_law(scene) ? &map_balanced : &map_flip;
+    int angles = scene_angle_count(scene);
+    bool flips = angles > 0 || (angles < 0 && system_of(scene)->flip_times);
+    return law_has(scene, LAW_ACTS) ? &map_balanced : flips ? &map_flip : &map_lyapunov;
 }
 
 pnd_status map_choose_measure(map_question *question, const char *name, pnd_error *error) {
     static const map_measure *const measures[] = {&map_flip, &map_lyapunov, &map_balanced};
-    question->link = FLIP_ANY_LINK;
+    question->link = FLIP_ANY_ANGLE;
     for (int i = 0; i < COUNT_OF(measures); i++) {
         question->measure = measures[i];
         if (text_equal_fold(name, measures[i]->name))
@@ -62,7 +60,7 @@ pnd_status map_choose_measure(map_question *question, const char *name, pnd_erro
     if (text_starts_fold(name, map_flip.name)) {
         const char *digits = name + strlen(map_flip.name);
         long link = digits[strspn(digits, "0123456789")] ? 0 : strtol(digits, NULL, 10);
-        if (link >= 1 && link <= MAX_LINKS) {
+        if (link >= 1 && link <= MAX_PARTS) {
             question->link = (int)link - 1;
             return PND_OK;
         }

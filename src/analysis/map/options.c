@@ -25,7 +25,7 @@ static pnd_status read_axes(const pnd_options *options, map *grid, pnd_error *er
 }
 
 pnd_status map_read_options(const pnd_scene *scene, const pnd_options *options, map *grid, pnd_error *error) {
-    map_question chosen = {.measure = map_usual_measure(scene), .link = FLIP_ANY_LINK};
+    map_question chosen = {.measure = map_usual_measure(scene), .link = FLIP_ANY_ANGLE};
     if (option_text(options, "measure"))
         TRY(map_choose_measure(&chosen, option_text(options, "measure"), error));
     *grid = map_usual(scene, chosen.measure);

@@ -1,15 +1,12 @@
 #include "analysis/map/sampler.h"
 
-#include "systems/ball/keys.h"
-#include "systems/chain/keys.h"
-
 #include <math.h>
 #include <stdlib.h>
 
 #define DRAFT_TOLERANCE 1e-7 /* for runs that the vector kernel does not take */
 
-bool map_has_law(const pnd_scene *scene) {
-    return scene_uses(scene, KEY_CONTROL_LAW) && scene_int(scene, KEY_CONTROL_LAW) != LAW_NONE;
+bool map_varies_size(const map_question *question) {
+    return scene_is_size_key(question->scene, question->x.id) || scene_is_size_key(question->scene, question->y.id);
 }
 
 static bool covers(key_ref key, key_id id, int item) {
@@ -75,9 +72,8 @@ static pnd_status check_axis(const map_question *question, key_ref key, pnd_erro
         return FAIL(error, PND_BAD_ARGUMENT, "%s is not a number, so it cannot be an axis", name);
     if (!scene_uses(question->scene, key.id))
         return FAIL(error, PND_BAD_ARGUMENT, "this system does not use %s", name);
-    bool links_vary = question->x.id == KEY_CHAIN_LINKS || question->y.id == KEY_CHAIN_LINKS;
     int items = scene_item_count(question->scene, key.id);
-    if (key.item >= items && !links_vary)
+    if (key.item >= items && !map_varies_size(question))
         return FAIL(error, PND_BAD_ARGUMENT, "%s cannot be an axis: %s has only %d value%s here", name,
                     key_about(key.id)->name, items, items == 1 ? "" : "s");
     return PND_OK;
@@ -100,13 +96,26 @@ double map_key_value(key_ref key, double place) {
     return key_about(key.id)->form == FORM_INTEGER ? ceil(place - 0.5 - 1e-9) + 0.0 : place;
 }
 
+static int variable_started_by(const system_model *model, key_ref key) {
+    for (int i = 0; model && i < model->size; i++)
+        if (model->variables[i].start.id == key.id && model->variables[i].start.item == key.item)
+            return i;
+    return -1;
+}
+
 pnd_status map_sampler_open(map_sampler *sampler, const map_question *question, law *outside, pnd_error *error) {
     *sampler = (map_sampler){.question = *question, .base = scene_clone(question->scene), .judge.outside = outside};
     if (!sampler->base)
         return FAIL_NO_MEMORY(error);
     scene_rebase(sampler->base);
     sampler->question.scene = sampler->base;
-    if (question->draft && !map_uses_kernel(question) && scene_schema_of(sampler->base) != &ball_schema &&
+    system_model *model = NULL;
+    if (map_uses_kernel(question))
+        model_create_plant(sampler->base, &model, NULL);
+    sampler->x_variable = variable_started_by(model, question->x);
+    sampler->y_variable = variable_started_by(model, question->y);
+    model_release(model);
+    if (question->draft && !map_uses_kernel(question) && scene_uses(sampler->base, KEY_SOLVER_TOLERANCE) &&
         scene_number(sampler->base, KEY_SOLVER_TOLERANCE) < DRAFT_TOLERANCE)
         return scene_set_number(sampler->base, (key_ref){KEY_SOLVER_TOLERANCE, KEY_ALL}, DRAFT_TOLERANCE, error);
     return PND_OK;
@@ -116,30 +125,28 @@ void map_sampler_close(map_sampler *sampler) {
     pnd_scene_free(sampler->base);
     pnd_scene_free(sampler->pixel);
     balance_judge_free(&sampler->judge);
-    chain_model_free(sampler->model);
-    free(sampler->state);
     *sampler = (map_sampler){0};
 }
 
-static int precedence(key_ref key) {
-    return key.id == KEY_CHAIN_LINKS ? 0 : key.item == KEY_ALL ? 1 : 2;
+static int precedence(const pnd_scene *scene, key_ref key) {
+    return scene_is_size_key(scene, key.id) ? 0 : key.item == KEY_ALL ? 1 : 2;
 }
 
 bool map_sets_x_first(const map_question *question) {
-    return precedence(question->x) <= precedence(question->y);
+    return precedence(question->scene, question->x) <= precedence(question->scene, question->y);
 }
 
 static pnd_status set_key(pnd_scene *scene, key_ref key, double place, pnd_error *error) {
     char name[KEY_NAME_SIZE];
     if (key.item >= scene_item_count(scene, key.id))
-        return FAIL(error, PND_BAD_SCENE, "the chain has too few links for %s", key_name(key, name));
+        return FAIL(error, PND_BAD_SCENE, "the scene has too few parts for %s", key_name(key, name));
     return scene_set_number(scene, key, map_key_value(key, place), error);
 }
 
 pnd_status map_sampler_visit(map_sampler *sampler, map_point at, pnd_error *error) {
     key_ref x = sampler->question.x, y = sampler->question.y;
-    /* Lists take the length of the chain, so one point must not inherit them from another. */
-    if (!sampler->pixel || x.id == KEY_CHAIN_LINKS || y.id == KEY_CHAIN_LINKS) {
+    /* Lists take their length from the size key, so one point must not inherit them from another. */
+    if (!sampler->pixel || map_varies_size(&sampler->question)) {
         pnd_scene_free(sampler->pixel);
         sampler->pixel = scene_clone(sampler->base);
         if (!sampler->pixel)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/measure/balance.h"
-#include "systems/chain/flips.h"
 
 typedef struct {
     double x, y; /* in the keys' SI units */
@@ -14,7 +13,7 @@ typedef struct {
     const pnd_scene *scene;
     key_ref x, y;
     const map_measure *measure;
-    int link;    /* the one to watch for a flip, from 0, or FLIP_ANY_LINK */
+    int link;    /* the angle to watch for a flip, from 0, or FLIP_ANY_ANGLE */
     double time; /* s */
     bool draft;  /* single precision, or its accuracy, will do */
 } map_question;
@@ -22,11 +21,10 @@ typedef struct {
 /* One thread's working space. */
 typedef struct {
     map_question question;
-    pnd_scene *base;  /* the question's scene, with lists that give way to chain.links */
+    pnd_scene *base;  /* the question's scene, with lists that give way to its size key */
     pnd_scene *pixel; /* the scene at the point last asked for */
     balance_judge judge;
-    chain_model *model; /* for the vector kernel */
-    double *state;
+    int x_variable, y_variable; /* where the axes are in a state, or -1 */
 } map_sampler;
 
 struct map_measure {
@@ -45,7 +43,10 @@ struct map_measure {
 
 extern const map_measure map_flip, map_lyapunov, map_balanced;
 
-/* The one that suits a scene: lyapunov for a ball, balanced under a law, else flip. */
+/* How many angles a scene's state has, or -1 if it does not compile, which an axis may mend. */
+int scene_angle_count(const pnd_scene *scene);
+
+/* The one that suits a scene: balanced under a law, flip if it has angles, else lyapunov. */
 const map_measure *map_usual_measure(const pnd_scene *scene);
 
 /* Sets the question's measure and link from a name: "flip", "flip2", "lyapunov" or "balanced". */
@@ -61,13 +62,14 @@ bool map_varies(const map_question *question, key_id id, int item);
 /* That item's value, for a numeric key or a choice. */
 double map_scene_value(const pnd_scene *scene, key_id id, int item);
 
-bool map_has_law(const pnd_scene *scene);
+/* Whether an axis is the key that sets the size of the state. */
+bool map_varies_size(const map_question *question);
 
 static inline bool map_uses_kernel(const map_question *question) {
-    return question->measure->many && !map_has_law(question->scene);
+    return question->measure->many && system_of(question->scene)->flip_times && !law_has(question->scene, LAW_ACTS);
 }
 
-/* The number of links is set before any other key, and a whole list before one of its items. */
+/* The size key is set before any other key, and a whole list before one of its items. */
 bool map_sets_x_first(const map_question *question);
 
 /* The value that a key takes at a place on an axis: the nearest whole number, halves down, if it must be whole. */

@@ -4,7 +4,7 @@
 #include "base/watcher.h"
 #include "sim/sim.h"
 
-#define BALANCE_LEAN 0.1 /* rad from upright */
+#define BALANCE_LEAN 0.1 /* from the goal, over a coordinate's scale: for a link, rad from upright */
 #define BALANCE_HOLD 1.0 /* s at the end of the run */
 
 /* What one thread keeps from run to run. Start from {0}, or from {.outside = law} as for sim_create. */
@@ -14,23 +14,20 @@ typedef struct {
     law_id builtin_id;
 } balance_judge;
 
-/* Runs a chain or cart for `time` s from a reset law, stopping once the answer is known. It is balanced if every link
- * stays within BALANCE_LEAN of upright through the last BALANCE_HOLD, and the cart never leaves cart.track. A law that
- * drives the motion out of all bounds, or a swing-up that finds no plan, is not balanced. An impossible scene or a law
- * that fails is an error. `progress` may be NULL. */
+/* Runs a scene for `time` s from a reset law, stopping once the answer is known. It is balanced if every coordinate but
+ * a cart's stays within BALANCE_LEAN of its goal through the last BALANCE_HOLD, and the cart never leaves cart.track. A
+ * law that drives the motion out of all bounds, or a swing-up that finds no plan, is not balanced. An impossible scene
+ * or a law that fails is an error. `progress` may be NULL. */
 pnd_status balance_measure(balance_judge *judge, const pnd_scene *scene, double time, const watcher *progress,
                            bool *balanced, pnd_error *error);
 
 /* Starts a sim under the judge's law. Free it before the judge is used again. */
 pnd_status balance_start(balance_judge *judge, const pnd_scene *scene, pnd_sim **sim, pnd_error *error);
 
-/* The largest angle of a link from upright, now (rad). */
-double balance_lean(pnd_sim *sim);
-
 /* Frees the built-in law. The outside one stays the caller's. */
 void balance_judge_free(balance_judge *judge);
 
-/* The record of a controlled run. It follows every piece of the motion, so it does not depend on the rows asked for. */
+/* The record of a controlled run. It follows every segment, so it does not depend on the rows asked for. */
 typedef struct {
     double start, time;     /* s, covered so far */
     double settled;         /* s since when every link has been within BALANCE_LEAN of upright; inf if one is not */
@@ -38,11 +35,12 @@ typedef struct {
     double lowest, highest; /* m, of cart_x */
     double left_track;      /* s when the cart first left cart.track; inf if it has not */
     double track;           /* m */
-    double first_speed;     /* in the rig's own units */
-    bool has_cart, pushes_cart;
+    double first_speed;     /* as model_speed */
+    const char *input_unit;
+    bool has_cart;
 } balance_tally;
 
-/* Starts from the sim's present time. The sim must be a chain or a cart. */
+/* Starts from the sim's present time. Its system must take an input. */
 void balance_tally_begin(balance_tally *tally, pnd_sim *sim);
 /* Use in place of sim_advance_within. */
 pnd_status balance_tally_advance(balance_tally *tally, pnd_sim *sim, double t, long *budget, pnd_error *error);

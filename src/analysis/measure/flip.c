@@ -1,50 +1,49 @@
-/* The flip measure: when a link first points straight up. */
+/* The flip measure: when an angle first reaches the top. */
 #include "analysis/map/sampler.h"
+
+#include "integrate/crossings.h"
 #include "numeric/elementary.h"
-#include "numeric/polynomial.h"
-#include "systems/ball/keys.h"
-#include "systems/chain/keys.h"
-#include "systems/chain/motion.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define STEPS_A_REPORT 64
 
+int scene_angle_count(const pnd_scene *scene) {
+    system_model *model;
+    int count = model_create(scene, NULL, &model, NULL) == PND_OK ? model_angle_count(model) : -1;
+    model_release(model);
+    return count;
+}
+
 static pnd_status check_flip(const map_question *question, pnd_error *error) {
-    if (scene_schema_of(question->scene) == &ball_schema)
-        return FAIL(error, PND_BAD_ARGUMENT, "a ball has no link to flip; try --measure lyapunov");
-    int links = scene_int(question->scene, KEY_CHAIN_LINKS);
-    if (question->link >= links && question->x.id != KEY_CHAIN_LINKS && question->y.id != KEY_CHAIN_LINKS)
-        return FAIL(error, PND_BAD_ARGUMENT, "flip%d watches link %d, but chain.links is %d", question->link + 1,
-                    question->link + 1, links);
+    const scene_schema *schema = scene_schema_of(question->scene);
+    int angles = scene_angle_count(question->scene);
+    if (angles == 0)
+        return FAIL(error, PND_BAD_ARGUMENT, "a %s has no link to flip; try `measure` lyapunov", schema->name);
+    if (angles > 0 && question->link >= angles && !map_varies_size(question))
+        return FAIL(error, PND_BAD_ARGUMENT, "flip%d watches link %d, but %s is %d", question->link + 1,
+                    question->link + 1, schema->size_key ? schema->size_key->name : "the number of angles", angles);
     return PND_OK;
 }
 
-/* When, in the present step, a link first points up; inf if it does not. `start` is its angle at t = 0: a link that
- * has not flipped yet lies between the two uprights on either side of that. */
-static double flip_in_step(const chain_motion *motion, int link, double start) {
-    double series[CHAIN_MAX_DEGREE + 1];
-    int degree = chain_motion_polynomial(motion, chain_angle_index(chain_motion_model(motion), link), series);
-    double begin = chain_motion_begin(motion), hanging = start - wrap_angle(start), first = INFINITY;
-    for (int side = -1; side <= 1; side += 2) {
-        double upright = hanging + side * PI;
-        crossing found[CHAIN_MAX_DEGREE];
-        if (side * (series[0] - upright) >= 0)
-            return begin;
-        if (polynomial_crossings(series, degree, upright, 0, chain_motion_end(motion) - begin, found) > 0)
-            first = fmin(first, begin + found[0].x);
-    }
-    return first;
+/* When, in the present segment, an angle first reaches the top; inf if it does not. One that has not flipped yet lies
+ * between the two tops on either side of its start. */
+static double flip_in_segment(const system_motion *motion, int variable, double start) {
+    dense_output angle;
+    if (!dense_read(&angle, motion, variable, motion->begin, motion->end))
+        return INFINITY;
+    double hanging = start - wrap_angle(start);
+    if (angle.terms[0] >= hanging + PI || angle.terms[0] <= hanging - PI)
+        return motion->begin;
+    return dense_first_exit(&angle, hanging, PI);
 }
 
 static pnd_status follow_to_flip(const map_sampler *sampler, pnd_sim *sim, const watcher *progress, double *value,
                                  pnd_error *error) {
     const map_question *asked = &sampler->question;
-    int links = scene_int(sampler->pixel, KEY_CHAIN_LINKS);
-    if (asked->link >= links)
-        return FAIL(error, PND_BAD_SCENE, "the chain has no link %d", asked->link + 1);
-    int first = asked->link == FLIP_ANY_LINK ? 0 : asked->link, end = asked->link == FLIP_ANY_LINK ? links : first + 1;
+    const system_model *model = sim_model(sim);
+    if (asked->link >= model_angle_count(model))
+        return FAIL(error, PND_BAD_SCENE, "the scene has no link %d", asked->link + 1);
     double flip = INFINITY;
     for (long steps = 1; isinf(flip) && sim_time(sim) < asked->time; steps++) {
         pnd_status status = sim_step(sim, asked->time, error);
@@ -53,8 +52,10 @@ static pnd_status follow_to_flip(const map_sampler *sampler, pnd_sim *sim, const
         if (status == PND_BUSY)
             continue;
         TRY(status);
-        for (int link = first; link < end; link++)
-            flip = fmin(flip, flip_in_step(sim_chain(sim), link, scene_item(sampler->pixel, KEY_CHAIN_ANGLE, link)));
+        for (int i = 0, angle = 0; i < model->size; i++)
+            if (model->variables[i].periodic && (angle++ == asked->link || asked->link == FLIP_ANY_ANGLE))
+                flip = fmin(flip,
+                            flip_in_segment(sim_motion(sim), i, variable_start(&model->variables[i], sampler->pixel)));
     }
     *value = flip <= asked->time ? flip : INFINITY;
     return PND_OK;
@@ -68,83 +69,47 @@ static pnd_status flip_one(map_sampler *sampler, const watcher *progress, double
     return status;
 }
 
-/* Gives the sampler the model and the start of a scene. */
-static pnd_status load_chain(map_sampler *sampler, const pnd_scene *scene) {
-    if (sampler->model && sampler->model->links == scene_int(scene, KEY_CHAIN_LINKS)) {
-        TRY(chain_model_load(sampler->model, scene, NULL));
-    } else {
-        chain_model *model = NULL;
-        TRY(chain_model_create(scene, &model, NULL));
-        double *state = realloc(sampler->state, model->size * sizeof *state);
-        if (!state) {
-            chain_model_free(model);
-            return PND_NO_MEMORY;
-        }
-        chain_model_free(sampler->model);
-        sampler->model = model;
-        sampler->state = state;
-    }
-    chain_model_misjudge(sampler->model, scene_number(scene, KEY_CONTROL_PLANT_ERROR));
-    chain_start_state(scene, sampler->state);
-    return PND_OK;
-}
-
 typedef struct {
     map_sampler *sampler;
     const map_point *points;
-    int x_at, y_at; /* where the axes are in a state, or -1 */
     bool out_of_memory;
 } start_feed;
 
-static const chain_model *start_from_scene(void *context, size_t index, const double **state) {
+static const pnd_scene *scene_at(void *context, size_t index) {
     start_feed *feed = context;
     pnd_status status = map_sampler_visit(feed->sampler, feed->points[index], NULL);
-    if (status == PND_OK)
-        status = load_chain(feed->sampler, feed->sampler->pixel);
     feed->out_of_memory |= status == PND_NO_MEMORY;
-    *state = feed->sampler->state;
-    return status == PND_OK ? feed->sampler->model : NULL;
+    return status == PND_OK ? feed->sampler->pixel : NULL;
 }
 
 static bool is_accepted(key_ref key, double value) {
-    const key_info *about = key_about(key.id);
-    return value >= about->low && value <= about->high;
+    return value >= key.id->low && value <= key.id->high;
 }
 
 /* The short way, when both axes are state variables. */
-static const chain_model *start_from_state(void *context, size_t index, const double **state) {
+static bool vary_state(void *context, size_t index, double *state) {
     const start_feed *feed = context;
-    map_sampler *sampler = feed->sampler;
+    const map_sampler *sampler = feed->sampler;
     map_point at = feed->points[index];
-    sampler->state[feed->x_at] = at.x;
-    sampler->state[feed->y_at] = at.y;
-    *state = sampler->state;
-    return is_accepted(sampler->question.x, at.x) && is_accepted(sampler->question.y, at.y) ? sampler->model : NULL;
-}
-
-static int place_in_state(const pnd_scene *scene, key_ref key) {
-    if (key.id == KEY_CART_X || key.id == KEY_CART_V)
-        return key.id == KEY_CART_V;
-    if ((key.id != KEY_CHAIN_ANGLE && key.id != KEY_CHAIN_RATE) || key.item == KEY_ALL)
-        return -1;
-    return 2 * (key.item + (scene_schema_of(scene) == &cart_schema)) + (key.id == KEY_CHAIN_RATE);
+    state[sampler->x_variable] = at.x;
+    state[sampler->y_variable] = at.y;
+    return is_accepted(sampler->question.x, at.x) && is_accepted(sampler->question.y, at.y);
 }
 
 static pnd_status flip_many(map_sampler *sampler, const map_point *points, size_t count, const watcher *progress,
                             double *values, pnd_error *error) {
     const map_question *asked = &sampler->question;
-    start_feed feed = {sampler, points, place_in_state(sampler->base, asked->x),
-                       place_in_state(sampler->base, asked->y), false};
-    bool one_model = feed.x_at >= 0 && feed.y_at >= 0 && load_chain(sampler, sampler->base) == PND_OK;
-    flip_batch batch = {.count = count,
-                        .start = one_model ? start_from_state : start_from_scene,
-                        .context = &feed,
-                        .one_model = one_model,
-                        .time = asked->time,
-                        .link = asked->link,
-                        .draft = asked->draft,
-                        .watcher = progress};
-    TRY(chain_flip_times(&batch, values, error));
+    start_feed feed = {sampler, points, false};
+    flip_request request = {.count = count,
+                            .scene = sampler->base,
+                            .vary = sampler->x_variable >= 0 && sampler->y_variable >= 0 ? vary_state : NULL,
+                            .scene_at = scene_at,
+                            .context = &feed,
+                            .time = asked->time,
+                            .angle = asked->link,
+                            .draft = asked->draft,
+                            .watcher = progress};
+    TRY(system_of(sampler->base)->flip_times(&request, values, error));
     return feed.out_of_memory ? FAIL_NO_MEMORY(error) : PND_OK;
 }
 

@@ -1,9 +1,10 @@
 #include "analysis/measure/impacts.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static bool comes_first(const impact_queue *queue, int copy, int other) {
-    double t = queue->balls[copy].end, other_t = queue->balls[other].end;
+    double t = queue->motions[copy]->end, other_t = queue->motions[other]->end;
     return t < other_t || (t == other_t && copy < other);
 }
 
@@ -18,38 +19,38 @@ static void sink(impact_queue *queue, int place) {
     order[place] = copy;
 }
 
-pnd_status impact_queue_init(impact_queue *queue, const ball_motion *pattern, int count,
+pnd_status impact_queue_init(impact_queue *queue, const system_model *model, int count,
                              void (*start)(void *context, int copy, double *state), void *context, pnd_error *error) {
-    *queue = (impact_queue){calloc((size_t)count, sizeof *queue->balls), calloc((size_t)count, sizeof(int)), 0};
-    if (!queue->balls || !queue->order)
-        return FAIL_NO_MEMORY(error);
-    for (int copy = 0; copy < count; copy++) {
-        double state[BALL_STATE_SIZE];
+    *queue = (impact_queue){calloc((size_t)count, sizeof(system_motion *)), calloc((size_t)count, sizeof(int)), 0};
+    double *state = calloc((size_t)model->size, sizeof *state);
+    pnd_status status = queue->motions && queue->order && state ? PND_OK : FAIL_NO_MEMORY(error);
+    for (int copy = 0; status == PND_OK && copy < count; copy++) {
         start(context, copy, state);
-        ball_motion_copy(&queue->balls[copy], pattern);
+        system_motion *motion = queue->motions[copy] = motion_create(model);
         queue->order[queue->count++] = copy;
-        TRY(ball_motion_place(&queue->balls[copy], 0, state, error));
+        status = motion ? motion_place(motion, 0, state, error) : FAIL_NO_MEMORY(error);
     }
-    for (int place = count / 2 - 1; place >= 0; place--)
+    free(state);
+    for (int place = count / 2 - 1; status == PND_OK && place >= 0; place--)
         sink(queue, place);
-    return PND_OK;
+    return status;
 }
 
 void impact_queue_free(impact_queue *queue) {
     for (int copy = 0; copy < queue->count; copy++)
-        ball_motion_free(&queue->balls[copy]);
-    free(queue->balls);
+        motion_free(queue->motions[copy]);
+    free((void *)queue->motions);
     free(queue->order);
     *queue = (impact_queue){0};
 }
 
 double impact_queue_time(const impact_queue *queue) {
-    return queue->balls[queue->order[0]].end;
+    return queue->motions[queue->order[0]]->end;
 }
 
 pnd_status impact_queue_next(impact_queue *queue, int *copy, pnd_error *error) {
     *copy = queue->order[0];
-    TRY(ball_motion_next(&queue->balls[*copy], error));
+    TRY(motion_step(queue->motions[*copy], 0, INFINITY, error));
     sink(queue, 0);
     return PND_OK;
 }

@@ -3,8 +3,6 @@
 #include "analysis/measure/balance.h"
 #include "analysis/measure/impacts.h"
 #include "numeric/grid.h"
-#include "systems/ball/keys.h"
-#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -76,12 +74,11 @@ static pnd_status next_impact(rows *self, const double **row, pnd_error *error) 
             return PND_OK;
         int copy;
         TRY(impact_queue_next(&self->impacts, &copy, error));
-        const ball_motion *ball = &self->impacts.balls[copy];
-        if (ball->hit) {
-            self->row[0] = ball->begin;
-            ball_motion_state(ball, ball->begin, self->row + 1);
-            self->row[BALL_STATE_SIZE + 1] = ball_energy(ball, self->row + 1);
-            self->row[BALL_STATE_SIZE + 2] = copy;
+        system_motion *motion = self->impacts.motions[copy];
+        if (motion->jumped) {
+            self->row[0] = motion->begin;
+            motion->model->system->row(motion->model, motion->begin, motion_read(motion, motion->begin), self->row + 1);
+            self->row[motion->model->column_count + 1] = copy;
             *row = self->row;
             return PND_OK;
         }
@@ -94,21 +91,21 @@ static void start_of_copy(void *context, int copy, double *state) {
     if (self->copies)
         ensemble_state(self->copies, copy, state);
     else
-        memcpy(state, sim_state(self->sim), BALL_STATE_SIZE * sizeof *state);
+        memcpy(state, sim_state(self->sim), (size_t)sim_state_size(self->sim) * sizeof *state);
 }
 
 static pnd_status check_request(const pnd_scene *scene, const rows_request *request, pnd_error *error) {
     if (!(request->time >= 0 && request->time <= MAX_TIME))
-        return FAIL(error, PND_BAD_ARGUMENT, "--time is %g s; it must be from 0 to %g", request->time, MAX_TIME);
-    if (request->impacts && scene_schema_of(scene) != &ball_schema)
-        return FAIL(error, PND_BAD_ARGUMENT, "--impacts is for a ball; a pendulum takes --every");
+        return FAIL(error, PND_BAD_ARGUMENT, "`time` is %g s; it must be from 0 to %g", request->time, MAX_TIME);
+    if (request->impacts && (!system_of(scene)->impacts || law_has(scene, LAW_ACTS)))
+        return FAIL(error, PND_BAD_ARGUMENT, "`impacts` is for a ball; a pendulum takes `every`");
     if (request->impacts)
         return PND_OK;
     if (!(request->every > 0 && request->every <= MAX_TIME))
-        return FAIL(error, PND_BAD_ARGUMENT, "--every is %g s; it must be above zero", request->every);
+        return FAIL(error, PND_BAD_ARGUMENT, "`every` is %g s; it must be above zero", request->every);
     double count = request->time / request->every * scene_number(scene, KEY_ENSEMBLE_COUNT);
     if (count > MAX_ROWS)
-        return FAIL(error, PND_TOO_LARGE, "--time and --every ask for %.3g rows; the limit is %g", count, MAX_ROWS);
+        return FAIL(error, PND_TOO_LARGE, "`time` and `every` ask for %.3g rows; the limit is %g", count, MAX_ROWS);
     return PND_OK;
 }
 
@@ -127,12 +124,12 @@ static pnd_status start(rows *self, const pnd_scene *scene, const rows_request *
         self->names[i] = i < columns ? pnd_sim_column_name(sim, i) : "copy";
     self->column_count = columns + (count > 1);
     self->time = request->time;
-    self->cart_column = pnd_sim_column(sim, "cart_x");
-    self->track = self->cart_column < 0 ? INFINITY : scene_number(scene, KEY_CART_TRACK);
+    self->cart_column = 1 + sim_model(sim)->variables[0].column;
+    self->track = sim_model(sim)->track;
     self->stray_copy = -1;
     if (request->impacts) {
         self->next = next_impact;
-        return impact_queue_init(&self->impacts, sim_ball(sim), count, start_of_copy, self, error);
+        return impact_queue_init(&self->impacts, sim_model(sim), count, start_of_copy, self, error);
     }
     self->next = count > 1 ? next_of_ensemble : next_of_sim;
     self->times = time_grid_of(request->every);
@@ -173,12 +170,10 @@ const char *const *rows_columns(const rows *self, int *count) {
     return self->names;
 }
 
-/* What a swingup that has not settled is doing, or NULL. */
-static const char *swingup_phase(const rows *self) {
+/* The law, if it is one that works its way up and it has not settled. */
+static const law *unsettled_law(const rows *self) {
     const law *in_charge = self->sim ? sim_law(self->sim) : NULL;
-    bool unsettled = in_charge && in_charge->phase && isinf(self->tally.settled);
-    return unsettled && scene_int(sim_scene(self->sim), KEY_CONTROL_LAW) == LAW_SWINGUP ? in_charge->phase(in_charge)
-                                                                                        : NULL;
+    return in_charge && in_charge->stalled && isinf(self->tally.settled) ? in_charge : NULL;
 }
 
 /* The last row may come before the end, and the summary covers the whole time. */
@@ -191,11 +186,11 @@ static pnd_status finish(rows *self, pnd_error *error) {
         for (int copy = 0; copy < ensemble_count(self->copies); copy++)
             read_copy(self, copy);
     }
-    const char *phase = swingup_phase(self);
-    if (!phase || !text_starts_fold(phase, "stalled"))
+    const law *in_charge = unsettled_law(self);
+    if (!in_charge || !in_charge->stalled(in_charge))
         return PND_OK;
     return FAIL(error, PND_NO_SOLUTION, "swingup did not bring the link upright in %.4g s; the law is %s", self->time,
-                phase);
+                in_charge->phase(in_charge));
 }
 
 pnd_status rows_next(rows *self, const double **row, pnd_error *error) {
@@ -218,6 +213,7 @@ void rows_summary(const rows *self, text *out) {
     else if (self->stray_copy >= 0)
         text_printf(out, "copy %d had left the track (cart.track=%g) by %.4g s", self->stray_copy, self->track,
                     self->stray_time);
-    if (swingup_phase(self))
-        text_printf(out, "; the law is %s", swingup_phase(self));
+    const law *in_charge = unsettled_law(self);
+    if (in_charge)
+        text_printf(out, "; the law is %s", in_charge->phase(in_charge));
 }

@@ -1,8 +1,6 @@
 #include "analysis/measure/score.h"
 
 #include "numeric/elementary.h"
-#include "systems/chain/keys.h"
-#include "systems/chain/model.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,6 +12,7 @@
 typedef struct {
     balance_judge judge;
     pnd_scene *scene;
+    system_model *model;
     double time; /* s */
     const watcher *progress;
     double fraction;
@@ -49,7 +48,7 @@ static pnd_status follow(scoring *job, pnd_sim *sim, double until, double droppe
         job->replanned |= replanning && !job->troubled;
         if (job->troubled && (isfinite(tally->left_track) || (replanning && !job->replanned)))
             return PND_OK;
-        if (balance_ran_away(tally, sim) || balance_lean(sim) > dropped)
+        if (balance_ran_away(tally, sim) || model_lean(job->model, sim_state(sim)) > dropped)
             return PND_OK;
     }
     *balanced = tally->settled <= fmax(tally->start, until - BALANCE_HOLD) && isinf(tally->left_track);
@@ -57,12 +56,13 @@ static pnd_status follow(scoring *job, pnd_sim *sim, double until, double droppe
 }
 
 static pnd_status shove(pnd_sim *sim, double rate, pnd_error *error) {
-    const chain_model *model = sim_chain_model(sim);
+    const system_model *model = sim_model(sim);
     double *state = malloc((size_t)model->size * sizeof *state);
     if (!state)
         return FAIL_NO_MEMORY(error);
     for (int i = 0; i < model->size; i++)
-        state[i] = sim_state(sim)[i] + (i % 2 && i >= chain_angle_index(model, 0) ? rate : 0);
+        state[i] = sim_state(sim)[i] +
+                   (i % 2 && i >= model_first_coordinate(model) ? rate * model->variables[i - 1].scale : 0);
     pnd_status status = sim_place(sim, state, error);
     free(state);
     return status;
@@ -125,26 +125,58 @@ static pnd_status find_margin(scoring *job, margin_id id, pnd_error *error) {
     return PND_OK;
 }
 
-static pnd_status start_near_upright(pnd_scene *scene, pnd_error *error) {
-    TRY(scene_set_number(scene, (key_ref){KEY_CHAIN_ANGLE, KEY_ALL}, PI - SCORE_NEAR_UPRIGHT, error));
-    TRY(scene_set_number(scene, (key_ref){KEY_CHAIN_RATE, KEY_ALL}, 0, error));
-    if (scene_schema_of(scene) != &cart_schema)
-        return PND_OK;
-    TRY(scene_set_number(scene, (key_ref){KEY_CART_V, KEY_ALL}, 0, error));
-    return scene_set_number(scene, (key_ref){KEY_CART_X, KEY_ALL}, scene_number(scene, KEY_CONTROL_TARGET), error);
+/* Starts the variables from `first` on at rest, with a cart on its target and the others a little off their goals. */
+static pnd_status start_near_upright(scoring *job, int first, pnd_error *error) {
+    const system_model *model = job->model;
+    for (int i = first; i < model->size; i++) {
+        const state_variable *each = &model->variables[i];
+        double lean = each->rate >= 0 && i >= model_first_coordinate(model) ? SCORE_NEAR_UPRIGHT * each->scale : 0;
+        TRY(scene_set_number(job->scene, each->start, each->goal - lean, error));
+    }
+    return PND_OK;
+}
+
+/* Resting upright is no feat, so a law must show itself from further off. */
+static pnd_status leave_equilibrium(scoring *job, pnd_error *error) {
+    const system_model *model = job->model;
+    double *state = malloc((size_t)model->size * sizeof *state);
+    if (!state)
+        return FAIL_NO_MEMORY(error);
+    model_start_state(model, job->scene, state);
+    int first = model_first_coordinate(model);
+    job->card->moved_start = model_lean(model, state) + model_speed(model, state, first) < 0.999 * SCORE_NEAR_UPRIGHT;
+    free(state);
+    return job->card->moved_start ? start_near_upright(job, first, error) : PND_OK;
+}
+
+static pnd_status try_without_law(scoring *job, pnd_error *error) {
+    pnd_scene *bare = scene_clone(job->scene);
+    pnd_status status = bare ? pnd_scene_set(bare, "control.law", "none", error) : FAIL_NO_MEMORY(error);
+    if (status == PND_OK)
+        status = balance_measure(&(balance_judge){0}, bare, job->time, job->progress, &job->card->needs_no_law, error);
+    pnd_scene_free(bare);
+    return status == PND_BLEW_UP || status == PND_STALLED ? PND_OK : status;
 }
 
 static pnd_status fill_card(scoring *job, pnd_error *error) {
     score_card *card = job->card;
+    TRY(system_require_input(job->scene, "a score", error));
+    TRY(scene_check(job->scene, error));
+    TRY(model_create(job->scene, NULL, &job->model, error));
+    TRY(leave_equilibrium(job, error));
     TRY(run(job, 0, &card->tally, &card->balanced, error));
     card->ran = card->failure.status == PND_OK;
     if (!card->balanced && card->failure.status != PND_LAW_FAILED) {
         balance_tally tally;
-        TRY(start_near_upright(job->scene, error));
+        TRY(start_near_upright(job, 0, error));
         TRY(run(job, 0, &tally, &card->from_upright, error));
     }
+    if (!card->balanced && !card->from_upright)
+        return PND_OK;
+    TRY(try_without_law(job, error));
+    card->from_upright &= !card->needs_no_law;
     job->troubled = true;
-    for (int id = 0; id < MARGIN_COUNT && (card->balanced || card->from_upright); id++)
+    for (int id = 0; id < MARGIN_COUNT && !card->needs_no_law; id++)
         TRY(find_margin(job, (margin_id)id, error));
     return PND_OK;
 }
@@ -154,11 +186,12 @@ pnd_status score_law(const pnd_scene *scene, law *outside, double time, const wa
     *card = (score_card){0};
     for (int id = 0; id < MARGIN_COUNT; id++)
         card->margins[id].value = NAN;
-    scoring job = {{.outside = outside}, scene_clone(scene), time, progress, .card = card};
+    scoring job = {{.outside = outside}, scene_clone(scene), NULL, time, progress, .card = card};
     if (!job.scene)
         return FAIL_NO_MEMORY(error);
     pnd_status status = fill_card(&job, error);
     balance_judge_free(&job.judge);
     pnd_scene_free(job.scene);
+    model_release(job.model);
     return status;
 }

@@ -3,7 +3,7 @@
 
 #include "analysis/measure/balance.h"
 
-#define SCORE_NEAR_UPRIGHT 0.01 /* rad; the start for a law that cannot get up from the scene's */
+#define SCORE_NEAR_UPRIGHT 0.01 /* rad; the least lean that a law is scored from */
 
 typedef enum {
     MARGIN_DELAY,       /* periods */
@@ -21,6 +21,8 @@ typedef struct {
 typedef struct {
     bool ran, balanced; /* from the scene's start; without `ran` there is no tally */
     balance_tally tally;
+    bool moved_start;  /* the scene's was so near upright that everything is from SCORE_NEAR_UPRIGHT */
+    bool needs_no_law; /* it stays upright for as long without one, so margins would say nothing, and there are none */
     bool from_upright; /* the margins are from SCORE_NEAR_UPRIGHT */
     score_margin margins[MARGIN_COUNT];
     pnd_error failure; /* the law's first, in any run; PND_OK if it had none */

@@ -1,10 +1,8 @@
 #include "control/design/linear.h"
 
-#include "numeric/elementary.h"
+#include "integrate/dynamics.h"
 #include "numeric/matrix.h"
-#include "systems/chain/dynamics.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 pnd_status linear_plant_create(int size, linear_plant *plant, pnd_error *error) {
@@ -20,22 +18,18 @@ void linear_plant_free(linear_plant *plant) {
     *plant = (linear_plant){0};
 }
 
-pnd_status linear_plant_about(const chain_model *model, bool upright, linear_plant *plant, pnd_error *error) {
+pnd_status linear_plant_about(const system_model *model, bool goal, linear_plant *plant, pnd_error *error) {
     TRY(linear_plant_create(model->size, plant, error));
-    chain_model *still = chain_model_clone(model);
     double *state = calloc((size_t)model->size, sizeof *state);
-    chain_dynamics *dynamics = NULL;
-    pnd_status status = still && state ? chain_dynamics_create(still, &dynamics, error) : FAIL_NO_MEMORY(error);
-    if (status == PND_OK) {
-        still->drive_omega = still->drive_torque = still->drive_x = still->drive_y = 0;
-        for (int link = 0; link < model->links; link++)
-            state[chain_angle_index(model, link)] = upright ? PI : 0;
-        chain_jacobians(dynamics, 0, state, 0, plant->a, plant->b);
-        chain_dynamics_free(dynamics);
-    }
+    dynamics *equations = dynamics_create(model);
+    bool made = state && equations;
+    for (int i = 0; made && i < model->size; i++)
+        state[i] = goal ? model->variables[i].goal : model->variables[i].rest;
+    if (made)
+        dynamics_jacobians(equations, 0, state, 0, plant->a, plant->b);
     free(state);
-    chain_model_free(still);
-    return status;
+    free(equations);
+    return made ? PND_OK : FAIL_NO_MEMORY(error);
 }
 
 pnd_status linear_plant_sample(linear_plant *plant, double period, pnd_error *error) {
@@ -59,17 +53,7 @@ pnd_status linear_plant_sample(linear_plant *plant, double period, pnd_error *er
     return PND_OK;
 }
 
-const char *state_name(const chain_model *model, int index, char out[STATE_NAME_SIZE]) {
-    if (model->cart && index < 2)
-        (void)snprintf(out, STATE_NAME_SIZE, "cart_%s", index ? "v" : "x");
-    else
-        (void)snprintf(out, STATE_NAME_SIZE, "%s%d", index % 2 ? "rate" : "angle", index / 2 + !model->cart);
-    return out;
-}
-
-void offset_from_upright(int size, bool cart, const double *state, double target, double *offset) {
-    for (int i = 0; i < size; i += 2) {
-        offset[i] = cart && i == 0 ? state[i] - target : wrap_angle(state[i] - PI);
-        offset[i + 1] = state[i + 1];
-    }
+void offset_from_goal(const system_model *model, const double *state, double target, double *offset) {
+    for (int i = 0; i < model->size; i++)
+        offset[i] = model->cart && i == 0 ? state[i] - target : variable_offset(&model->variables[i], state[i]);
 }

@@ -47,8 +47,8 @@ static void fill_pencil(const linear_plant *plant, const regulator_weights *weig
     }
 }
 
-static pnd_status solve_poles(const eigen_solver *eigen, const linear_plant *plant, const regulator_weights *weights, pole *poles,
-                              pnd_error *error) {
+static pnd_status solve_poles(const eigen_solver *eigen, const linear_plant *plant, const regulator_weights *weights,
+                              pole *poles, pnd_error *error) {
     int n = plant->size, m = 2 * n;
     double left[PENCIL * PENCIL], right[PENCIL * PENCIL], real[PENCIL], imaginary[PENCIL], divisor[PENCIL];
     fill_pencil(plant, weights, left, right);
@@ -65,11 +65,11 @@ static pnd_status solve_poles(const eigen_solver *eigen, const linear_plant *pla
     return PND_OK;
 }
 
-pnd_status regulator_poles(const eigen_solver *eigen, const chain_model *model, const regulator_weights *weights, double period, pole *poles,
-                           pnd_error *error) {
+pnd_status regulator_poles(const eigen_solver *eigen, const system_model *model, const regulator_weights *weights,
+                           double period, pole *poles, pnd_error *error) {
     linear_plant plant;
     pnd_status status = linear_plant_about(model, true, &plant, error);
-    if (status == PND_OK && fastest_pole(&plant, weights) * rig_units_of(model).time > WIDEST_SPREAD)
+    if (status == PND_OK && fastest_pole(&plant, weights) * model->units.time > WIDEST_SPREAD)
         status = FAIL(error, PND_BAD_SCENE,
                       "control.r is %g, so small beside control.q that rounding would hide the slow poles", weights->r);
     if (status == PND_OK && period > 0)

@@ -9,5 +9,5 @@ typedef struct {
 } pole;
 
 /* The poles under regulator_design's gains, slowest first: in 1/s, or as a factor for each period if there is one. */
-pnd_status regulator_poles(const eigen_solver *eigen, const chain_model *model, const regulator_weights *weights, double period, pole *poles,
-                           pnd_error *error);
+pnd_status regulator_poles(const eigen_solver *eigen, const system_model *model, const regulator_weights *weights,
+                           double period, pole *poles, pnd_error *error);

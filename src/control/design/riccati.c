@@ -9,50 +9,50 @@
 /* After k doublings, h is the least cost over 2^k steps, and a is what is left of the state by then. */
 typedef struct {
     int n;
-    wide *a, *g, *h;
-    wide *turned, *pivots, *first, *second, *product; /* working space */
+    double_double *a, *g, *h;
+    double_double *turned, *pivots, *first, *second, *product; /* working space */
 } doubling;
 
 enum { MATRICES = 8 };
 
-static void add_row(int n, wide factor, const wide *from, wide *to) {
+static void add_row(int n, double_double factor, const double_double *from, double_double *to) {
     for (int i = 0; i < n && factor.high != 0; i++)
-        to[i] = wide_add(to[i], wide_multiply(factor, from[i]));
+        to[i] = dd_add(to[i], dd_multiply(factor, from[i]));
 }
 
-static void set_diagonal(int n, double value, wide *out) {
+static void set_diagonal(int n, double value, double_double *out) {
     for (int i = 0; i < n * n; i++)
-        out[i] = wide_of(i % (n + 1) ? 0 : value);
+        out[i] = dd_of(i % (n + 1) ? 0 : value);
 }
 
 /* out += a·b */
-static void add_product(int n, const wide *a, const wide *b, wide *out) {
+static void add_product(int n, const double_double *a, const double_double *b, double_double *out) {
     for (int i = 0; i < n; i++)
         for (int k = 0; k < n; k++)
             add_row(n, a[i * n + k], b + k * n, out + i * n);
 }
 
-static void multiply(int n, const wide *a, const wide *b, wide *out) {
+static void multiply(int n, const double_double *a, const double_double *b, double_double *out) {
     set_diagonal(n, 0, out);
     add_product(n, a, b, out);
 }
 
-static void transpose(int n, const wide *a, wide *out) {
+static void transpose(int n, const double_double *a, double_double *out) {
     for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++)
             out[j * n + i] = a[i * n + j];
 }
 
-static void swap_rows(int n, wide *a, int i, int j) {
+static void swap_rows(int n, double_double *a, int i, int j) {
     for (int k = 0; k < n; k++) {
-        wide kept = a[i * n + k];
+        double_double kept = a[i * n + k];
         a[i * n + k] = a[j * n + k];
         a[j * n + k] = kept;
     }
 }
 
 /* out = scale·a⁻¹, destroying `a`. A singular one leaves NaNs. */
-static void invert(int n, wide *a, double scale, wide *out) {
+static void invert(int n, double_double *a, double scale, double_double *out) {
     set_diagonal(n, scale, out);
     for (int k = 0; k < n; k++) {
         int pivot = k;
@@ -61,13 +61,13 @@ static void invert(int n, wide *a, double scale, wide *out) {
                 pivot = i;
         swap_rows(n, a, k, pivot);
         swap_rows(n, out, k, pivot);
-        wide inverse = wide_divide(wide_of(1), a[k * n + k]);
+        double_double inverse = dd_divide(dd_of(1), a[k * n + k]);
         for (int j = 0; j < n; j++) {
-            a[k * n + j] = wide_multiply(a[k * n + j], inverse);
-            out[k * n + j] = wide_multiply(out[k * n + j], inverse);
+            a[k * n + j] = dd_multiply(a[k * n + j], inverse);
+            out[k * n + j] = dd_multiply(out[k * n + j], inverse);
         }
         for (int i = 0; i < n; i++) {
-            wide factor = wide_negate(a[i * n + k]);
+            double_double factor = dd_negate(a[i * n + k]);
             if (i == k)
                 continue;
             add_row(n - k, factor, a + k * n + k, a + i * n + k);
@@ -82,9 +82,9 @@ static void load(doubling *d, const linear_plant *plant, const double *q, double
     double heaviest = vector_peak(n, q) / r, trace = 1e-20 * (heaviest > 0 ? fmin(heaviest, 1) : 1);
     for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++) {
-            d->a[i * n + j] = wide_of(plant->a[i * n + j]);
-            d->g[i * n + j] = wide_multiply(wide_of(plant->b[i]), wide_of(plant->b[j]));
-            d->h[i * n + j] = wide_of(i != j ? 0 : q[i] > 0 ? q[i] / r : trace);
+            d->a[i * n + j] = dd_of(plant->a[i * n + j]);
+            d->g[i * n + j] = dd_multiply(dd_of(plant->b[i]), dd_of(plant->b[j]));
+            d->h[i * n + j] = dd_of(i != j ? 0 : q[i] > 0 ? q[i] / r : trace);
         }
 }
 
@@ -92,7 +92,7 @@ static void load(doubling *d, const linear_plant *plant, const double *q, double
 static void make_sampled(doubling *d, double shift) {
     int n = d->n;
     for (int i = 0; i < n; i++)
-        d->a[i * n + i] = wide_add(d->a[i * n + i], wide_of(-shift));
+        d->a[i * n + i] = dd_add(d->a[i * n + i], dd_of(-shift));
     transpose(n, d->a, d->pivots);
     invert(n, d->a, 1, d->turned);
     multiply(n, d->turned, d->g, d->first);    /* (a - s)⁻¹·g */
@@ -103,7 +103,7 @@ static void make_sampled(doubling *d, double shift) {
     multiply(n, d->product, d->second, d->h);
     transpose(n, d->product, d->a);
     for (int i = 0; i < n; i++)
-        d->a[i * n + i] = wide_add(d->a[i * n + i], wide_of(1));
+        d->a[i * n + i] = dd_add(d->a[i * n + i], dd_of(1));
 }
 
 /* With v = (1 + g·h)⁻¹: g += a·v·g·aᵀ, h += aᵀ·h·v·a, a = a·v·a. Returns the sum of a's magnitudes. */
@@ -131,24 +131,24 @@ static double double_horizon(doubling *d) {
 /* bᵀ·h, or for a sampled plant bᵀ·h·a / (1 + bᵀ·h·b). */
 static void read_gain(doubling *d, const linear_plant *plant, double *gain) {
     int n = d->n;
-    wide *pull = d->first, divisor = wide_of(1);
+    double_double *pull = d->first, divisor = dd_of(1);
     set_diagonal(n, 0, pull);
     for (int i = 0; i < n; i++)
-        add_row(n, wide_of(plant->b[i]), d->h + i * n, pull);
+        add_row(n, dd_of(plant->b[i]), d->h + i * n, pull);
     for (int i = 0; i < n; i++)
-        divisor = wide_add(divisor, wide_multiply(pull[i], wide_of(plant->b[i])));
+        divisor = dd_add(divisor, dd_multiply(pull[i], dd_of(plant->b[i])));
     for (int j = 0; j < n; j++) {
-        wide sum = wide_of(0);
+        double_double sum = dd_of(0);
         for (int i = 0; i < n; i++)
-            sum = wide_add(sum, wide_multiply(pull[i], wide_of(plant->a[i * n + j])));
-        gain[j] = plant->period > 0 ? wide_divide(sum, divisor).high : pull[j].high;
+            sum = dd_add(sum, dd_multiply(pull[i], dd_of(plant->a[i * n + j])));
+        gain[j] = plant->period > 0 ? dd_divide(sum, divisor).high : pull[j].high;
     }
 }
 
 pnd_status riccati_solve(const linear_plant *plant, const double *q, double r, double patience, double *gain,
                          double *cost, pnd_error *error) {
     int n = plant->size, area = n * n;
-    wide *m = calloc((size_t)MATRICES * area, sizeof *m);
+    double_double *m = calloc((size_t)MATRICES * area, sizeof *m);
     if (!m)
         return FAIL_NO_MEMORY(error);
     doubling d = {n, m, m + area, m + 2 * area, m + 3 * area, m + 4 * area, m + 5 * area, m + 6 * area, m + 7 * area};

@@ -17,12 +17,12 @@ typedef struct {
 } observer;
 
 /* Forgets the past, and expects the first reading to be `start` plus noise. */
-void observer_reset(observer *eye, const rig *of, const double *start);
+void observer_reset(observer *filter, const rig *of, const double *start);
 
 /* Once a beat: takes a reading, and writes the state in which a u sent now will find the rig. */
-void observer_read(observer *eye, rig *of, const double *reading, double *state);
+void observer_read(observer *filter, rig *of, const double *reading, double *state);
 /* Once a beat, after observer_read. */
-void observer_send(observer *eye, double u);
+void observer_send(observer *filter, double u);
 
 /* How far ahead of its reading the written state lies (s). */
-double observer_lead(const observer *eye, const rig *of);
+double observer_lead(const observer *filter, const rig *of);

@@ -19,25 +19,19 @@ typedef struct {
     double home; /* the target, or as near it as leaves room to swing */
 } centre;
 
+static simple_pendulum pendulum_of(const rig *of) {
+    return of->model->system->actuator->pendulum(of->model);
+}
+
 static centre centre_of(const rig *of, const double *state) {
-    double mass = 0, x = 0, v = 0, reach = 0, sine, cosine;
-    for (int i = of->model->links - 1; i >= 0; i--) {
-        const chain_link *link = of->model->link + i;
-        double moment = link->mass * link->com + mass * link->length;
-        own_sincos(state[2 * i + 2], &sine, &cosine);
-        x += moment * sine;
-        v += moment * cosine * state[2 * i + 3];
-        reach += fabs(moment);
-        mass += link->mass;
-    }
-    mass += of->model->cart_mass;
-    return (centre){mass, state[0] + x / mass, state[1] + v / mass, fmax(0.9 * of->track - reach / mass, of->track / 4),
+    mass_centre all = of->model->system->actuator->centre(of->model, state);
+    return (centre){all.mass, all.x, all.v, fmax(0.9 * of->track - all.reach, of->track / 4),
                     clamp_to(fmax(0, of->track - 2 * of->units.length), of->target)};
 }
 
 /* Lowers an acceleration toward one end of the track, so that braking can still stop short of it. */
 static double spare_end(const rig *of, double mass, double room, double speed, double acceleration) {
-    double braking = fmin(0.6 * of->limit / mass, 2 * of->model->gravity);
+    double braking = fmin(0.6 * of->limit / mass, 2 * pendulum_of(of).gravity);
     double lag = fmax(3 * of->beat, 0.1 * of->units.time), slack = braking * lag;
     room -= speed * lag;
     double safe_speed = copysign(sqrt(2 * braking * fabs(room) + slack * slack) - slack, room);
@@ -49,7 +43,7 @@ static double force_for(const rig *of, const centre *at, const double *state, do
         acceleration = spare_end(of, at->mass, at->room - at->x, at->v, acceleration);
         acceleration = -spare_end(of, at->mass, at->room + at->x, -at->v, -acceleration);
     }
-    return at->mass * acceleration + of->model->cart_damping * state[1];
+    return at->mass * acceleration + pendulum_of(of).cart_damping * state[1];
 }
 
 /* A critically damped acceleration against errors of position and speed, gentler than the chain's own swing. */
@@ -65,16 +59,15 @@ typedef struct {
     double friction; /* the torque for a unit of rate */
 } swing;
 
-/* `heft` is how much more the link's speed is worth than the model says. */
-static swing swing_of(const rig *of, const double *state, double heft) {
-    const chain_link *link = of->model->link;
-    double time = of->units.time, moment = link->mass * link->com, inertia = link->inertia + moment * link->com;
-    double recoil = of->cart ? moment * moment / (inertia * (link->mass + of->model->cart_mass)) : 0;
-    swing now = {.rate = state[2 * of->cart + 1] * time,
-                 .friction = (link->damping + link->drag * link->com * link->com) * time / inertia};
+/* `inertia_ratio` is how much more the link's speed is worth than the model says. */
+static swing swing_of(const rig *of, const double *state, double inertia_ratio) {
+    simple_pendulum link = pendulum_of(of);
+    double time = of->units.time, moment = link.moment, inertia = link.inertia;
+    double recoil = of->cart ? moment * moment / (inertia * (link.mass + link.cart_mass)) : 0;
+    swing now = {.rate = state[2 * of->cart + 1] * time, .friction = (link.damping + link.drag) * time / inertia};
     own_sincos(state[2 * of->cart], &now.sine, &now.cosine);
-    double kinetic = heft * (1 - recoil * now.cosine * now.cosine) * now.rate * now.rate / 2;
-    now.wanted = moment * of->model->gravity * (1 + now.cosine) * time * time / inertia - kinetic;
+    double kinetic = inertia_ratio * (1 - recoil * now.cosine * now.cosine) * now.rate * now.rate / 2;
+    now.wanted = moment * link.gravity * (1 + now.cosine) * time * time / inertia - kinetic;
     /* At dead rest any direction will do, but one must be chosen. */
     if (fabs(now.wanted) > 1.9 && fabs(now.rate) < 0.05)
         now.rate = copysign(0.05, now.rate);
@@ -86,9 +79,9 @@ static swing swing_of(const rig *of, const double *state, double heft) {
  * the track, and the centre is pulled toward that path. To end any stand-off with friction, k aims higher as
  * time units elapse, and at last overdrives the limit, which squares the wave. */
 static double pump_cart(const rig *of, const double *state, swing now, double elapsed) {
-    double zeal = fmin(1 + 0.1 * elapsed, 10), overdue = fmax(0, elapsed - PATIENCE) / PATIENCE;
+    double boost = fmin(1 + 0.1 * elapsed, 10), overdue = fmax(0, elapsed - PATIENCE) / PATIENCE;
     centre at = centre_of(of, state);
-    double gravity = of->model->gravity, side = copysign(1, of->model->link[0].com);
+    double gravity = pendulum_of(of).gravity, side = copysign(1, pendulum_of(of).moment);
     double s = copysign(sqrt((1 - now.cosine) / 2), now.sine * now.rate);        /* -1 to 1 from top to top */
     double to_gain = 4 * (7.0 / 15 - s * (1 - s * s * (4.0 / 3 - 0.8 * s * s))); /* ∫(rate·cos)² dt from here */
     double to_lose = 4 * now.friction * (1 - s);
@@ -96,22 +89,22 @@ static double pump_cart(const rig *of, const double *state, swing now, double el
     double by_limit = fmin(1, 2 * of->limit / (at.mass * gravity)),
            by_track = (at.room - fabs(at.home)) / of->units.length;
     double spare = 0.05 * (overdue / 3 - floor(overdue / 3)); /* sweeps through any shortfall at the top */
-    double needed = zeal * (now.wanted + to_lose + spare) / (to_gain + 0.3);
+    double needed = boost * (now.wanted + to_lose + spare) / (to_gain + 0.3);
     double k = side * clamp_to(fmin(fmin(by_limit * fmin(1 + 3 * overdue, 10), by_track) / fastest, 1.5), needed);
     double sweep = clamp_to(fmin(fmin(by_limit, by_track) / fastest, 1.5), needed) * of->units.length;
     double back = pull(of, at.x - at.home - sweep * now.rate, at.v + side * sweep * now.sine / of->units.time);
     return force_for(of, &at, state, back - k * gravity * now.rate * now.cosine);
 }
 
-static double pump_input(const rig *of, const double *state, double heft, double elapsed) {
-    swing now = swing_of(of, state, heft);
+static double pump_input(const rig *of, const double *state, double inertia_ratio, double elapsed) {
+    swing now = swing_of(of, state, inertia_ratio);
     if (of->cart)
         return pump_cart(of, state, now, elapsed / of->units.time);
     double distance;
-    if (of->model->gravity == 0)
+    if (pendulum_of(of).gravity == 0)
         return rig_hold(of, state, &distance); /* there is no height to gain */
-    double eagerness = fmin(10, of->units.time / of->beat / 4);
-    double push = fmin(of->limit, 1.2 * of->units.input) * clamp_to(1, eagerness * now.wanted * now.rate);
+    double gain = fmin(10, of->units.time / of->beat / 4);
+    double push = fmin(of->limit, 1.2 * of->units.input) * clamp_to(1, gain * now.wanted * now.rate);
     double friction = now.friction * now.rate * of->units.input / (1 + now.friction);
     return push + (now.wanted > 0 ? friction : 0);
 }
@@ -121,22 +114,22 @@ static double pump_input(const rig *of, const double *state, double heft, double
 static void learn(pump_memory *memory, rig *of, const double *state) {
     int rate = of->size - 1;
     double before[RIG_MAX_SIZE], after[RIG_MAX_SIZE], time = of->units.time, share = of->beat / time;
-    chain_derivative(of->dynamics, 0, memory->state, memory->u, before);
-    chain_derivative(of->dynamics, 0, state, memory->u, after);
+    dynamics_derivative(of->dynamics, 0, memory->state, memory->u, before);
+    dynamics_derivative(of->dynamics, 0, state, memory->u, after);
     double expected = (before[rate] + after[rate]) / 2 * time * time;
-    double surprise = (state[rate] - memory->state[rate]) * time / share - expected;
+    double residual = (state[rate] - memory->state[rate]) * time / share - expected;
     double kept = 1 / (1 + share / 20);
-    memory->surprise = kept * memory->surprise + share * expected * clamp_to(2, surprise); /* more is a shove */
-    memory->evidence = kept * memory->evidence + share * expected * expected;
+    memory->residual = kept * memory->residual + share * expected * clamp_to(2, residual); /* more is a shove */
+    memory->excitation = kept * memory->excitation + share * expected * expected;
 }
 
 double energy_pump(pump_memory *memory, rig *of, const double *state) {
     if (memory->elapsed > 0)
         learn(memory, of, state);
-    double heft = 1 / (1 + clamp_to(0.7, memory->surprise / (memory->evidence + 0.2)));
-    memory->u = clamp_to(of->limit, pump_input(of, state, heft, memory->elapsed));
+    double inertia_ratio = 1 / (1 + clamp_to(0.7, memory->residual / (memory->excitation + 0.2)));
+    memory->u = clamp_to(of->limit, pump_input(of, state, inertia_ratio, memory->elapsed));
     memory->elapsed += of->beat;
-    double energy = 2 - swing_of(of, state, heft).wanted;
+    double energy = 2 - swing_of(of, state, inertia_ratio).wanted;
     if (energy > 1.01 * memory->most_energy) {
         memory->most_energy = energy;
         memory->last_gain = memory->elapsed;
@@ -151,7 +144,7 @@ bool energy_pump_stalled(const pump_memory *memory, const rig *of) {
 
 bool energy_can_hand_over(rig *of, const double *state) {
     double distance;
-    return rig_lean(of, state) < CATCH_LEAN && fabs(rig_hold(of, state, &distance)) <= of->strength &&
+    return model_lean(of->model, state) < CATCH_LEAN && fabs(rig_hold(of, state, &distance)) <= of->strength &&
            plan_succeeds(of, NULL, 0, state);
 }
 
@@ -170,14 +163,13 @@ bool energy_pump_succeeds(rig *of, const double *start) {
 
 /* The speed that u works against, the cart's or the driven joint's; or from a derivative, its rate of change. */
 static double driven_part(const rig *of, const double *values) {
-    int joint = of->model->joint;
-    return of->cart ? values[1] : values[2 * joint - 1] - (joint > 1 ? values[2 * joint - 3] : 0);
+    return of->model->system->actuator->input_velocity(of->model, values);
 }
 
 double energy_drain(rig *of, const double *state) {
     double coasting[RIG_MAX_SIZE], pushed[RIG_MAX_SIZE];
-    chain_derivative(of->dynamics, 0, state, 0, coasting);
-    chain_derivative(of->dynamics, 0, state, of->strength, pushed);
+    dynamics_derivative(of->dynamics, 0, state, 0, coasting);
+    dynamics_derivative(of->dynamics, 0, state, of->strength, pushed);
     double inertia = of->strength / (driven_part(of, pushed) - driven_part(of, coasting));
     double firmest = 0.5 * inertia / of->beat; /* a stiffer damper would overshoot within a beat */
     if (!of->cart)

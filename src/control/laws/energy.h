@@ -7,7 +7,7 @@
 typedef struct {
     double elapsed;                /* s */
     double state[RIG_MAX_SIZE], u; /* at the last beat */
-    double surprise, evidence;     /* their ratio is how much quicker the link is than its model */
+    double residual, excitation;   /* their ratio is how much quicker the link is than its model */
     double most_energy, last_gain; /* in the rig's units, and when (s) that last rose by a hundredth */
 } pump_memory;
 

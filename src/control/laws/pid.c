@@ -1,21 +1,19 @@
 /* The pid law: u = -(kp·lean + ki·∫lean + kd·rate) + kx·(x - target) + kv·v, on link 1.
  * Gains that balance are positive: to come home, a cart must first run away, so that its pole leans homeward. */
-#include "control/design/regulator.h"
 #include "control/laws/builtin.h"
-#include "numeric/elementary.h"
-#include "systems/chain/keys.h"
+#include "numeric/matrix.h"
+#include "system/system.h"
 
+#include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum { KP, KI, KD, KX, KV, GAINS };
 
 static const key_id gain_keys[GAINS] = {KEY_CONTROL_KP, KEY_CONTROL_KI, KEY_CONTROL_KD, KEY_CONTROL_KX, KEY_CONTROL_KV};
 
 typedef struct {
-    law law;
-    pnd_scene *designed_for;
-    double automatic[GAINS]; /* as designed */
+    feedback_law base;
+    double automatic[GAINS]; /* for its basis; NaN until they are needed */
     double gain[GAINS];
     bool cart;
     double period, limit, target;
@@ -27,7 +25,7 @@ static pnd_status pid_decide(law *self, const law_reading *reading, double *u, p
     (void)error;
     pid_law *pid = (pid_law *)self;
     const double *state = reading->state, *link = state + 2 * pid->cart, *gain = pid->gain;
-    double lean = wrap_angle(link[0] - PI);
+    double lean = variable_offset(&pid->base.basis.model->variables[2 * pid->cart], link[0]);
     *u = 0 - (gain[KP] * lean + gain[KI] * pid->integral + gain[KD] * link[1]);
     if (pid->cart)
         *u += gain[KX] * (state[0] - pid->target) + gain[KV] * state[1];
@@ -49,53 +47,58 @@ static bool pid_respond(const law *self, const double *change, double *integral,
 
 /* On a cart, ∫lean is only a mix of the two velocities, so it adds nothing. On a pivot it cancels a steady torque, and
  * is kept slower than the rest of the loop. */
-static pnd_status derive_gains(const pnd_scene *scene, double *gain, pnd_error *error) {
-    chain_model *model;
-    TRY(regulator_model(scene, "control.law=pid", 1, &model, error));
+static pnd_status derive_gains(const pnd_scene *scene, const system_model *model, double *gain, pnd_error *error) {
     double period = scene_number(scene, KEY_CONTROL_PERIOD), k[4];
-    regulator_weights weights =
-        regulator_weights_natural(model, scene_number(scene, KEY_CONTROL_LIMIT), scene_number(scene, KEY_CART_TRACK));
-    pnd_status status = regulator_design(model, &weights, period, k, NULL, error);
-    if (status == PND_OK) {
-        const double *link = k + chain_angle_index(model, 0);
-        double spare = link[0] - model->link[0].mass * model->link[0].com * model->gravity;
-        gain[KP] = link[0];
-        gain[KI] = model->cart ? 0 : spare * spare / (4 * (link[1] + model->link[0].damping + spare * period));
-        gain[KD] = link[1];
-        gain[KX] = model->cart ? -k[0] : 0;
-        gain[KV] = model->cart ? -k[1] : 0;
-    }
-    chain_model_free(model);
-    return status;
+    regulator_weights weights = regulator_weights_natural(model, scene_number(scene, KEY_CONTROL_LIMIT), model->track);
+    TRY(regulator_design(model, &weights, period, k, NULL, error));
+    const double *link = k + model_first_coordinate(model);
+    const actuator_ops *actuator = model->system->actuator;
+    simple_pendulum pole = actuator ? actuator->pendulum(model) : (simple_pendulum){0};
+    double spare = link[0] - pole.moment * pole.gravity;
+    gain[KP] = link[0];
+    gain[KI] = model->cart || !actuator ? 0 : spare * spare / (4 * (link[1] + pole.damping + spare * period));
+    gain[KD] = link[1];
+    gain[KX] = model->cart ? -k[0] : 0;
+    gain[KV] = model->cart ? -k[1] : 0;
+    return PND_OK;
 }
 
-static pnd_status choose_gains(pid_law *pid, const pnd_scene *scene, double *gain, pnd_error *error) {
-    int links = scene_int(scene, KEY_CHAIN_LINKS);
+static pnd_status choose_gains(const pnd_scene *scene, const system_model *model, double *automatic, double *gain,
+                               pnd_error *error) {
+    int count = model->size / 2 - model->cart;
     for (int i = 0; i < GAINS; i++) {
-        gain[i] = i < KX || scene_schema_of(scene) == &cart_schema ? scene_number(scene, gain_keys[i]) : 0;
+        gain[i] = i < KX || model->cart ? scene_number(scene, gain_keys[i]) : 0;
         if (!isnan(gain[i]))
             continue;
-        if (links > 1 && i == KP)
+        if (count > 1 && i == KP)
             return FAIL(error, PND_BAD_SCENE,
-                        "control.law=pid watches only link 1, so no gains of its own balance chain.links=%d. Use "
+                        "control.law=pid watches only %s, so no gains of its own balance all %d coordinates. Use "
                         "control.law=lqr, or set control.kp and control.kd yourself",
-                        links);
-        if (links == 1 && design_is_stale(pid->designed_for, scene)) {
-            TRY(derive_gains(scene, pid->automatic, error));
-            design_record(&pid->designed_for, scene);
-        }
-        gain[i] = links == 1 ? pid->automatic[i] : 0;
+                        model_variable_column(model, model_first_coordinate(model))->name, count);
+        if (count == 1 && isnan(automatic[KP]))
+            TRY(derive_gains(scene, model, automatic, error));
+        gain[i] = count == 1 ? automatic[i] : 0;
     }
     return PND_OK;
 }
 
 static pnd_status pid_retune(law *self, const pnd_scene *scene, pnd_error *error) {
     pid_law *pid = (pid_law *)self;
-    double gain[GAINS];
-    TRY(choose_gains(pid, scene, gain, error));
-    for (int i = 0; i < GAINS; i++)
-        pid->gain[i] = gain[i];
-    pid->cart = scene_schema_of(scene) == &cart_schema;
+    bool current = design_is_current(&pid->base.basis, scene);
+    design_basis basis = pid->base.basis;
+    double automatic[GAINS] = {NAN}, gain[GAINS];
+    if (current)
+        vector_copy(GAINS, pid->automatic, automatic);
+    pnd_status status = current ? PND_OK : design_basis_create(&basis, scene, "control.law=pid", INT_MAX, 0, error);
+    if (status == PND_OK)
+        status = choose_gains(scene, basis.model, automatic, gain, error);
+    if (!current)
+        design_basis_free(status == PND_OK ? &pid->base.basis : &basis);
+    TRY(status);
+    pid->base.basis = basis;
+    vector_copy(GAINS, automatic, pid->automatic);
+    vector_copy(GAINS, gain, pid->gain);
+    pid->cart = basis.model->cart;
     pid->period = scene_number(scene, KEY_CONTROL_PERIOD);
     pid->limit = scene_number(scene, KEY_CONTROL_LIMIT);
     pid->target = scene_number(scene, KEY_CONTROL_TARGET);
@@ -106,18 +109,7 @@ static void pid_reset(law *self) {
     ((pid_law *)self)->integral = 0;
 }
 
-static void pid_destroy(law *self) {
-    pnd_scene_free(((pid_law *)self)->designed_for);
-    free(self);
-}
-
 law *pid_law_create(void) {
-    pid_law *pid = calloc(1, sizeof *pid);
-    if (pid)
-        pid->law = (law){.decide = pid_decide,
-                         .retune = pid_retune,
-                         .reset = pid_reset,
-                         .destroy = pid_destroy,
-                         .respond = pid_respond};
-    return (law *)pid;
+    return feedback_law_create(
+        (law){.decide = pid_decide, .retune = pid_retune, .reset = pid_reset, .respond = pid_respond}, sizeof(pid_law));
 }

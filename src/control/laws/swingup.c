@@ -18,10 +18,9 @@ typedef enum { HOLDING, PUMPING, PLANNING, FOLLOWING, CALMING } swingup_mode;
 
 typedef struct {
     law law;
-    pnd_scene *designed_for;
     rig rig;
     double start[RIG_MAX_SIZE]; /* the scene's */
-    observer eye;
+    observer filter;
     pump_memory pump;
     /* A run's first plan is kept apart from later ones, so that a restart need not search again. */
     planner *opening, *later, *planner;
@@ -49,7 +48,7 @@ static void enter(swingup_law *swing, swingup_mode mode) {
 /* One link needs a plan only where its track is too short for pumping. */
 static void start_over(swingup_law *swing) {
     rig *of = &swing->rig;
-    bool pumps = of->model->links == 1 && (isinf(of->track) || energy_pump_succeeds(of, swing->state));
+    bool pumps = rig_is_single(of) && (isinf(of->track) || energy_pump_succeeds(of, swing->state));
     enter(swing, pumps ? PUMPING : PLANNING);
 }
 
@@ -111,7 +110,7 @@ static bool calm(swingup_law *swing) {
 /* Whether calming down could make a plan any easier to find. */
 static bool is_lively(const rig *of, const double *state) {
     double offset[RIG_MAX_SIZE];
-    offset_from_upright(of->size, of->cart, state, 0, offset);
+    offset_from_goal(of->model, state, 0, offset);
     for (int i = 0; i < of->size; i += 2)
         offset[i] = of->cart && i == 0 ? fmax(0, fabs(state[0]) - 0.7 * of->track) : PI - fabs(offset[i]);
     return rig_distance(of, offset) > 0.3;
@@ -122,7 +121,7 @@ static pnd_status seek_plan(swingup_law *swing, double t, pnd_error *error) {
     planner **slot = swing->later_plan ? &swing->later : &swing->opening;
     if (!*slot && !(*slot = planner_create(!swing->later_plan)))
         return FAIL_NO_MEMORY(error);
-    bool single = of->model->links == 1;
+    bool single = rig_is_single(of);
     bool thorough = !single && (swing->calmings >= MOST_CALMINGS || !is_lively(of, swing->state));
     pnd_status status = planner_seek(*slot, of, swing->state, thorough, error);
     if (status != PND_OK && (status != PND_NO_SOLUTION || thorough))
@@ -130,7 +129,7 @@ static pnd_status seek_plan(swingup_law *swing, double t, pnd_error *error) {
     swing->planner = *slot;
     swing->later_plan = true;
     swing->calmings = status == PND_OK ? 0 : swing->calmings + 1;
-    swing->plan_start = t + observer_lead(&swing->eye, of);
+    swing->plan_start = t + observer_lead(&swing->filter, of);
     enter(swing, status == PND_OK ? FOLLOWING : single ? PUMPING : CALMING);
     return PND_OK;
 }
@@ -159,13 +158,13 @@ static pnd_status swingup_decide(law *self, const law_reading *reading, double *
             if (swing->waiting)
                 enter(swing, HOLDING); /* the rig was moved while the law planned */
             vector_copy(swing->rig.size, reading->state, swing->reading);
-            observer_read(&swing->eye, &swing->rig, reading->state, swing->state);
+            observer_read(&swing->filter, &swing->rig, reading->state, swing->state);
         }
         swing->waiting = true;
         TRY(choose_input(swing, reading->t, error));
         swing->waiting = false;
         swing->u = clamp_to(swing->rig.limit, swing->u);
-        observer_send(&swing->eye, swing->u);
+        observer_send(&swing->filter, swing->u);
         swing->beats++;
         swing->ticks_left = swing->rig.ticks_per_beat;
     }
@@ -178,9 +177,9 @@ static pnd_status swingup_decide(law *self, const law_reading *reading, double *
 static bool swingup_respond(const law *self, const double *change, double *held, double *u) {
     const swingup_law *swing = (const swingup_law *)self;
     const rig *of = &swing->rig;
-    if (swing->mode != HOLDING || swing->eye.noise > 0 || swing->eye.delay > 0)
+    if (swing->mode != HOLDING || swing->filter.noise > 0 || swing->filter.delay > 0)
         return false;
-    int first = of->cart && fabs(swing->state[0] - of->target) > of->leash;
+    int first = of->cart && fabs(swing->state[0] - of->target) > of->max_position_error;
     if (swing->ticks_left == of->ticks_per_beat - 1)
         *held = -vector_dot(of->size - first, of->gain + first, change + first) / of->units.input;
     *u = *held * of->units.input;
@@ -192,7 +191,7 @@ static void swingup_reset(law *self) {
     enter(swing, HOLDING);
     swing->ticks_left = swing->calmings = 0;
     swing->waiting = swing->later_plan = false;
-    observer_reset(&swing->eye, &swing->rig, swing->start);
+    observer_reset(&swing->filter, &swing->rig, swing->start);
 }
 
 /* A plan under way is kept if the new rig counts time in the same way; the next forecast then judges it. */
@@ -214,22 +213,25 @@ static void take_rig(swingup_law *swing, const rig *fresh) {
 
 static pnd_status swingup_retune(law *self, const pnd_scene *scene, pnd_error *error) {
     swingup_law *swing = (swingup_law *)self;
-    bool changed = design_is_stale(swing->designed_for, scene);
+    bool changed = !design_is_current(&swing->rig.basis, scene);
     rig fresh;
     pnd_status status = changed ? rig_create(scene, &fresh, error) : PND_OK;
     if (status != PND_OK) {
         rig_free(&fresh);
         return status;
     }
-    chain_start_state(scene, swing->start);
-    swing->eye.noise = scene_number(scene, KEY_CONTROL_NOISE);
-    swing->eye.delay = scene_int(scene, KEY_CONTROL_DELAY);
-    if (changed) {
-        design_record(&swing->designed_for, scene);
+    model_start_state(changed ? fresh.model : swing->rig.model, scene, swing->start);
+    swing->filter.noise = scene_number(scene, KEY_CONTROL_NOISE);
+    swing->filter.delay = scene_int(scene, KEY_CONTROL_DELAY);
+    if (changed)
         take_rig(swing, &fresh);
-    }
     rig_aim(&swing->rig, scene_number(scene, KEY_CONTROL_TARGET));
     return PND_OK;
+}
+
+static bool swingup_stalled(const law *self) {
+    const swingup_law *swing = (const swingup_law *)self;
+    return swing->mode == PUMPING && energy_pump_stalled(&swing->pump, &swing->rig);
 }
 
 static const char *swingup_phase(const law *self) {
@@ -239,7 +241,7 @@ static const char *swingup_phase(const law *self) {
                                         [FOLLOWING] = "swinging up",
                                         [CALMING] = "calming down"};
     const swingup_law *swing = (const swingup_law *)self;
-    if (swing->mode == PUMPING && energy_pump_stalled(&swing->pump, &swing->rig))
+    if (swingup_stalled(self))
         return isinf(swing->rig.track) ? "stalled: raise control.limit" : "stalled: raise control.limit or cart.track";
     return names[swing->mode];
 }
@@ -258,14 +260,29 @@ static void swingup_destroy(law *self) {
     planner_free(swing->opening);
     planner_free(swing->later);
     rig_free(&swing->rig);
-    pnd_scene_free(swing->designed_for);
     free(swing);
+}
+
+static law *swingup_clone(const law *self) {
+    const swingup_law *swing = (const swingup_law *)self;
+    swingup_law *copy = malloc(sizeof *copy);
+    if (!copy)
+        return NULL;
+    *copy = *swing;
+    copy->opening = swing->opening ? planner_clone(swing->opening) : NULL;
+    copy->later = swing->later ? planner_clone(swing->later) : NULL;
+    copy->planner = swing->planner == swing->opening ? copy->opening : copy->later;
+    if (rig_copy(&swing->rig, 0, &copy->rig, NULL) == PND_OK && !copy->opening == !swing->opening &&
+        !copy->later == !swing->later)
+        return &copy->law;
+    swingup_destroy(&copy->law);
+    return NULL;
 }
 
 law *swingup_law_create(void) {
     swingup_law *swing = calloc(1, sizeof *swing);
     if (swing)
-        swing->law = (law){swingup_decide, swingup_retune,  swingup_reset,  swingup_phase,
-                           swingup_plan,   swingup_destroy, swingup_respond};
+        swing->law = (law){swingup_decide,  swingup_retune, swingup_reset,   swingup_phase,  swingup_plan,
+                           swingup_destroy, swingup_clone,  swingup_stalled, swingup_respond};
     return (law *)swing;
 }

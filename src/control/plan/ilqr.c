@@ -18,9 +18,9 @@ static void add_square(knot_cost *cost, int index, double weight, double scale, 
     cost->curvature[index] += curvature;
 }
 
-static void add_fence(knot_cost *cost, int index, double weight, double comfort, double bound, double value) {
-    if (fabs(value) > comfort * bound)
-        add_square(cost, index, weight, bound, value - clamp_to(comfort * bound, value));
+static void add_soft_limit(knot_cost *cost, int index, double weight, double free_share, double bound, double value) {
+    if (fabs(value) > free_share * bound)
+        add_square(cost, index, weight, bound, value - clamp_to(free_share * bound, value));
 }
 
 static double knot_interval(const rig *of) {
@@ -33,18 +33,18 @@ static knot_cost cost_at(const rig *of, const ilqr_aims *aims, const swing_plan 
     knot_cost cost = {0};
     if (knot == path->knots) {
         double offset[RIG_MAX_SIZE];
-        offset_from_upright(n, of->cart, state, aims->goal, offset);
+        offset_from_goal(of->model, state, aims->goal, offset);
         for (int i = 0; i < n; i++)
             add_square(&cost, i, aims->ending, of->scale[i], offset[i]);
         return cost;
     }
     double share = knot_interval(of) / of->units.time;
     add_square(&cost, n, share, of->strength, path->inputs[knot]);
-    add_fence(&cost, n, share * aims->strictness, aims->comfort, of->limit, path->inputs[knot]);
+    add_soft_limit(&cost, n, share * aims->limit_weight, aims->free_share, of->limit, path->inputs[knot]);
     for (int i = 1; i < n; i += 2)
-        add_square(&cost, i, share * aims->calm, of->scale[i], state[i]);
+        add_square(&cost, i, share * aims->speed_weight, of->scale[i], state[i]);
     if (of->cart)
-        add_fence(&cost, 0, share * aims->strictness, aims->comfort, of->track, state[0]);
+        add_soft_limit(&cost, 0, share * aims->limit_weight, aims->free_share, of->track, state[0]);
     return cost;
 }
 
@@ -55,9 +55,10 @@ static double cost_of(const rig *of, const ilqr_aims *aims, const swing_plan *pa
     return sum;
 }
 
-/* Takes the cost to go back over one knot, and sets that knot's gain and nudge. Returns the saving that they promise.
+/* Takes the cost to go back over one knot, and sets that knot's feedback gain and feedforward. Returns the saving that
+ * they promise.
  */
-static double step_back(ilqr *search, rig *of, const knot_cost *cost, double caution) {
+static double step_back(ilqr *search, rig *of, const knot_cost *cost, double regularisation) {
     enum { MOST = RIG_MAX_SIZE + 1 };
     cost_to_go *ahead = &search->ahead;
     int n = of->size, m = n + 1, knot = --ahead->knot;
@@ -71,32 +72,32 @@ static double step_back(ilqr *search, rig *of, const knot_cost *cost, double cau
         slope[i] = cost->slope[i] + vector_dot(n, tangents + i * n, ahead->slope);
         mixed[i] = vector_dot(n, weighed + i * n, tangents + n * n);
     }
-    double stiffness = mixed[n] + cost->curvature[n] + caution;
-    double *gain = search->path.gains + knot * n, nudge = -slope[n] / stiffness;
+    double stiffness = mixed[n] + cost->curvature[n] + regularisation;
+    double *gain = search->path.gains + knot * n, change = -slope[n] / stiffness;
     for (int i = 0; i < n; i++) {
         gain[i] = mixed[i] / stiffness;
-        ahead->slope[i] = slope[i] + mixed[i] * nudge;
+        ahead->slope[i] = slope[i] + mixed[i] * change;
         for (int j = 0; j <= i; j++)
             ahead->curvature[i * n + j] = ahead->curvature[j * n + i] =
                 vector_dot(n, weighed + i * n, tangents + j * n) - gain[i] * mixed[j];
         ahead->curvature[i * n + i] += cost->curvature[i];
     }
-    search->nudges[knot] = nudge;
-    return -slope[n] * nudge / 2;
+    search->feedforward[knot] = change;
+    return -slope[n] * change / 2;
 }
 
 static void begin_backward_pass(ilqr *search, const rig *of) {
     int n = of->size;
     knot_cost cost = cost_at(of, &search->aims, &search->path, search->path.knots);
     search->ahead = (cost_to_go){.knot = search->path.knots};
-    search->promised = 0;
+    search->expected_saving = 0;
     for (int i = 0; i < n; i++) {
         search->ahead.slope[i] = cost.slope[i];
         search->ahead.curvature[i * n + i] = cost.curvature[i];
     }
 }
 
-/* Runs the nudged path into `trial`. Returns its cost, or infinity as soon as it is no better than the path. */
+/* Runs the changed path into `trial`. Returns its cost, or infinity as soon as it is no better than the path. */
 static double run_trial(ilqr *search, rig *of) {
     int n = of->size;
     swing_plan *trial = &search->trial;
@@ -105,7 +106,8 @@ static double run_trial(ilqr *search, rig *of) {
     vector_copy(n, search->path.states, trial->states);
     for (int knot = 0; knot < trial->knots; knot++) {
         double *state = trial->states + knot * n;
-        double u = plan_follow(of, &search->path, knot, state, &distance) + search->stride * search->nudges[knot];
+        double u =
+            plan_follow(of, &search->path, knot, state, &distance) + search->step_length * search->feedforward[knot];
         trial->inputs[knot] = u;
         cost += cost_at(of, &search->aims, trial, knot).value;
         vector_copy(n, state, state + n);
@@ -131,42 +133,42 @@ bool ilqr_guess(ilqr *search, rig *of, const double *start) {
 void ilqr_aim(ilqr *search, const rig *of, ilqr_aims aims) {
     search->aims = aims;
     search->cost = cost_of(of, &aims, &search->path);
-    search->stride = 0.5;
-    search->caution = 0;
+    search->step_length = 0.5;
+    search->regularisation = 0;
     search->iterations = 0;
     begin_backward_pass(search, of);
 }
 
 /* One try of the line search. */
-static bool try_stride(ilqr *search, rig *of) {
+static bool try_step_length(ilqr *search, rig *of) {
     double cost = run_trial(search, of), saved = search->cost - cost;
-    bool better = saved > 0.1 * search->stride * search->promised;
-    if (!better && search->stride > 0.01) {
-        search->stride /= 2;
+    bool better = saved > 0.1 * search->step_length * search->expected_saving;
+    if (!better && search->step_length > 0.01) {
+        search->step_length /= 2;
         return true;
     }
     if (better) {
         plan_copy(of, &search->trial, &search->path);
         search->cost = cost;
     }
-    if (search->stride < 0.1)
-        search->caution = fmax(4 * search->caution, 0.5);
-    else if (search->stride > 0.4)
-        search->caution /= 4;
-    search->stride = fmin(1, fmax(2 * search->stride, 0.25));
+    if (search->step_length < 0.1)
+        search->regularisation = fmax(4 * search->regularisation, 0.5);
+    else if (search->step_length > 0.4)
+        search->regularisation /= 4;
+    search->step_length = fmin(1, fmax(2 * search->step_length, 0.25));
     search->iterations++;
-    bool settled = better && search->stride > 0.9 && saved < 2e-3 * cost;
+    bool settled = better && search->step_length > 0.9 && saved < 2e-3 * cost;
     begin_backward_pass(search, of);
-    return !settled && search->caution < 1e5;
+    return !settled && search->regularisation < 1e5;
 }
 
 bool ilqr_improve(ilqr *search, rig *of) {
     if (search->ahead.knot == 0)
-        return search->promised > 1e-3 * search->cost && try_stride(search, of);
+        return search->expected_saving > 1e-3 * search->cost && try_step_length(search, of);
     double effort = knot_interval(of) / of->units.time / (of->strength * of->strength);
     for (long until = of->work + WORK_AT_ONCE; of->work < until && search->ahead.knot > 0;) {
         knot_cost cost = cost_at(of, &search->aims, &search->path, search->ahead.knot - 1);
-        search->promised += step_back(search, of, &cost, search->caution * effort);
+        search->expected_saving += step_back(search, of, &cost, search->regularisation * effort);
     }
     return true;
 }
@@ -174,7 +176,7 @@ bool ilqr_improve(ilqr *search, rig *of) {
 double ilqr_miss(const ilqr *search, const rig *of) {
     double offset[RIG_MAX_SIZE];
     const double *end = search->path.states + search->path.knots * of->size;
-    offset_from_upright(of->size, of->cart, end, search->aims.goal, offset);
+    offset_from_goal(of->model, end, search->aims.goal, offset);
     return rig_distance(of, offset);
 }
 

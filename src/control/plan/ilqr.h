@@ -11,21 +11,21 @@ typedef struct {
 } cost_to_go;
 
 typedef struct {
-    double goal;       /* m, where the cart should end */
-    double ending;     /* the weight on missing upright */
-    double strictness; /* the weight on nearing the limit or the track's end */
-    double comfort;    /* the share of each that is free of that penalty; feedback needs the rest */
-    double calm;       /* the weight on speed */
+    double goal;         /* m, where the cart should end */
+    double ending;       /* the weight on missing upright */
+    double limit_weight; /* the weight on nearing the limit or the track's end */
+    double free_share;   /* the share of each that is free of that penalty; feedback needs the rest */
+    double speed_weight; /* the weight on speed */
 } ilqr_aims;
 
 typedef struct {
     swing_plan path, trial;
-    double nudges[PLAN_MAX_KNOTS]; /* the change of u that the last backward pass asks for */
+    double feedforward[PLAN_MAX_KNOTS]; /* the change of u that the last backward pass asks for */
     ilqr_aims aims;
     double cost;
-    double promised; /* the fall in cost that the full nudges should bring */
-    double stride;   /* the share of them to try next */
-    double caution;  /* Levenberg-Marquardt damping */
+    double expected_saving; /* the fall in cost that the full feedforward should bring */
+    double step_length;     /* the share of them to try next */
+    double regularisation;  /* Levenberg-Marquardt damping */
     int iterations;
     cost_to_go ahead;
 } ilqr;

@@ -49,8 +49,8 @@ bool plan_succeeds(rig *of, const swing_plan *plan, int knot, const double *star
         double u = rig_hold(of, state, &distance);
         if (distance < 1e-4)
             return true;
-        if (rig_lean(of, state) > FALLEN || !advance_on_track(of, state, u, of->beat, track))
+        if (model_lean(of->model, state) > FALLEN || !advance_on_track(of, state, u, of->beat, track))
             return false;
     }
-    return rig_lean(of, state) < 0.2;
+    return model_lean(of->model, state) < 0.2;
 }

@@ -13,11 +13,11 @@
 #define SINGLE_WORK 100000 /* one link can fall back on pumping */
 #define HASTY_WORK 1500000
 #define THOROUGH_WORK 10000000
-#define CHOOSY_WORK 600000 /* in search of a sturdier plan than the one in hand; a quarter of it if not choosy */
+#define ROBUST_WORK 600000 /* in search of a sturdier plan than the one in hand; a quarter of it if not robust */
 
 #define HOPELESS 0.005 /* of the rig's unit of input: too weak to get up within PLAN_MAX_KNOTS */
 #define FAR_OFF 1.5    /* as ilqr_miss; a search that comes no nearer in haste is not worth being thorough */
-#define EASY_STAGES 4  /* a rig that needs more gets more of its limit and track, behind a steeper fence */
+#define EASY_STAGES 4  /* a rig that needs more gets more of its limit and track, behind a steeper penalty */
 #define STAGES 8       /* each with ten times the weight on ending upright */
 
 /* A plan is tried on the rig itself, and then on rigs that are this far off, until one of them falls. */
@@ -27,7 +27,7 @@ typedef enum { IDLE, GUESSING, IMPROVING, TRACKING, TRYING, FINISHED } planner_s
 
 struct planner {
     double start[RIG_MAX_SIZE], target;
-    bool choosy, thorough;
+    bool robust, thorough;
     planner_step step;
     long work;
     int attempt, stage, trials_passed;
@@ -39,11 +39,18 @@ struct planner {
     int best_passed;
 };
 
-planner *planner_create(bool choosy) {
+planner *planner_create(bool robust) {
     planner *search = calloc(1, sizeof *search);
     if (search)
-        search->choosy = choosy;
+        search->robust = robust;
     return search;
+}
+
+planner *planner_clone(const planner *search) {
+    planner *copy = malloc(sizeof *copy);
+    if (copy)
+        *copy = *search;
+    return copy;
 }
 
 void planner_free(planner *search) {
@@ -89,11 +96,12 @@ static double goal_for(const planner *search, const rig *of) {
 }
 
 static void begin_stage(planner *search, const rig *of, int stage) {
-    ilqr_aims aims = {.goal = goal_for(search, of), .ending = 1, .strictness = 30, .comfort = 0.7, .calm = 0.01};
+    ilqr_aims aims = {
+        .goal = goal_for(search, of), .ending = 1, .limit_weight = 30, .free_share = 0.7, .speed_weight = 0.01};
     for (int i = 0; i < stage; i++) {
         aims.ending *= 10;
-        aims.strictness *= i < EASY_STAGES ? 2 : 10;
-        aims.comfort += i < EASY_STAGES ? 0 : 0.06;
+        aims.limit_weight *= i < EASY_STAGES ? 2 : 10;
+        aims.free_share += i < EASY_STAGES ? 0 : 0.06;
     }
     search->stage = stage;
     search->step = IMPROVING;
@@ -139,7 +147,7 @@ static void improve(planner *search, rig *of) {
 static pnd_status try_out(planner *search, rig *of, pnd_error *error) {
     const swing_plan *path = &search->optimiser.path;
     rig other;
-    pnd_status status = rig_misjudged(of, plant_errors[search->trials_passed], &other, error);
+    pnd_status status = rig_copy(of, plant_errors[search->trials_passed], &other, error);
     bool passed = status == PND_OK && plan_succeeds(&other, path, 0, search->start);
     of->work += other.work;
     rig_free(&other);
@@ -160,10 +168,10 @@ static pnd_status try_out(planner *search, rig *of, pnd_error *error) {
 static long budget_of(const planner *search, const rig *of) {
     if (of->limit < HOPELESS * of->units.input)
         return 0;
-    if (of->model->links == 1)
+    if (rig_is_single(of))
         return search->best_passed ? SINGLE_WORK : 4 * SINGLE_WORK;
     if (search->best_passed)
-        return search->choosy ? CHOOSY_WORK : CHOOSY_WORK / 4;
+        return search->robust ? ROBUST_WORK : ROBUST_WORK / 4;
     return search->thorough && search->least_miss < FAR_OFF ? THOROUGH_WORK : HASTY_WORK;
 }
 
@@ -205,18 +213,14 @@ static pnd_status begin(planner *search, const rig *of, const double *start, boo
 
 static pnd_status give_up(const rig *of, pnd_error *error) {
     text advice = {0};
-    bool damped = false;
-    for (int i = 0; i < of->model->links; i++)
-        damped |= of->model->link[i].damping > 0;
     if (isfinite(of->limit))
-        text_printf(&advice, "a higher control.limit (now %g %s), ", of->limit, of->cart ? "N" : "N m");
+        text_printf(&advice, "a higher control.limit (now %g %s), ", of->limit, of->model->input_unit);
     if (isfinite(of->track))
         text_printf(&advice, "a longer cart.track (now %g m), ", of->track);
     if (of->beats_per_knot == 1)
         text_printf(&advice, "a shorter control.period (now %g s), ", of->period);
-    text_append(&advice, damped ? "less chain.damping, " : "");
-    error_set(error, PND_NO_SOLUTION, "swingup found no plan for this rig. Try %s%slinks that are fewer or more alike",
-              text_string(&advice), advice.size ? "or " : "");
+    of->model->system->actuator->advise_on_swing(of->model, &advice);
+    error_set(error, PND_NO_SOLUTION, "swingup found no plan for this rig. Try %s", text_string(&advice));
     text_free(&advice);
     return PND_NO_SOLUTION;
 }

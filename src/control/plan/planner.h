@@ -6,8 +6,9 @@
 
 typedef struct planner planner;
 
-/* A `choosy` planner looks for longer for a plan that survives errors in the model. NULL when out of memory. */
-planner *planner_create(bool choosy);
+/* A `robust` planner looks for longer for a plan that survives errors in the model. NULL when out of memory. */
+planner *planner_create(bool robust);
+planner *planner_clone(const planner *search);
 void planner_free(planner *search);
 /* Call it when the rig has changed. The last plan found stays readable. */
 void planner_forget(planner *search);

@@ -1,17 +1,18 @@
 #include "control/plan/rig.h"
 
-#include "numeric/elementary.h"
 #include "numeric/matrix.h"
-#include "systems/chain/keys.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define LOOK_AHEAD_TOLERANCE 1e-6 /* feedback takes up far more than this */
 #define MOST_STEPS 200            /* for one advance */
 
 static pnd_status start_engine(rig *of, pnd_error *error) {
-    TRY(chain_motion_create(of->model, &of->motion, error));
-    return chain_dynamics_create(of->model, &of->dynamics, error);
+    of->model = of->basis.model;
+    of->motion = motion_create(of->model);
+    of->dynamics = dynamics_create(of->model);
+    return of->motion && of->dynamics ? PND_OK : FAIL_NO_MEMORY(error);
 }
 
 /* A knot must be short beside both the whole chain's swing and its quickest fall. */
@@ -44,27 +45,25 @@ static pnd_status design_hold(rig *of, const pnd_scene *scene, pnd_error *error)
         double by_lean = 0;
         for (int i = 2; i < of->size; i += 2)
             by_lean += of->gain[i];
-        of->leash = fmin(0.4 * of->strength, 0.15 * fabs(by_lean)) / fabs(of->gain[0]);
+        of->max_position_error = fmin(0.4 * of->strength, 0.15 * fabs(by_lean)) / fabs(of->gain[0]);
     }
     return PND_OK;
 }
 
 pnd_status rig_create(const pnd_scene *scene, rig *made, pnd_error *error) {
     *made = (rig){.limit = scene_number(scene, KEY_CONTROL_LIMIT), .period = scene_number(scene, KEY_CONTROL_PERIOD)};
-    TRY(regulator_model(scene, "control.law=swingup", RIG_MAX_LINKS, &made->model, error));
-    chain_model *model = made->model;
-    model->drive_omega = model->drive_torque = model->drive_x = model->drive_y = 0;
-    model->method = METHOD_TAYLOR;
-    model->tolerance = LOOK_AHEAD_TOLERANCE;
+    TRY(design_basis_create(&made->basis, scene, "control.law=swingup", RIG_MAX_LINKS, LOOK_AHEAD_TOLERANCE, error));
+    const system_model *model = made->model = made->basis.model;
+    if (!model->system->actuator)
+        return FAIL(error, PND_UNSUPPORTED, "control.law=swingup needs a pendulum to swing, and world.system is %s",
+                    model->system->schema->name);
     made->size = model->size;
     made->cart = model->cart;
-    made->units = rig_units_of(model);
-    made->track = model->cart ? scene_number(scene, KEY_CART_TRACK) : INFINITY;
+    made->units = model->units;
+    made->track = model->track;
     made->strength = made->limit > 0 ? fmin(made->limit, made->units.input) : made->units.input;
-    for (int i = 0; i < model->size; i += 2) {
-        made->scale[i] = model->cart && i == 0 ? made->units.length : 1;
-        made->scale[i + 1] = made->scale[i] / made->units.time;
-    }
+    for (int i = 0; i < model->size; i++)
+        made->scale[i] = model->variables[i].scale;
     rig_aim(made, scene_number(scene, KEY_CONTROL_TARGET));
     TRY(choose_rhythm(made, error));
     TRY(design_hold(made, scene, error));
@@ -72,23 +71,22 @@ pnd_status rig_create(const pnd_scene *scene, rig *made, pnd_error *error) {
 }
 
 void rig_free(rig *of) {
-    if (of->dynamics)
-        chain_dynamics_free(of->dynamics);
-    if (of->motion)
-        chain_motion_free(of->motion);
-    chain_model_free(of->model);
+    free(of->dynamics);
+    motion_free(of->motion);
+    design_basis_free(&of->basis);
     *of = (rig){0};
 }
 
-pnd_status rig_misjudged(const rig *of, double plant_error, rig *made, pnd_error *error) {
+pnd_status rig_copy(const rig *of, double plant_error, rig *made, pnd_error *error) {
     *made = *of;
     made->motion = NULL;
     made->dynamics = NULL;
     made->work = 0;
-    made->model = chain_model_clone(of->model);
-    if (!made->model)
+    made->basis = (design_basis){.scene = scene_clone(of->basis.scene)};
+    if (!made->basis.scene)
         return FAIL_NO_MEMORY(error);
-    chain_model_misjudge(made->model, plant_error);
+    model_options options = {plant_error, .undriven = true, .tolerance = LOOK_AHEAD_TOLERANCE};
+    TRY(model_create(of->basis.scene, &options, &made->basis.model, error));
     return start_engine(made, error);
 }
 
@@ -97,14 +95,14 @@ void rig_aim(rig *of, double target) {
 }
 
 /* Carries tangents over the motion's present step, by the exponential of the Jacobian at its middle. That is only
- * second-order accurate, which does for a search direction or a gain, and is several times quicker than chain_carry. */
+ * second-order accurate, which does for a search direction or a gain, and is several times quicker than motion_carry.
+ */
 static void carry(rig *of, double *tangents) {
     enum { TERMS = 4 };
     int n = of->size;
-    double end = chain_motion_end(of->motion), span = end - chain_motion_begin(of->motion);
-    double middle[RIG_MAX_SIZE], a[RIG_MAX_SIZE * RIG_MAX_SIZE], b[RIG_MAX_SIZE];
-    chain_motion_state(of->motion, end - span / 2, middle);
-    chain_jacobians(of->dynamics, 0, middle, chain_motion_input(of->motion), a, b);
+    double end = of->motion->end, span = end - of->motion->begin;
+    double a[RIG_MAX_SIZE * RIG_MAX_SIZE], b[RIG_MAX_SIZE];
+    dynamics_jacobians(of->dynamics, 0, motion_read(of->motion, end - span / 2), of->motion->input, a, b);
     for (int j = 0; j <= n; j++) {
         double *tangent = tangents + j * n, term[RIG_MAX_SIZE], next[RIG_MAX_SIZE];
         vector_copy(n, tangent, term);
@@ -128,15 +126,18 @@ bool rig_advance(rig *of, double *state, double u, double time, double *tangents
         matrix_identity(n, tangents);
         vector_fill(n, 0, tangents + n * n);
     }
-    chain_motion_place(of->motion, 0, state);
-    for (int step = 0; chain_motion_end(of->motion) < time; step++) {
+    motion_place(of->motion, 0, state, NULL);
+    for (int step = 0; of->motion->end < time; step++) {
         of->work += tangents ? n + 2 : 1;
-        if (step == MOST_STEPS || chain_motion_step(of->motion, u, time, NULL) != PND_OK)
+        if (step == MOST_STEPS || motion_step(of->motion, u, time, NULL) != PND_OK)
+            return false;
+        tangent_set all = {tangents, n + 1, .stride = n};
+        if (tangents && motion_cross(of->motion, &all, NULL) != PND_OK)
             return false;
         if (tangents)
             carry(of, tangents);
     }
-    chain_motion_state(of->motion, time, state);
+    vector_copy(n, motion_read(of->motion, time), state);
     return true;
 }
 
@@ -147,18 +148,11 @@ double rig_distance(const rig *of, const double *offset) {
     return distance;
 }
 
-double rig_lean(const rig *of, const double *state) {
-    double lean = 0;
-    for (int i = 2 * of->cart; i < of->size; i += 2)
-        lean = fmax(lean, fabs(wrap_angle(state[i] - PI)));
-    return lean;
-}
-
 double rig_hold(const rig *of, const double *state, double *distance) {
     double offset[RIG_MAX_SIZE];
-    offset_from_upright(of->size, of->cart, state, of->target, offset);
+    offset_from_goal(of->model, state, of->target, offset);
     if (of->cart)
-        offset[0] = clamp_to(of->leash, offset[0]);
+        offset[0] = clamp_to(of->max_position_error, offset[0]);
     *distance = rig_distance(of, offset);
     return 0 - vector_dot(of->size, of->gain, offset);
 }

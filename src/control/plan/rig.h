@@ -3,18 +3,20 @@
 #pragma once
 
 #include "control/design/regulator.h"
-#include "systems/chain/dynamics.h"
+#include "integrate/dynamics.h"
+#include "system/system.h"
 
 #define RIG_MAX_LINKS 4
 #define RIG_MAX_SIZE (2 * RIG_MAX_LINKS + 2)
 
 typedef struct {
-    chain_model *model;
-    chain_motion *motion;
-    chain_dynamics *dynamics;
+    design_basis basis;
+    const system_model *model; /* the basis's */
+    system_motion *motion;
+    dynamics *dynamics;
     int size;
     bool cart;
-    rig_units units;
+    natural_units units;
     double scale[RIG_MAX_SIZE]; /* a typical size for each state variable */
     double limit, track;        /* control.limit and cart.track */
     double strength;            /* the limit, or the rig's unit of input if that is less */
@@ -24,20 +26,25 @@ typedef struct {
     int beats_per_knot;         /* a plan holds u from knot to knot */
     double beat;                /* s */
     double gain[RIG_MAX_SIZE];  /* for holding upright */
-    double leash;               /* m; the regulator sees a further target as this far, and so cruises to it */
+    double max_position_error;  /* m; the regulator sees a further target as this far, and so cruises to it */
     long work;                  /* solver steps so far, tangents included: a clock that is the same on any machine */
 } rig;
 
 /* Free the rig whatever the result. */
 pnd_status rig_create(const pnd_scene *scene, rig *made, pnd_error *error);
 void rig_free(rig *of);
-/* The same rig with its masses and lengths off by a fraction, and the gains that it had. */
-pnd_status rig_misjudged(const rig *of, double plant_error, rig *made, pnd_error *error);
+/* The same rig, and the same gains, with a plant error: its masses and lengths are off by this fraction. */
+pnd_status rig_copy(const rig *of, double plant_error, rig *made, pnd_error *error);
 void rig_aim(rig *of, double target);
 
 /* Moves `state` on by `time` with u held. Unless NULL, `tangents` gets size + 1 vectors: the result's derivative by
  * each state variable, and then by u. False, leaving both spoilt, if the motion is too wild to follow. */
 bool rig_advance(rig *of, double *state, double u, double time, double *tangents);
+
+/* Whether there is one link. */
+static inline bool rig_is_single(const rig *of) {
+    return of->size / 2 - of->cart == 1;
+}
 
 static inline double clamp_to(double bound, double value) {
     return value > bound ? bound : value < -bound ? -bound : value;
@@ -45,7 +52,5 @@ static inline double clamp_to(double bound, double value) {
 
 /* The largest item of a difference between states, each by its scale. */
 double rig_distance(const rig *of, const double *offset);
-/* The largest angle of a link from upright (rad). */
-double rig_lean(const rig *of, const double *state);
 /* The regulator's u, unclipped. `distance` gets how far it sees the state from its goal. */
 double rig_hold(const rig *of, const double *state, double *distance);

@@ -11,27 +11,27 @@
 /* One motion on its way through a window. */
 typedef struct {
     const variant *of;
-    chain_motion *motion;
+    system_motion *motion;
     double steps_left;
 } runner;
 
-static runner runner_start(const problem *fit, const variant *of, chain_motion *motion, double from, double to,
+static runner runner_start(const problem *fit, const variant *of, system_motion *motion, double from, double to,
                            const double *state) {
-    chain_motion_place(motion, from + of->clock, state);
+    motion_place(motion, from + of->clock, state, NULL);
     return (runner){of, motion, STEPS_A_PACE * (2 + (to - from) / fit->time_scale)};
 }
 
-static runner runner_for(const problem *fit, const variant *of, chain_motion *motion, const window *over,
+static runner runner_for(const problem *fit, const variant *of, system_motion *motion, const window *over,
                          const double *state) {
     return runner_start(fit, of, motion, fit->data->times[over->first], fit->data->times[over->end - 1], state);
 }
 
 static bool runner_reach(runner *run, double t, double *state) {
     t += run->of->clock;
-    while (chain_motion_end(run->motion) < t)
-        if (--run->steps_left < 0 || chain_motion_step(run->motion, 0, INFINITY, NULL) != PND_OK)
+    while (run->motion->end < t)
+        if (--run->steps_left < 0 || motion_step(run->motion, 0, INFINITY, NULL) != PND_OK)
             return false;
-    chain_motion_state(run->motion, t, state);
+    vector_copy(run->motion->model->size, motion_read(run->motion, t), state);
     return true;
 }
 

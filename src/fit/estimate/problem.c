@@ -110,13 +110,24 @@ static void list_unknowns(problem *fit) {
 }
 
 static pnd_status variant_open(problem *fit, variant *made) {
-    TRY(chain_model_create(fit->scene, &made->model, fit->error));
-    return chain_motion_create(made->model, &made->motion, fit->error);
+    system_model *model;
+    TRY(model_create_plant(fit->scene, &model, fit->error));
+    motion_free(made->motion);
+    model_release(made->compiled);
+    made->compiled = model;
+    made->model = chain_of(model);
+    made->motion = motion_create(model);
+    for (int i = 0; made == &fit->base && i < model->size; i++) {
+        motion_free(fit->neighbours[i]);
+        if (!(fit->neighbours[i] = motion_create(model)))
+            return FAIL_NO_MEMORY(fit->error);
+    }
+    return made->motion ? PND_OK : FAIL_NO_MEMORY(fit->error);
 }
 
 static void variant_close(variant *of) {
-    chain_motion_free(of->motion);
-    chain_model_free(of->model);
+    motion_free(of->motion);
+    model_release(of->compiled);
 }
 
 static pnd_status keep_recording(problem *fit, const recording *data) {
@@ -147,14 +158,12 @@ pnd_status problem_open(problem *fit, const pnd_scene *scene, const recording *d
     list_unknowns(fit);
     for (int i = 0; i < fit->count; i++)
         TRY(variant_open(fit, &fit->nudged[i]));
-    for (int i = 0; i < fit->size; i++)
-        TRY(chain_motion_create(fit->base.model, &fit->neighbours[i], error));
     return PND_OK;
 }
 
 void problem_close(problem *fit) {
     for (int i = 0; i < fit->size; i++)
-        chain_motion_free(fit->neighbours[i]);
+        motion_free(fit->neighbours[i]);
     for (int i = 0; i < fit->count; i++)
         variant_close(&fit->nudged[i]);
     variant_close(&fit->base);
@@ -184,7 +193,7 @@ static bool variant_load(problem *fit, variant *into, const values *now) {
     for (int i = 0; i < fit->keys->count; i++)
         if (scene_set_number(fit->scene, fit->keys->at[i], now->at[i], NULL) != PND_OK)
             return false;
-    if (chain_model_load(into->model, fit->scene, NULL) != PND_OK)
+    if (variant_open(fit, into) != PND_OK)
         return false;
     into->clock = fit->phase_at < 0 ? 0 : now->at[fit->phase_at] / into->model->drive_omega;
     for (int i = 0; fit->offsets_at >= 0 && i < fit->data->channel_count; i++)

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "fit/fit.h"
+#include "integrate/dynamics.h"
 #include "numeric/least_squares.h"
 #include "numeric/random.h"
-#include "systems/chain/dynamics.h"
+#include "systems/chain/model.h"
 
 #define MAX_STATE (2 * MAX_FIT_LINKS)
 #define MAX_UNKNOWNS (MAX_FREE + MAX_FIT_LINKS + 1)
@@ -26,8 +27,9 @@ typedef struct {
 } unknown;
 
 typedef struct {
-    chain_model *model;
-    chain_motion *motion;
+    system_model *compiled;
+    const chain_model *model;
+    system_motion *motion;
     double clock; /* s, added to the recording's times to give the drive its phase */
     double offsets[MAX_FIT_LINKS];
 } variant;
@@ -52,9 +54,9 @@ typedef struct {
     double weights[MAX_FIT_LINKS]; /* of its residuals */
 
     variant base;
-    variant nudged[MAX_UNKNOWNS];        /* each with one value moved */
-    double nudges[MAX_UNKNOWNS];         /* by this much of its scale */
-    chain_motion *neighbours[MAX_STATE]; /* of the base model, from nudged states */
+    variant nudged[MAX_UNKNOWNS];         /* each with one value moved */
+    double nudges[MAX_UNKNOWNS];          /* by this much of its scale */
+    system_motion *neighbours[MAX_STATE]; /* of the base model, from nudged states */
     random_stream random;
 
     const watcher *progress;

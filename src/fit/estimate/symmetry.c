@@ -1,5 +1,7 @@
 #include "fit/estimate/symmetry.h"
 
+#include <stdlib.h>
+
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
 
@@ -10,18 +12,20 @@ typedef double accelerations[PROBES * MAX_FIT_LINKS];
 
 /* Every variant is probed at the same states and times. */
 static pnd_status probe(const problem *fit, const variant *of, double *out) {
-    chain_dynamics *dynamics;
-    TRY(chain_dynamics_create(of->model, &dynamics, fit->error));
+    dynamics *equations = dynamics_create(of->compiled);
+    if (!equations)
+        return FAIL_NO_MEMORY(fit->error);
     random_stream random = {7};
     for (int i = 0; i < PROBES; i++) {
         double state[MAX_STATE], derivative[MAX_STATE];
         for (int j = 0; j < fit->size; j++)
             state[j] = random_between(&random, -1, 1) * (j % 2 ? 1 / fit->time_scale : PI);
-        chain_derivative(dynamics, of->clock + random_between(&random, 0, 10 * fit->time_scale), state, 0, derivative);
+        dynamics_derivative(equations, of->clock + random_between(&random, 0, 10 * fit->time_scale), state, 0,
+                            derivative);
         for (int link = 0; link < fit->links; link++)
             out[i * fit->links + link] = derivative[2 * link + 1];
     }
-    chain_dynamics_free(dynamics);
+    free(equations);
     return PND_OK;
 }
 

@@ -15,7 +15,7 @@
 #define CLICK_SLOP 4   /* logical pixels */
 
 bool explorer_suits(const pnd_scene *scene) {
-    return scene_uses(scene, KEY_VIEW_EXPLORER) && scene_part_count(scene) <= MOST_PARTS && !map_has_law(scene);
+    return scene_uses(scene, KEY_VIEW_EXPLORER) && scene_part_count(scene) <= MOST_PARTS && !law_has(scene, LAW_ACTS);
 }
 
 explorer *explorer_create(int threads) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "numeric/elementary.h"
-#include "numeric/vector.h"
+#include "numeric/ratio.h"
 
 typedef struct {
     vector value, slope;
@@ -28,7 +28,7 @@ INLINE real mad(real a, real b, real c) {
     return add(mul(a, b), c);
 }
 
-INLINE real less(real a, real b, real c) {
+INLINE real nmad(real a, real b, real c) {
     return sub(c, mul(a, b));
 }
 
@@ -38,7 +38,7 @@ INLINE real inverse(real a) {
 }
 
 /* Keeps the largest value and the largest slope apart. */
-INLINE real outgrow(real size, real a) {
+INLINE real max_abs(real size, real a) {
     return (real){vector_max(vector_abs(a.value), size.value), vector_max(vector_abs(a.slope), size.slope)};
 }
 
@@ -50,8 +50,14 @@ INLINE real first_of_each(real a, real b) {
     return (real){{a.value[0], b.value[0]}, {a.slope[0], b.slope[0]}};
 }
 
-INLINE real times(vector factor, real a) {
-    return (real){factor * a.value, factor * a.slope};
+INLINE real times(vector signs, ratio factor, real a) {
+    return (real){(signs * factor.rounded) * a.value, (signs * factor.rounded) * a.slope};
+}
+INLINE real real_of(vector value, vector slope) {
+    return (real){value, slope};
+}
+INLINE vector real_part(real a, int part) {
+    return part ? a.slope : a.value;
 }
 
 static inline real normal_at(real angle) {
@@ -60,4 +66,6 @@ static inline real normal_at(real angle) {
     return (real){{cosine, sine}, (vector){-sine, cosine} * angle.slope};
 }
 
-#include "numeric/arithmetic/plane_packed.h"
+#define REAL_PARTS 2
+#define PARAMETER_SECOND_PART(value) 0
+#include "numeric/arithmetic/packed.h"

@@ -30,8 +30,8 @@ INLINE plane plane_mad(real factor, plane a, plane b) {
     return (plane){mad(factor, a.x, b.x), mad(factor, a.y, b.y)};
 }
 
-INLINE plane plane_less(real factor, plane a, plane b) {
-    return (plane){less(factor, a.x, b.x), less(factor, a.y, b.y)};
+INLINE plane plane_nmad(real factor, plane a, plane b) {
+    return (plane){nmad(factor, a.x, b.x), nmad(factor, a.y, b.y)};
 }
 
 INLINE plane plane_mul_each(plane a, plane b) {
@@ -46,8 +46,8 @@ INLINE plane plane_swapped(plane a) {
     return (plane){a.y, a.x};
 }
 
-INLINE plane plane_outgrow(plane sizes, plane a) {
-    return (plane){outgrow(sizes.x, a.x), outgrow(sizes.y, a.y)};
+INLINE plane plane_max_abs(plane sizes, plane a) {
+    return (plane){max_abs(sizes.x, a.x), max_abs(sizes.y, a.y)};
 }
 
 INLINE real plane_x(plane a) {
@@ -62,20 +62,20 @@ INLINE real plane_largest(plane sizes) {
     return vector_max(sizes.x, sizes.y);
 }
 
-INLINE real scaled(double factor, real a) {
-    return splat(factor) * a;
+INLINE real scaled(ratio factor, real a) {
+    return splat(factor.rounded) * a;
 }
 
-INLINE plane plane_scaled(double factor, plane a) {
-    return plane_scale(splat(factor), a);
+INLINE plane plane_scaled(ratio factor, plane a) {
+    return plane_scale(splat(factor.rounded), a);
 }
 
 /* factor·(-y, x) */
-INLINE plane plane_turned(double factor, plane a) {
-    return (plane){scaled(-factor, a.y), scaled(factor, a.x)};
+INLINE plane plane_turned(ratio factor, plane a) {
+    return (plane){scaled(ratio_negated(factor), a.y), scaled(factor, a.x)};
 }
 
-INLINE void set_lane(real *to, int lane, double value) {
+INLINE void set_parameter(real *to, int lane, double value) {
     (*to)[lane] = (number)value;
 }
 
@@ -91,7 +91,7 @@ static inline plane normal_at(real angle) {
     vector shifted = mad(angle, splat(0.6366197723675814), splat(ROUNDER)), turns = shifted - ROUNDER;
     UNROLLED
     for (int i = 0; i < OF_PRECISION(3, 2); i++)
-        angle = less(turns, splat(quarter_turn[i]), angle);
+        angle = nmad(turns, splat(quarter_turn[i]), angle);
     const int top = OF_PRECISION(7, 3);
     vector square = angle * angle, sine = splat(sine_terms[top]), cosine = splat(cosine_terms[top]);
     UNROLLED

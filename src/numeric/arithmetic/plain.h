@@ -1,7 +1,7 @@
 /* Reals that are plain vectors. */
 #pragma once
 
-#include "numeric/vector.h"
+#include "numeric/ratio.h"
 
 typedef vector real;
 
@@ -25,8 +25,8 @@ INLINE real mad(real a, real b, real c) {
     return vector_mad(a, b, c);
 }
 
-INLINE real less(real a, real b, real c) {
-    return vector_less(a, b, c);
+INLINE real nmad(real a, real b, real c) {
+    return vector_nmad(a, b, c);
 }
 
 INLINE real inverse(real a) {
@@ -34,6 +34,6 @@ INLINE real inverse(real a) {
 }
 
 /* The larger of |a| and `size`. */
-INLINE real outgrow(real size, real a) {
+INLINE real max_abs(real size, real a) {
     return vector_max(vector_abs(a), size);
 }

@@ -13,10 +13,10 @@ if(PENDULA_X86_64)
       set_source_files_properties(systems/chain/x86/${kernel}_${set}.c PROPERTIES COMPILE_OPTIONS "${flags_${set}}")
     endforeach()
   endforeach()
-  set_property(SOURCE systems/chain/lanes.c APPEND PROPERTY COMPILE_DEFINITIONS CHAIN_WIDE_LANES)
+  set_property(SOURCE numeric/instruction_set.c systems/chain/lane_plan.c APPEND PROPERTY COMPILE_DEFINITIONS X86_KERNELS)
 endif()
 
 # Instrumenting unrolled kernels would take minutes and check nothing more.
 if(PENDULA_SANITIZE)
-  target_compile_definitions(pendula_objects PRIVATE CHAIN_KEEP_LOOPS)
+  target_compile_definitions(pendula_objects PRIVATE KEEP_LOOPS)
 endif()

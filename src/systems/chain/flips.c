@@ -19,16 +19,16 @@ typedef struct {
     lane_group *group;
     lane_mask active;
     size_t index[MAX_LANES];
-} crew;
+} lane_set;
 
 typedef struct {
     const flip_batch *batch;
     double *times;
-    lane_set lanes;
+    instruction_set lanes;
     lane_plan plan;
     double least_energy; /* J; with less, the watched links cannot flip */
-    crew crew;
-    double *state, *normals; /* as large as the crew needs */
+    lane_set busy;
+    double *state, *normals; /* as large as the kernel needs */
     size_t begun;
     long steps_to_report;
 } search;
@@ -43,7 +43,7 @@ static double least_energy_to_flip(const chain_model *model, chain_shape shape, 
         const chain_link *link = &model->link[i];
         double weight = model->gravity * (link->mass * link->com + carried * link->length);
         depth += fabs(weight);
-        if (watched == FLIP_ANY_LINK || watched == i)
+        if (watched == FLIP_ANY_ANGLE || watched == i)
             rise = fmin(rise, weight + fabs(weight));
         carried += link->mass;
     }
@@ -58,8 +58,8 @@ static double start_energy(const search *s, const chain_model *model) {
     return walk.energy.kinetic + walk.energy.potential;
 }
 
-static void settle(search *s, lane_events events) {
-    crew *c = &s->crew;
+static void record_events(search *s, lane_events events) {
+    lane_set *c = &s->busy;
     for (lane_mask left = events.near_top | events.finished | events.failed; left; left &= left - 1) {
         int lane = __builtin_ctz(left);
         lane_mask bit = (lane_mask)1 << lane;
@@ -76,51 +76,51 @@ static void settle(search *s, lane_events events) {
 static pnd_status report(search *s, pnd_error *error) {
     if (s->steps_to_report > 0)
         return PND_OK;
-    s->steps_to_report = 1 + REPORT_WORK / (s->crew.shape.links + 1);
-    size_t done = s->begun - (size_t)__builtin_popcount(s->crew.active);
+    s->steps_to_report = 1 + REPORT_WORK / (s->busy.shape.links + 1);
+    size_t done = s->begun - (size_t)__builtin_popcount(s->busy.active);
     return watcher_report(s->batch->watcher, (double)done / (double)s->batch->count, error);
 }
 
 static pnd_status run_to_event(search *s, pnd_error *error) {
-    crew *c = &s->crew;
-    settle(s, c->kernel->seek(c->work, c->group, s->batch->time, s->batch->link, c->active, &s->steps_to_report));
+    lane_set *c = &s->busy;
+    record_events(s,
+                  c->kernel->seek(c->work, c->group, s->batch->time, s->batch->link, c->active, &s->steps_to_report));
     return report(s, error);
 }
 
 static pnd_status drain(search *s, pnd_error *error) {
-    while (s->crew.active)
+    while (s->busy.active)
         TRY(run_to_event(s, error));
     return PND_OK;
 }
 
-static void dismiss(search *s) {
-    free(s->crew.work);
-    free(s->crew.group);
+static void release_kernel(search *s) {
+    free(s->busy.work);
+    free(s->busy.group);
     free(s->state);
 }
 
-static bool suits(const crew *c, const lane_kernel *kernel, const lane_plan *plan) {
+static bool suits(const lane_set *c, const lane_kernel *kernel, const lane_plan *plan) {
     chain_shape a = c->shape, b = plan->shape;
     return c->kernel == kernel && c->degree == plan->degree && a.links == b.links && a.cart == b.cart &&
            a.driven == b.driven && a.damped == b.damped && a.dragged == b.dragged && a.method == b.method;
 }
 
-/* Finishes the starts under way, and makes a crew for ones of another kind. Its idle lanes hang at rest. */
-static pnd_status hire(search *s, const lane_kernel *kernel, const chain_model *model, pnd_error *error) {
+/* Finishes the starts under way, and opens a kernel for ones of another kind. Its idle lanes hang at rest. */
+static pnd_status change_kernel(search *s, const lane_kernel *kernel, const chain_model *model, pnd_error *error) {
     TRY(drain(s, error));
-    dismiss(s);
-    int count = model->size / 2;
-    crew *c = &s->crew;
-    *c = (crew){.kernel = kernel,
-                .shape = s->plan.shape,
-                .degree = s->plan.degree,
-                .work = lanes_allocate(kernel->work_bytes(count)),
-                .group = lanes_allocate(kernel->group_bytes(count))};
+    release_kernel(s);
+    lane_set *c = &s->busy;
+    *c = (lane_set){.kernel = kernel,
+                    .shape = s->plan.shape,
+                    .degree = s->plan.degree,
+                    .work = vector_memory(kernel->work_bytes(s->plan.shape)),
+                    .group = vector_memory(kernel->group_bytes(s->plan.shape))};
     s->state = calloc(2 * (size_t)model->size, sizeof *s->state);
     if (!c->work || !c->group || !s->state)
         return FAIL_NO_MEMORY(error);
     s->normals = s->state + model->size;
-    kernel->open(c->work, count, c->degree);
+    kernel->open(c->work, c->shape, c->degree);
     for (int lane = 0; lane < kernel->width; lane++) {
         kernel->load(c->work, lane, model, s->plan.tolerance);
         kernel->put(c->work, c->group, lane, 0, s->state, s->normals);
@@ -135,21 +135,21 @@ static bool take_state(search *s, const chain_model *model, const double *state)
         int link = i / 2 - model->cart;
         s->state[i] = link < 0 ? state[i] : wrap_angle(state[i]);
         s->state[i + 1] = state[i + 1];
-        if (link >= 0 && (s->batch->link == FLIP_ANY_LINK || s->batch->link == link))
+        if (link >= 0 && (s->batch->link == FLIP_ANY_ANGLE || s->batch->link == link))
             upright |= PI - fabs(s->state[i]) <= 0x1p-53 * fabs(state[i]);
     }
     return upright;
 }
 
 static pnd_status begin(search *s, size_t index, const chain_model *model, const double *state, pnd_error *error) {
-    crew *c = &s->crew;
+    lane_set *c = &s->busy;
     if (!s->batch->one_model || !c->kernel) {
         s->plan = lane_plan_of(model, s->lanes, s->batch->draft);
         s->least_energy = s->batch->run_all ? -INFINITY : least_energy_to_flip(model, s->plan.shape, s->batch->link);
     }
     const lane_kernel *kernel = lane_plan_kernel(&s->plan, state);
     if (!suits(c, kernel, &s->plan))
-        TRY(hire(s, kernel, model, error));
+        TRY(change_kernel(s, kernel, model, error));
     if (take_state(s, model, state)) {
         s->times[index] = 0;
         return PND_OK;
@@ -189,8 +189,59 @@ static pnd_status search_all(search *s, pnd_error *error) {
 
 pnd_status chain_flip_times(const flip_batch *batch, double *times, pnd_error *error) {
     search s = {.batch = batch, .times = times, .lanes = batch->lanes};
-    TRY(lanes_resolve(&s.lanes, error));
+    TRY(instructions_resolve(&s.lanes, error));
     pnd_status status = search_all(&s, error);
-    dismiss(&s);
+    release_kernel(&s);
     return status;
+}
+
+/* Turns a request's starts into models and states. */
+typedef struct {
+    const flip_request *request;
+    chain_model *model;
+    double *state;
+    bool out_of_memory;
+} scene_starts;
+
+static pnd_status take_scene(scene_starts *starts, const pnd_scene *scene) {
+    model_options plant = plant_options(scene);
+    if (starts->model && starts->model->links == scene_int(scene, KEY_CHAIN_LINKS)) {
+        TRY(chain_model_load(starts->model, scene, &plant, NULL));
+    } else {
+        free(starts->model);
+        free(starts->state);
+        starts->state = NULL;
+        TRY(chain_model_create(scene, &plant, &starts->model, NULL));
+        starts->state = malloc((size_t)starts->model->size * sizeof *starts->state);
+    }
+    if (!starts->state)
+        return PND_NO_MEMORY;
+    chain_start_state(scene, starts->state);
+    return PND_OK;
+}
+
+static const chain_model *next_start(void *context, size_t index, const double **state) {
+    scene_starts *starts = context;
+    const flip_request *request = starts->request;
+    pnd_status status = PND_BAD_SCENE;
+    if (request->vary) {
+        status = request->vary(request->context, index, starts->state) ? PND_OK : status;
+    } else {
+        const pnd_scene *scene = request->scene_at(request->context, index);
+        status = scene ? take_scene(starts, scene) : status;
+        starts->out_of_memory |= status == PND_NO_MEMORY;
+    }
+    *state = starts->state;
+    return status == PND_OK ? starts->model : NULL;
+}
+
+pnd_status chain_flips_of_scenes(const flip_request *request, double *times, pnd_error *error) {
+    scene_starts starts = {.request = request};
+    flip_batch batch = {request->count, next_start,     &starts,        request->vary != NULL,
+                        request->time,  request->angle, request->draft, .watcher = request->watcher};
+    starts.out_of_memory = request->vary && take_scene(&starts, request->scene) != PND_OK;
+    pnd_status status = starts.out_of_memory ? PND_OK : chain_flip_times(&batch, times, error);
+    free(starts.model);
+    free(starts.state);
+    return starts.out_of_memory ? FAIL_NO_MEMORY(error) : status;
 }

@@ -1,11 +1,8 @@
 /* When links first point straight up, for many starts at once, on the vector kernel. */
 #pragma once
 
-#include "base/watcher.h"
-#include "systems/chain/lanes.h"
+#include "system/lanes.h"
 #include "systems/chain/model.h"
-
-#define FLIP_ANY_LINK (-1)
 
 typedef struct {
     size_t count;
@@ -15,10 +12,10 @@ typedef struct {
     void *context;
     bool one_model; /* every start has the same model, unchanged, which saves reading it again */
     double time;    /* s */
-    int link;       /* from 0, or FLIP_ANY_LINK */
+    int link;       /* from 0, or FLIP_ANY_ANGLE */
     bool draft;     /* single precision, where the model allows */
     bool run_all;   /* also run the starts whose energy cannot reach a flip */
-    lane_set lanes;
+    instruction_set lanes;
     const watcher *watcher; /* may be NULL; asked every millisecond or so, on the calling thread */
 } flip_batch;
 
@@ -26,3 +23,6 @@ typedef struct {
  * impossible, lacks the link or its run fails. Each depends on its own start alone. Uses one thread, and fails only
  * when cancelled, out of memory or given lanes that the CPU lacks. */
 pnd_status chain_flip_times(const flip_batch *batch, double *times, pnd_error *error);
+
+/* The same for a system's descriptor. */
+pnd_status chain_flips_of_scenes(const flip_request *request, double *times, pnd_error *error);

@@ -2,8 +2,8 @@
  * at its own time and with its own model. Lanes never affect one another. */
 #pragma once
 
-#include "systems/chain/lanes.h"
-#include "systems/chain/stepping.h"
+#include "system/lanes.h"
+#include "systems/chain/shape.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -25,12 +25,12 @@ typedef struct {
     double t, step; /* s */
 } lane_fault;
 
-/* `count` is the number of links, and one more for a cart. `normals` holds cos and sin of each link's angle. */
+/* `normals` holds cos and sin of each link's angle. */
 typedef struct {
     int width;
-    size_t (*work_bytes)(int count);
-    size_t (*group_bytes)(int count);
-    void (*open)(lane_work *work, int count, int degree);
+    size_t (*work_bytes)(chain_shape shape);
+    size_t (*group_bytes)(chain_shape shape);
+    void (*open)(lane_work *work, chain_shape shape, int degree);
     void (*load)(lane_work *work, int lane, const chain_model *model, double tolerance);
 
     void (*put)(const lane_work *work, lane_group *group, int lane, double t, const double *state, double *normals);
@@ -43,10 +43,14 @@ typedef struct {
     /* When a lane that was near the top flipped in that step, or INFINITY. */
     double (*flip_time)(const lane_work *work, const lane_group *group, int lane);
 
-    /* Takes every whole step that ends by t, and writes the states at t to `sample`. Gives PND_BUSY if *steps runs out
-     * first, and PND_BLEW_UP or PND_STALLED with the fault. */
-    pnd_status (*advance)(lane_work *work, lane_group *group, lane_group *sample, double t, long *steps,
-                          lane_fault *fault);
+    /* Takes every whole step that ends by the goal's time, and writes the states then to `sample`. Gives PND_BUSY if
+     * the steps run out first, and PND_BLEW_UP or PND_STALLED with the fault. The goal has a u for every lane. */
+    pnd_status (*advance)(lane_work *work, lane_group *group, lane_group *sample, lane_goal *goal, lane_fault *fault);
+
+    /* Only the kernel for any chain takes a u or a limit, and has these, which keep what `load` has set. */
+    size_t (*constants_bytes)(chain_shape shape);
+    void (*save_constants)(const lane_work *work, void *to);
+    void (*restore_constants)(lane_work *work, const void *from);
 } lane_kernel;
 
 /* For any chain; for a pair (see shape_is_pair); and for a pair in single precision. */
@@ -63,10 +67,8 @@ typedef struct {
     double pace_at_rest, pace_per_rate[2];   /* for a pair, these bound its rates for all time */
 } lane_plan;
 
-/* Turns LANES_BEST into a set, or refuses one that the CPU lacks. */
-pnd_status lanes_resolve(lane_set *set, pnd_error *error);
 /* `set` must be resolved. */
-lane_plan lane_plan_of(const chain_model *model, lane_set set, bool draft);
+lane_plan lane_plan_of(const chain_model *model, instruction_set set, bool draft);
 
 /* The fastest kernel that can follow this start. The pair kernels do not watch for overflow or stalling. */
 static inline const lane_kernel *lane_plan_kernel(const lane_plan *plan, const double *state) {
@@ -77,9 +79,6 @@ static inline const lane_kernel *lane_plan_kernel(const lane_plan *plan, const d
                   plan->pace_per_rate[1] * __builtin_fabs(state[3]);
     return plan->draft && pace < fastest_draft ? plan->draft : pace < fastest_pair ? plan->pair : plan->chain;
 }
-
-/* Zeroed memory, aligned for any kernel, or NULL. Release it with free(). */
-void *lanes_allocate(size_t bytes);
 
 /* The first time in [0, span] at which a polynomial reaches zero, or INFINITY. If `passed`, the step's end state is
  * beyond zero, and so there is such a time even if rounding hides it from the polynomial. */

@@ -1,22 +1,22 @@
 #include "systems/chain/model.h"
 
 #include "numeric/elementary.h"
-#include "systems/ball/keys.h"
-#include "systems/chain/stepping.h"
+#include "systems/chain/shape.h"
 #include "systems/chain/walk.h"
 
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static size_t model_bytes(int links) {
     return sizeof(chain_model) + (size_t)links * sizeof(chain_link);
 }
 
-static chain_link link_of(const pnd_scene *scene, int i) {
-    return (chain_link){.length = scene_item(scene, KEY_CHAIN_LENGTH, i),
-                        .mass = scene_item(scene, KEY_CHAIN_MASS, i),
-                        .com = scene_item(scene, KEY_CHAIN_COM, i),
-                        .inertia = scene_item(scene, KEY_CHAIN_INERTIA, i),
+/* Masses and lengths are `factor` times the scene's. */
+static chain_link link_of(const pnd_scene *scene, int i, double factor) {
+    return (chain_link){.length = scene_item(scene, KEY_CHAIN_LENGTH, i) * factor,
+                        .mass = scene_item(scene, KEY_CHAIN_MASS, i) * factor,
+                        .com = scene_item(scene, KEY_CHAIN_COM, i) * factor,
+                        .inertia = scene_item(scene, KEY_CHAIN_INERTIA, i) * (factor * factor * factor),
                         .damping = scene_item(scene, KEY_CHAIN_DAMPING, i),
                         .drag = scene_item(scene, KEY_CHAIN_DRAG, i)};
 }
@@ -40,35 +40,35 @@ static pnd_status check_inertias(const pnd_scene *scene, int links, pnd_error *e
     return PND_OK;
 }
 
-pnd_status chain_model_load(chain_model *model, const pnd_scene *scene, pnd_error *error) {
+pnd_status chain_model_load(chain_model *model, const pnd_scene *scene, const model_options *options,
+                            pnd_error *error) {
     if (scene_schema_of(scene) != (model->cart ? &cart_schema : &chain_schema) ||
         scene_int(scene, KEY_CHAIN_LINKS) != model->links)
         return FAIL(error, PND_BAD_SCENE, "world.system and chain.links cannot change during a run");
     TRY(check_inertias(scene, model->links, error));
 
+    double factor = 1 + options->plant_error;
     model->joint = scene_int(scene, KEY_CONTROL_JOINT);
     model->gravity = scene_number(scene, KEY_WORLD_GRAVITY);
     if (model->cart) {
-        model->cart_mass = scene_number(scene, KEY_CART_MASS);
+        model->cart_mass = scene_number(scene, KEY_CART_MASS) * factor;
         model->cart_damping = scene_number(scene, KEY_CART_DAMPING);
-    } else {
+    } else if (!options->undriven) {
         model->drive_omega = scene_number(scene, KEY_DRIVE_OMEGA);
         model->drive_torque = scene_number(scene, KEY_DRIVE_TORQUE);
         model->drive_x = scene_number(scene, KEY_DRIVE_X);
         model->drive_y = scene_number(scene, KEY_DRIVE_Y);
     }
-    model->method = (method_id)scene_int(scene, KEY_SOLVER_METHOD);
-    model->step = scene_number(scene, KEY_SOLVER_STEP);
-    model->tolerance = scene_number(scene, KEY_SOLVER_TOLERANCE);
+    model->solver = solver_of(scene, options);
     for (int i = 0; i < model->links; i++)
-        model->link[i] = link_of(scene, i);
+        model->link[i] = link_of(scene, i, factor);
+    model->swing_time = sqrt(model->link[0].length / (fabs(model->gravity) + 1e-100));
     return PND_OK;
 }
 
-pnd_status chain_model_create(const pnd_scene *scene, chain_model **model, pnd_error *error) {
+pnd_status chain_model_create(const pnd_scene *scene, const model_options *options, chain_model **model,
+                              pnd_error *error) {
     *model = NULL;
-    if (scene_schema_of(scene) == &ball_schema)
-        return FAIL(error, PND_UNSUPPORTED, "this needs a chain or a cart, but world.system is ball");
     int links = scene_int(scene, KEY_CHAIN_LINKS);
     chain_model *made = calloc(1, model_bytes(links));
     if (!made)
@@ -76,7 +76,7 @@ pnd_status chain_model_create(const pnd_scene *scene, chain_model **model, pnd_e
     made->links = links;
     made->cart = scene_schema_of(scene) == &cart_schema;
     made->size = chain_angle_index(made, links);
-    pnd_status status = chain_model_load(made, scene, error);
+    pnd_status status = chain_model_load(made, scene, options, error);
     if (status == PND_OK)
         *model = made;
     else
@@ -84,33 +84,12 @@ pnd_status chain_model_create(const pnd_scene *scene, chain_model **model, pnd_e
     return status;
 }
 
-chain_model *chain_model_clone(const chain_model *model) {
-    chain_model *clone = malloc(model_bytes(model->links));
-    return clone ? memcpy(clone, model, model_bytes(model->links)) : NULL;
-}
-
-void chain_model_free(chain_model *model) {
-    free(model);
-}
-
-void chain_model_misjudge(chain_model *model, double plant_error) {
-    double factor = 1 + plant_error;
-    model->cart_mass *= factor;
-    for (int i = 0; i < model->links; i++) {
-        chain_link *link = &model->link[i];
-        link->length *= factor;
-        link->mass *= factor;
-        link->com *= factor;
-        link->inertia *= factor * factor * factor;
-    }
-}
-
 chain_shape chain_shape_of(const chain_model *model) {
     chain_shape shape = {.links = model->links,
                          .joint = model->joint,
                          .cart = model->cart,
                          .driven = model->drive_torque != 0 || model->drive_x != 0 || model->drive_y != 0,
-                         .method = model->method};
+                         .method = model->solver.method};
     for (int i = 0; i < model->links; i++) {
         shape.damped |= model->link[i].damping != 0;
         shape.dragged |= model->link[i].drag != 0;
@@ -163,7 +142,7 @@ chain_walk walk_from_base(const chain_model *model, double t, double cart_x, dou
     return walk;
 }
 
-static chain_energy walk_state(const chain_model *model, double t, const double *state, double *points) {
+static energy_parts walk_state(const chain_model *model, double t, const double *state, double *points) {
     chain_walk walk = walk_from_base(model, t, state[0], state[1]);
     walk_mark(&walk, 0, points);
     for (int i = 0; i < model->links; i++) {
@@ -180,6 +159,6 @@ void chain_points(const chain_model *model, double t, const double *state, doubl
     walk_state(model, t, state, points);
 }
 
-chain_energy chain_energy_of(const chain_model *model, double t, const double *state) {
+energy_parts chain_energy_of(const chain_model *model, double t, const double *state) {
     return walk_state(model, t, state, NULL);
 }

@@ -6,7 +6,7 @@
 typedef struct {
     const chain_model *model;
     double x, y, vx, vy; /* of the joint reached */
-    chain_energy energy;
+    energy_parts energy;
 } chain_walk;
 
 /* The cart's position and velocity are ignored if there is none. */

@@ -2,7 +2,7 @@
 #include "lab/core/readouts.h"
 #include "lab/systems/ball/editor.h"
 #include "lab/systems/list.h"
-#include "systems/ball/motion.h"
+#include "systems/ball/system.h"
 
 #define MOST_HANDLES 100 /* vertices; more than these are not marked */
 
@@ -13,7 +13,7 @@ static double size_of(const pnd_scene *scene) {
 
 static double least_energy(const trajectory *of) {
     planar low, high;
-    const ball_motion *motion = sim_ball(of->sim);
+    const ball_motion *motion = ball_of_motion(sim_motion(of->sim));
     room_bounds(motion->room, &low, &high);
     return motion->gravity * (low.y + motion->radius);
 }
@@ -52,12 +52,12 @@ static int points(const pnd_sim *sim, double t, const double *state, double *xy)
 
 /* Flight is smooth between impacts: a sample whenever gravity has bent it by about a ten-thousandth of the room. */
 static double sample_interval(const trajectory *of) {
-    return clamp(sqrt(8e-4 * of->size / (fabs(sim_ball(of->sim)->gravity) + 1e-9)), 1e-3, 0.01);
+    return clamp(sqrt(8e-4 * of->size / (fabs(ball_of_motion(sim_motion(of->sim))->gravity) + 1e-9)), 1e-3, 0.01);
 }
 
 /* The trail gets a corner at the very point of each impact, and the wall a mark. */
 static void after_step(trajectory *of) {
-    const ball_motion *motion = sim_ball(of->sim);
+    const ball_motion *motion = ball_of_motion(sim_motion(of->sim));
     if (!motion->hit || motion->begin < of->sampled)
         return;
     if (of->marks.count > 0) {

@@ -1,6 +1,8 @@
 /* A chain on a pivot, as a system of the lab. */
 #include "lab/systems/chain/pendulum.h"
 
+#include "integrate/smooth.h"
+
 #include "lab/systems/list.h"
 #include "numeric/elementary.h"
 
@@ -51,12 +53,12 @@ double pendulum_least_energy(const trajectory *of) {
 
 int pendulum_points(const pnd_sim *sim, double t, const double *state, double *xy) {
     if (xy)
-        chain_points(sim_chain_model(sim), t, state, xy);
-    return sim_chain_model(sim)->links + 1;
+        chain_points(chain_of(sim_model(sim)), t, state, xy);
+    return chain_of(sim_model(sim))->links + 1;
 }
 
 const char *pendulum_stiff_key(const trajectory *of) {
-    return chain_motion_stiffness(sim_chain(of->sim));
+    return motion_stiff_key(sim_motion(of->sim));
 }
 
 int pendulum_set_angles(const trajectory *like, const double *angles, int count, double *state) {

@@ -4,7 +4,7 @@
 #include "lab/core/experiment.h"
 #include "lab/core/readouts.h"
 #include "systems/chain/keys.h"
-#include "systems/chain/motion.h"
+#include "systems/chain/model.h"
 
 /* pendulum.c */
 double pendulum_size(const pnd_scene *scene);
@@ -33,7 +33,7 @@ void pose_drop(experiment *of, const stage *on);
 void pose_nudge(void *owner, const action *row);
 
 static inline const chain_model *pendulum_model(const trajectory *of) {
-    return sim_chain_model(of->sim);
+    return chain_of(sim_model(of->sim));
 }
 
 /* clang-format off */

@@ -1,22 +1,27 @@
 /* The lane kernel for any chain and method. Defines the lane_kernel named LANE_KERNEL. */
 #pragma once
 
-#include "numeric/arithmetic/lanes.h"
-
+#define ARITHMETIC_LANES
 #include "integrate/step_size.h"
 #include "numeric/elementary.h"
-#include "systems/chain/kernel/methods.h"
+#include "systems/chain/kernel/recurrence.h"
 #include "systems/chain/lane_kernel.h"
 
+#define STEP_NUMBER vector
+#include "integrate/fixed_step.h"
+
 #include <math.h>
+#include <string.h>
 
 struct lane_group {
-    vector t, debt;
-    point at[];
+    vector t, excess_steps, grid_origin;
+    coordinate_state at[];
 };
 
 struct lane_work {
-    series series;
+    series *series;
+    vector *state, *slopes; /* of a fixed step, by coordinate */
+    cubic *cubics;
     int degree;
     int first_watched, last_watched;
     vector allowed, step, fastest;
@@ -24,32 +29,56 @@ struct lane_work {
     vector memory[];
 };
 
-static size_t work_bytes(int count) {
-    return sizeof(lane_work) + series_bytes(count, 0);
+static size_t work_bytes(chain_shape shape) {
+    size_t size = 2 * (size_t)(shape.links + shape.cart);
+    return sizeof(lane_work) + size * (2 * sizeof(vector) + sizeof(cubic)) + series_bytes(shape);
 }
 
-static size_t group_bytes(int count) {
-    return sizeof(lane_group) + (size_t)count * sizeof(point);
+static size_t group_bytes(chain_shape shape) {
+    return sizeof(lane_group) + (size_t)(shape.links + shape.cart) * sizeof(coordinate_state);
 }
 
-static void open_work(lane_work *work, int count, int degree) {
-    series_attach(&work->series, count, work->memory);
+static void open_work(lane_work *work, chain_shape shape, int degree) {
+    int size = 2 * (shape.links + shape.cart);
+    work->state = work->memory;
+    work->slopes = work->state + size;
+    work->cubics = (cubic *)(work->slopes + size);
+    work->series = (series *)(work->cubics + size);
     work->degree = degree;
+    series_open(work->series, shape);
+}
+
+static size_t constants_bytes(chain_shape shape) {
+    return sizeof(base_constants) + (size_t)shape.links * sizeof(link_constants);
+}
+
+static void save_constants(const lane_work *work, void *to) {
+    *(base_constants *)to = work->series->base;
+    link_constants *links = (link_constants *)((base_constants *)to + 1);
+    for (int i = 0; i < work->series->shape.links; i++)
+        links[i] = work->series->of[i].is;
+}
+
+static void restore_constants(lane_work *work, const void *from) {
+    work->series->base = *(const base_constants *)from;
+    const link_constants *links = (const link_constants *)((const base_constants *)from + 1);
+    for (int i = 0; i < work->series->shape.links; i++)
+        work->series->of[i].is = links[i];
 }
 
 static void load(lane_work *work, int lane, const chain_model *model, double tolerance) {
-    series_load(&work->series, lane, model);
+    series_load(work->series, lane, model);
     work->allowed[lane] = TOLERANCE_SHARE * tolerance;
-    work->step[lane] = model->step;
-    work->fastest[lane] = fastest_sane_rate(model);
+    work->step[lane] = model->solver.step;
+    work->fastest[lane] = fastest_sane_rate(model->solver);
 }
 
 static void put(const lane_work *work, lane_group *group, int lane, double t, const double *state, double *normals) {
-    const series *s = &work->series;
+    const series *s = work->series;
     group->t[lane] = t;
-    group->debt[lane] = 0;
+    group->excess_steps[lane] = group->grid_origin[lane] = 0;
     for (int i = 0; i < s->count; i++) {
-        point *at = &group->at[i];
+        coordinate_state *at = &group->at[i];
         at->position[lane] = state[state_index(s, i)];
         at->rate[lane] = state[state_index(s, i) + 1];
         at->residue[lane] = 0;
@@ -62,7 +91,7 @@ static void put(const lane_work *work, lane_group *group, int lane, double t, co
 }
 
 static double get(const lane_work *work, const lane_group *group, int lane, double *state, double *normals) {
-    const series *s = &work->series;
+    const series *s = work->series;
     for (int i = 0; state && i < s->count; i++) {
         state[state_index(s, i)] = group->at[i].position[lane];
         state[state_index(s, i) + 1] = group->at[i].rate[lane];
@@ -74,20 +103,79 @@ static double get(const lane_work *work, const lane_group *group, int lane, doub
     return s->shape.cart ? group->at[s->shape.links].position[lane] : 0;
 }
 
-/* Makes the series of each lane's next step, and returns the times at which they end. */
-static vector expand(lane_work *work, const lane_group *group) {
-    series *s = &work->series;
-    vector end;
-    if (s->shape.method == METHOD_TAYLOR) {
-        series_accelerate(s, group->t, group->at);
+/* Each lane keeps the terms that it needs for `span`, as one trajectory would, so that none depends on its neighbours.
+ * Returns the lanes for which those cover it. */
+static vector_bits extend_as_needed(lane_work *work, vector span) {
+    series *s = work->series;
+    vector_bits needs[SEGMENT_MAX_DEGREE + 1], last_small = {0}, covered = {0};
+    vector power = span * span;
+    int all_need = 2;
+    while (s->degree < work->degree && lanes_at_most(vector_choose(covered, splat(1), splat(0)), splat(0))) {
+        all_need += !lanes_at_most(splat(1), vector_choose(covered, splat(1), splat(0)));
+        series_extend(s, s->degree - 1);
+        needs[s->degree] = ~covered;
+        power *= span;
+        vector_bits small = WHERE(series_size(s, s->degree) * power <= work->allowed);
+        covered |= small & last_small;
+        last_small = small;
+    }
+    for (int k = all_need + 1; k <= s->degree; k++)
+        for (coordinate *c = s->of; c < s->of + s->count; c++) {
+            vector *terms[] = {&c->position[k], &c->rate[k - 1], &c->normal[k].x, &c->normal[k].y};
+            for (int i = 0; i < COUNT_OF(terms); i++)
+                *terms[i] = vector_choose(needs[k], *terms[i], splat(0));
+        }
+    return covered;
+}
+
+static vector expand_taylor(lane_work *work, const lane_group *group, double limit) {
+    series *s = work->series;
+    for (int i = 0; i < s->count; i++)
+        series_start(s, i, group->at[i]);
+    series_accelerate(s, group->t);
+    vector_bits covered = {0};
+    if (limit < INFINITY)
+        covered = extend_as_needed(work, limit - group->t);
+    else
         for (int k = 1; k + 2 <= work->degree; k++)
             series_extend(s, k);
-        end =
-            group->t + taylor_step(series_size(s, s->degree - 1), series_size(s, s->degree), s->degree, work->allowed);
-    } else {
-        end = next_on_grid(group->t, work->step);
-        series_fixed_step(s, group->t, group->at, end - group->t);
+    vector step = taylor_step(series_size(s, s->degree - 1), series_size(s, s->degree), s->degree, work->allowed);
+    return vector_choose(covered, splat(limit), vector_min(splat(limit), group->t + step));
+}
+
+static void stage_slopes(void *context, vector t, const vector *state, vector *slopes) {
+    series *s = context;
+    for (int i = 0; i < s->count; i++)
+        series_start(s, i, (coordinate_state){state[2 * i], state[2 * i + 1], normal_at(state[2 * i]), splat(0)});
+    series_accelerate(s, t);
+    for (int i = 0; i < 2 * s->count; i++)
+        slopes[i] = s->of[i / 2].rate[i % 2];
+}
+
+/* The cubics become series whose positions have a last term of zero. */
+static vector expand_fixed(lane_work *work, const lane_group *group, double limit, vector *origin) {
+    series *s = work->series;
+    vector end = fixed_step_end(group->t, work->step, splat(limit), origin);
+    for (int i = 0; i < s->count; i++) {
+        work->state[2 * i] = group->at[i].position;
+        work->state[2 * i + 1] = group->at[i].rate;
     }
+    fixed_step(s->shape.method, 2 * s->count, group->t, end - group->t, stage_slopes, s, work->state, work->slopes,
+               work->cubics);
+    s->degree = CUBIC_DEGREE + 1;
+    for (int i = 0; i < s->count; i++) {
+        memcpy(s->of[i].position, work->cubics[2 * i].terms, sizeof work->cubics->terms);
+        memcpy(s->of[i].rate, work->cubics[2 * i + 1].terms, sizeof work->cubics->terms);
+        s->of[i].position[s->degree] = splat(0);
+        s->of[i].residue = group->at[i].residue;
+    }
+    return end;
+}
+
+/* Makes the series of each lane's next step, and returns the times at which they end. */
+static vector expand(lane_work *work, const lane_group *group, double limit, vector *origin) {
+    vector end = work->series->shape.method == METHOD_TAYLOR ? expand_taylor(work, group, limit)
+                                                             : expand_fixed(work, group, limit, origin);
     work->begin = group->t;
     work->span = end - group->t;
     return end;
@@ -96,33 +184,36 @@ static vector expand(lane_work *work, const lane_group *group) {
 /* Writes the states a time `after` into the step, and returns the lanes in which they have blown up. */
 static lane_mask evaluate(const lane_work *work, vector after, lane_group *to) {
     lane_mask sane = ALL_LANES;
-    for (int i = 0; i < work->series.count; i++) {
-        point at = to->at[i] = series_point(&work->series, i, after);
+    for (int i = 0; i < work->series->count; i++) {
+        coordinate_state at = series_state(work->series, i, after);
+        if (work->series->shape.method != METHOD_TAYLOR)
+            at.normal = normal_at(at.position);
+        to->at[i] = at;
         sane &= lanes_at_most(vector_abs(at.rate) + 0 * (at.position + plane_sum(at.normal)), work->fastest);
     }
     return ~sane & ALL_LANES;
 }
 
 static lane_mask stalled(const lane_group *group) {
-    return lanes_at_most(splat(MOST_DEBT), group->debt);
+    return lanes_at_most(splat(MOST_EXCESS_STEPS), group->excess_steps);
 }
 
 /* The lanes in which link i could have reached the top if all its terms pushed that way. */
 static lane_mask near_top(const lane_work *work, int i) {
-    const vector *terms = work->series.of[i].position;
-    vector reach = vector_abs(terms[work->series.degree]);
-    for (int k = work->series.degree - 1; k >= 0; k--)
+    const vector *terms = work->series->of[i].position;
+    vector reach = vector_abs(terms[work->series->degree]);
+    for (int k = work->series->degree - 1; k >= 0; k--)
         reach = mad(reach, work->span, vector_abs(terms[k]));
     return lanes_at_most(splat(PI - 1e-12), reach);
 }
 
 static lane_events seek(lane_work *work, lane_group *group, double until, int link, lane_mask active, long *steps) {
     work->first_watched = link < 0 ? 0 : link;
-    work->last_watched = link < 0 ? work->series.shape.links - 1 : link;
+    work->last_watched = link < 0 ? work->series->shape.links - 1 : link;
     lane_events events;
     do {
-        group->t = expand(work, group);
-        group->debt = debt_after(group->debt, work->span);
+        group->t = expand(work, group, INFINITY, &group->grid_origin);
+        group->excess_steps = excess_after(group->excess_steps, work->span);
         events = (lane_events){.failed = active & (evaluate(work, work->span, group) | stalled(group)),
                                .finished = active & lanes_at_most(splat(until), group->t)};
         for (int i = work->first_watched; i <= work->last_watched; i++)
@@ -132,8 +223,8 @@ static lane_events seek(lane_work *work, lane_group *group, double until, int li
 }
 
 static double flip_time(const lane_work *work, const lane_group *group, int lane) {
-    const series *s = &work->series;
-    double first = INFINITY, terms[CHAIN_MAX_DEGREE + 1], span = work->span[lane];
+    const series *s = work->series;
+    double first = INFINITY, terms[SEGMENT_MAX_DEGREE + 1], span = work->span[lane];
     for (int i = work->first_watched; i <= work->last_watched; i++) {
         double reach = 0;
         for (int k = s->degree; k >= 1; k--) {
@@ -151,7 +242,7 @@ static double flip_time(const lane_work *work, const lane_group *group, int lane
 
 static void move_where(vector_bits where, lane_group *group, const lane_group *to, int count) {
     for (int i = 0; i < count; i++) {
-        point *at = &group->at[i];
+        coordinate_state *at = &group->at[i];
         at->position = vector_choose(where, to->at[i].position, at->position);
         at->rate = vector_choose(where, to->at[i].rate, at->rate);
         at->normal.x = vector_choose(where, to->at[i].normal.x, at->normal.x);
@@ -160,26 +251,36 @@ static void move_where(vector_bits where, lane_group *group, const lane_group *t
     }
 }
 
-static pnd_status advance(lane_work *work, lane_group *group, lane_group *sample, double t, long *steps,
-                          lane_fault *fault) {
-    while (*steps > 0) {
-        --*steps;
-        vector end = expand(work, group);
-        lane_mask blown = evaluate(work, vector_min(end, splat(t)) - group->t, sample), failed = blown | stalled(group);
+static pnd_status advance(lane_work *work, lane_group *group, lane_group *sample, lane_goal *goal, lane_fault *fault) {
+    const vector t = splat(goal->t), limit = splat(goal->limit);
+    work->series->input = splat(0);
+    if (goal->u)
+        memcpy(&work->series->input, goal->u, sizeof(vector));
+    for (lane_mask moving; (moving = ~lanes_at_most(limit, group->t) & ALL_LANES);) {
+        if (goal->steps <= 0)
+            return PND_BUSY;
+        goal->steps--;
+        vector origin = group->grid_origin, end = expand(work, group, goal->limit, &origin);
+        lane_mask blown = evaluate(work, vector_min(end, t) - group->t, sample);
+        lane_mask failed = moving & (blown | stalled(group));
         if (failed) {
             int lane = __builtin_ctz(failed);
             *fault = (lane_fault){lane, group->t[lane], work->span[lane]};
             return (blown >> lane) & 1 ? PND_BLEW_UP : PND_STALLED;
         }
-        vector_bits whole = WHERE(end <= splat(t));
-        move_where(whole, group, sample, work->series.count);
-        group->t = vector_choose(whole, end, group->t);
-        group->debt = vector_choose(whole, debt_after(group->debt, work->span), group->debt);
-        if (!lanes_at_most(end, splat(t)))
+        vector_bits whole_step = WHERE(end <= t) & WHERE(group->t < limit);
+        move_where(whole_step, group, sample, work->series->count);
+        group->t = vector_choose(whole_step, end, group->t);
+        group->grid_origin = vector_choose(whole_step, origin, group->grid_origin);
+        group->excess_steps = vector_choose(whole_step & WHERE(end < limit),
+                                            excess_after(group->excess_steps, work->span), group->excess_steps);
+        if (!lanes_at_most(end, t))
             return PND_OK;
     }
-    return PND_BUSY;
+    memcpy(sample, group, group_bytes(work->series->shape));
+    return PND_OK;
 }
 
-const lane_kernel LANE_KERNEL = {VECTOR_WIDTH, work_bytes, group_bytes, open_work, load,
-                                 put,          get,        seek,        flip_time, advance};
+const lane_kernel LANE_KERNEL = {
+    VECTOR_WIDTH, work_bytes,      group_bytes,    open_work,        load, put, get, seek, flip_time,
+    advance,      constants_bytes, save_constants, restore_constants};

@@ -5,11 +5,11 @@
 #pragma once
 
 #include "numeric/vector.h"
-#include "systems/chain/stepping.h"
+#include "systems/chain/shape.h"
 
 #define EACH_ROW(row) BRIEF for (int row = 0; row < PAIR_ROWS; row++) /* NOLINT(bugprone-macro-parentheses) */
 
-#define PAIR_MAX_DEGREE OF_PRECISION(CHAIN_MAX_DEGREE, DRAFT_DEGREE)
+#define PAIR_MAX_DEGREE OF_PRECISION(SEGMENT_MAX_DEGREE, DRAFT_DEGREE)
 
 typedef vector rows[PAIR_ROWS];
 
@@ -34,7 +34,7 @@ INLINE void pair_factor(const pair_series *p, pair_masses *m) {
         m->skew[r] = p->coupling[r] * (p->cosine[r] * OTHER(p->sine, r) - p->sine[r] * OTHER(p->cosine, r));
     }
     EACH_ROW(r) {
-        m->own[r] = r % 2 ? m->own[r - 1] : 1 / vector_less(m->direct[r], OTHER(m->direct, r), splat(1));
+        m->own[r] = r % 2 ? m->own[r - 1] : 1 / vector_nmad(m->direct[r], OTHER(m->direct, r), splat(1));
         m->cross[r] = m->own[r] * m->direct[r];
     }
 }
@@ -90,20 +90,20 @@ INLINE void pair_solve(pair_series *p, const pair_masses *m, int k, pair_sums (*
     EACH_ROW(r) {
         const pair_sums *sum = &sums[r][which];
         vector rate = p->across[1][r];
-        along[r] = k ? vector_less(rate, p->across[k + 1][r], -sum->squares) : splat(-0.5) * rate * rate;
+        along[r] = k ? vector_nmad(rate, p->across[k + 1][r], -sum->squares) : splat(-0.5) * rate * rate;
     }
     EACH_ROW(r) {
-        sideways[r] = vector_less(m->skew[r], OTHER(along, r), twice_integrated * sums[r][which].sideways);
+        sideways[r] = vector_nmad(m->skew[r], OTHER(along, r), twice_integrated * sums[r][which].sideways);
         if (which)
             sideways[r] = vector_mad(p->tension[k - 1][r], twice_integrated * p->across[1][r], sideways[r]);
     }
-    EACH_ROW(r) across[r] = vector_less(m->cross[r], OTHER(sideways, r), m->own[r] * sideways[r]);
+    EACH_ROW(r) across[r] = vector_nmad(m->cross[r], OTHER(sideways, r), m->own[r] * sideways[r]);
     EACH_ROW(r) {
         p->along[k + 2][r] = along[r];
         p->across[k + 2][r] = across[r];
         vector pull = vector_mad(m->direct[r], OTHER(along, r), along[r]);
         if (k + 2 < PAIR_MAX_DEGREE)
-            p->tension[k][r] = vector_less(twice_derived * m->skew[r], OTHER(across, r),
+            p->tension[k][r] = vector_nmad(twice_derived * m->skew[r], OTHER(across, r),
                                            vector_mad(twice_derived, pull, -sums[r][which].lengthways));
     }
 }
@@ -151,13 +151,13 @@ INLINE void pair_evaluate(const pair_series *p, int degree, const vector *after,
             across[r] = vector_mad(across[r], after[r / 2], p->across[k][r]);
         }
     EACH_ROW(r) {
-        vector cosine = vector_less(p->sine[r], across[r], p->cosine[r] * along[r]);
+        vector cosine = vector_nmad(p->sine[r], across[r], p->cosine[r] * along[r]);
         vector sine = vector_mad(p->cosine[r], across[r], p->sine[r] * along[r]);
-        vector shortfall = vector_less(cosine, cosine, vector_less(sine, sine, splat(1))) * splat(0.5);
+        vector shortfall = vector_nmad(cosine, cosine, vector_nmad(sine, sine, splat(1))) * splat(0.5);
         at->along[r] = along[r];
         at->across[r] = across[r];
         at->cosine[r] = vector_mad(shortfall, cosine, cosine);
         at->sine[r] = vector_mad(shortfall, sine, sine);
-        at->rate[r] = vector_less(across[r], along_rate[r], along[r] * across_rate[r]);
+        at->rate[r] = vector_nmad(across[r], along_rate[r], along[r] * across_rate[r]);
     }
 }

@@ -5,7 +5,8 @@
  * its sine follows the turn. */
 #pragma once
 
-#include "numeric/arithmetic/lanes.h"
+#define ARITHMETIC_LANES
+#include "numeric/arithmetic.h"
 
 #include "integrate/step_size.h"
 #include "numeric/elementary.h"
@@ -36,18 +37,18 @@ struct lane_work {
     int degree;
 };
 
-static size_t work_bytes(int count) {
-    (void)count;
+static size_t work_bytes(chain_shape shape) {
+    (void)shape;
     return sizeof(lane_work);
 }
 
-static size_t group_bytes(int count) {
-    (void)count;
+static size_t group_bytes(chain_shape shape) {
+    (void)shape;
     return sizeof(lane_group);
 }
 
-static void open_work(lane_work *work, int count, int degree) {
-    (void)count;
+static void open_work(lane_work *work, chain_shape shape, int degree) {
+    (void)shape;
     work->degree = degree;
     EACH_ROW(r) work->series.along[0][r] = splat(1);
 }
@@ -61,10 +62,10 @@ static void load(lane_work *work, int lane, const chain_model *model, double tol
     int v = lane / VECTOR_WIDTH, at = lane % VECTOR_WIDTH;
     chain_pair pair = chain_pair_of(model);
     for (int i = 0; i < 2; i++) {
-        set_lane(&work->series.coupling[2 * v + i], at, pair.coupling / pair.inertia[i]);
-        set_lane(&work->series.weight[2 * v + i], at, pair.weight[i] / pair.inertia[i]);
+        set_parameter(&work->series.coupling[2 * v + i], at, pair.coupling / pair.inertia[i]);
+        set_parameter(&work->series.weight[2 * v + i], at, pair.weight[i] / pair.inertia[i]);
     }
-    set_lane(&work->allowed[v], at, TOLERANCE_SHARE * tolerance);
+    set_parameter(&work->allowed[v], at, TOLERANCE_SHARE * tolerance);
 }
 
 static void put(const lane_work *work, lane_group *group, int lane, double t, const double *state, double *normals) {
@@ -78,8 +79,8 @@ static void put(const lane_work *work, lane_group *group, int lane, double t, co
         number sine = (number)copysign(normal.y[i], wrapped[i]);
         normals[2 * i] = group->cosine[2 * v + i][at] = normal.x[i];
         normals[2 * i + 1] = group->sine[2 * v + i][at] = sine;
-        set_lane(&group->rate[2 * v + i], at, state[2 * i + 1]);
-        set_lane(&group->turns[2 * v + i], at, (state[2 * i] - wrapped[i]) * (1 / TAU));
+        set_parameter(&group->rate[2 * v + i], at, state[2 * i + 1]);
+        set_parameter(&group->turns[2 * v + i], at, (state[2 * i] - wrapped[i]) * (1 / TAU));
     }
     group->t[v][at] = t;
 }
@@ -100,8 +101,8 @@ static double get(const lane_work *work, const lane_group *group, int lane, doub
 }
 
 INLINE vector size_of_terms(const pair_series *p, int v, int k) {
-    return vector_max(outgrow(vector_abs(p->along[k][2 * v]), p->across[k][2 * v]),
-                      outgrow(vector_abs(p->along[k][2 * v + 1]), p->across[k][2 * v + 1]));
+    return vector_max(max_abs(vector_abs(p->along[k][2 * v]), p->across[k][2 * v]),
+                      max_abs(vector_abs(p->along[k][2 * v + 1]), p->across[k][2 * v + 1]));
 }
 
 /* Makes the series of each lane's next step, and finds its span. */
@@ -170,7 +171,7 @@ static lane_events seek(lane_work *work, lane_group *group, double until, int li
 static double flip_time(const lane_work *work, const lane_group *group, int lane) {
     const pair_series *p = &work->series;
     int v = lane / VECTOR_WIDTH, at = lane % VECTOR_WIDTH, degree = degree_of(work);
-    double first = INFINITY, terms[CHAIN_MAX_DEGREE + 1], span = work->span[v][at];
+    double first = INFINITY, terms[SEGMENT_MAX_DEGREE + 1], span = work->span[v][at];
     for (int r = 2 * v; r < 2 * v + 2; r++) {
         if (!((work->near_top[r] >> lane) & 1) || p->cosine[r][at] >= 0)
             continue;
@@ -191,11 +192,11 @@ INLINE vector turns_after(const lane_work *work, const lane_group *from, const l
     return from->turns[r] + (vector)(over & (before | (vector_bits)splat(1)));
 }
 
-static pnd_status advance(lane_work *work, lane_group *group, lane_group *sample, double t, long *steps,
-                          lane_fault *fault) {
+static pnd_status advance(lane_work *work, lane_group *group, lane_group *sample, lane_goal *goal, lane_fault *fault) {
     (void)fault;
-    while (*steps > 0) {
-        --*steps;
+    double t = goal->t;
+    while (goal->steps > 0) {
+        goal->steps--;
         expand(work, group);
         vector after[PAIR_VECTORS];
         vector_bits whole[PAIR_VECTORS];
@@ -222,4 +223,5 @@ static pnd_status advance(lane_work *work, lane_group *group, lane_group *sample
 }
 
 const lane_kernel LANE_KERNEL = {
-    PAIR_VECTORS * VECTOR_WIDTH, work_bytes, group_bytes, open_work, load, put, get, seek, flip_time, advance};
+    PAIR_VECTORS * VECTOR_WIDTH, work_bytes, group_bytes, open_work, load, put, get, seek, flip_time,
+    .advance = advance};

@@ -25,42 +25,35 @@ INLINE void factor_masses(series *s) {
         plane outer = symmetric_times(levered, normal), own = plane_scale(is->moment, normal);
         plane reach = plane_add(own, outer);
         c->coupling = (symmetric){plane_add(levered.diagonal, plane_of(is->moment, is->moment)), levered.corner};
-        c->swing = plane_mad(is->length, outer, plane_scale(is->com, own));
-        c->give = inverse(add(is->inertia, plane_dot(normal, c->swing)));
-        c->lean = plane_scale(c->give, reach);
+        c->turning_load = plane_mad(is->length, outer, plane_scale(is->com, own));
+        c->inverse_inertia = inverse(add(is->inertia, plane_dot(normal, c->turning_load)));
+        c->reaction = plane_scale(c->inverse_inertia, reach);
         beyond.diagonal =
-            plane_sub(plane_add(beyond.diagonal, plane_of(is->mass, is->mass)), plane_mul_each(reach, c->lean));
-        beyond.corner = less(plane_x(reach), plane_x(plane_swapped(c->lean)), beyond.corner);
+            plane_sub(plane_add(beyond.diagonal, plane_of(is->mass, is->mass)), plane_mul_each(reach, c->reaction));
+        beyond.corner = nmad(plane_x(reach), plane_x(plane_swapped(c->reaction)), beyond.corner);
     }
     if (s->shape.cart)
-        s->cart_give = inverse(add(s->cart_mass, plane_x(beyond.diagonal)));
+        s->cart_inverse_mass = inverse(add(s->base.cart_mass, plane_x(beyond.diagonal)));
 }
 
-/* Sets orders 0 and 1 from the coordinates at time t. */
-static inline void series_begin(series *s, real t, const point *points) {
-    for (int i = 0; i < s->count; i++) {
-        coordinate *c = &s->of[i];
-        c->position[0] = points[i].position;
-        c->position[1] = c->rate[0] = points[i].rate;
-        c->residue = points[i].residue;
-    }
-    plane velocity = plane_of(s->shape.cart ? points[s->shape.links].rate : constant(0), constant(0));
+/* Sets orders 0 and 1 at time t, once every coordinate has its start. */
+static inline void series_begin(series *s, real t) {
+    plane velocity = plane_of(s->shape.cart ? s->of[s->shape.links].rate[0] : constant(0), constant(0));
     if (s->shape.driven) {
-        plane phase = normal_at(mul(s->omega, t));
-        s->wave[0] = plane_x(phase);
-        s->wave[1] = mul(s->omega, plane_x(plane_turned(1, phase)));
-        velocity = plane_scale(s->wave[1], plane_of(s->drive_x, s->drive_y));
+        plane phase = normal_at(mul(s->base.omega, t));
+        s->drive[0] = plane_x(phase);
+        s->drive[1] = mul(s->base.omega, plane_x(plane_turned(whole(1), phase)));
+        velocity = plane_scale(s->drive[1], plane_of(s->base.drive_x, s->base.drive_y));
     }
-    plane down = plane_of(constant(0), scaled(-1, s->gravity));
+    plane down = plane_of(constant(0), scaled(whole(-1), s->base.gravity));
     for (int i = 0; i < s->shape.links; i++) {
         coordinate *c = &s->of[i];
-        plane sweep = plane_scale(c->rate[0], points[i].normal);
-        c->normal[0] = points[i].normal;
-        c->normal[1] = plane_turned(1, sweep);
-        c->bend = plane_scale(c->rate[0], c->normal[1]);
-        c->outside = plane_scale(c->is.mass, down);
+        plane sweep = plane_scale(c->rate[0], c->normal[0]);
+        c->normal[1] = plane_turned(whole(1), sweep);
+        c->bias = plane_scale(c->rate[0], c->normal[1]);
+        c->external_force = plane_scale(c->is.mass, down);
         if (s->shape.dragged) {
-            c->outside = plane_less(c->is.drag, plane_mad(c->is.com, sweep, velocity), c->outside);
+            c->external_force = plane_nmad(c->is.drag, plane_mad(c->is.com, sweep, velocity), c->external_force);
             velocity = plane_mad(c->is.length, sweep, velocity);
         }
     }
@@ -72,7 +65,7 @@ INLINE real joint_torque(const series *s, int i, int k) {
     const coordinate *c = &s->of[i];
     real torque = mul(c->is.damping, sub(i > 0 ? c[-1].rate[k] : constant(0), c->rate[k]));
     if (i == 0 && s->shape.driven)
-        torque = mad(s->drive_torque, s->wave[k], torque);
+        torque = mad(s->base.drive_torque, s->drive[k], torque);
     return k == 0 && i + 1 == s->shape.joint ? add(torque, s->input) : torque;
 }
 
@@ -88,11 +81,11 @@ INLINE plane gather_forces(series *s, int k) {
         for (int j = 1; j < k; j++)
             earlier = plane_mad_each(c->normal[k - j], c->load[j], earlier);
 
-        force = plane_sub(force, symmetric_times(c->coupling, c->bend));
-        plane load = plane_mad(c->is.length, force, plane_scale(c->is.overhang, c->bend));
+        force = plane_sub(force, symmetric_times(c->coupling, c->bias));
+        plane load = plane_mad(c->is.length, force, plane_scale(c->is.overhang, c->bias));
         if (pushed) {
-            load = plane_mad(c->is.com, c->outside, load);
-            force = plane_add(force, c->outside);
+            load = plane_mad(c->is.com, c->external_force, load);
+            force = plane_add(force, c->external_force);
         }
         real torque = plane_sum(plane_mad_each(c->normal[0], load, earlier));
         if (twisted) {
@@ -102,32 +95,32 @@ INLINE plane gather_forces(series *s, int k) {
         }
         c->load[k] = load;
         c->torque = torque;
-        force = plane_less(torque, c->lean, force);
+        force = plane_nmad(torque, c->reaction, force);
     }
     return force;
 }
 
 INLINE void set_acceleration(coordinate *c, int k, real acceleration) {
-    c->rate[k + 1] = scaled(stepping_inverse[k + 1], acceleration);
-    c->position[k + 2] = scaled(stepping_inverse[k + 2], c->rate[k + 1]);
+    c->rate[k + 1] = scaled(reciprocal(k + 1), acceleration);
+    c->position[k + 2] = scaled(reciprocal(k + 2), c->rate[k + 1]);
 }
 
 /* Order k of the base's acceleration. */
 INLINE plane move_base(series *s, int k, plane force) {
     if (s->shape.cart) {
         coordinate *cart = &s->of[s->shape.links];
-        real push = less(s->cart_damping, cart->rate[k], plane_x(force));
+        real push = nmad(s->base.cart_damping, cart->rate[k], plane_x(force));
         if (k == 0 && s->shape.joint == 0)
             push = add(push, s->input);
-        real acceleration = mul(push, s->cart_give);
+        real acceleration = mul(push, s->cart_inverse_mass);
         set_acceleration(cart, k, acceleration);
         return plane_of(acceleration, constant(0));
     }
     if (!s->shape.driven)
         return plane_zero();
-    real shake = mul(mul(s->omega, s->omega), scaled(-1, s->wave[k]));
-    s->wave[k + 2] = scaled(stepping_inverse[k + 1] * stepping_inverse[k + 2], shake);
-    return plane_scale(shake, plane_of(s->drive_x, s->drive_y));
+    real shake = mul(mul(s->base.omega, s->base.omega), scaled(whole(-1), s->drive[k]));
+    s->drive[k + 2] = scaled(ratio_product(reciprocal(k + 1), reciprocal(k + 2)), shake);
+    return plane_scale(shake, plane_of(s->base.drive_x, s->base.drive_y));
 }
 
 /* From the base outward, accelerates each link, and readies it for the next order. */
@@ -135,21 +128,22 @@ INLINE void spread_accelerations(series *s, int k, plane joint) {
     bool dragged = s->shape.dragged;
     for (int i = 0; i < s->shape.links; i++) {
         coordinate *c = &s->of[i];
-        real turn = sub(mul(c->give, c->torque), plane_dot(c->lean, joint));
-        plane end = plane_mad(turn, c->normal[0], c->bend);
+        real turn = sub(mul(c->inverse_inertia, c->torque), plane_dot(c->reaction, joint));
+        plane end = plane_mad(turn, c->normal[0], c->bias);
         set_acceleration(c, k, turn);
-        c->normal[k + 2] = plane_turned(stepping_inverse[k + 2], plane_scaled(stepping_inverse[k + 1], end));
-        c->load[k] = plane_less(turn, c->swing, plane_sub(c->load[k], symmetric_times(c->coupling, joint)));
+        c->normal[k + 2] = plane_turned(reciprocal(k + 2), plane_scaled(reciprocal(k + 1), end));
+        c->load[k] = plane_nmad(turn, c->turning_load, plane_sub(c->load[k], symmetric_times(c->coupling, joint)));
         if (dragged)
-            c->outside = plane_scale(scaled(-stepping_inverse[k + 1], c->is.drag), plane_mad(c->is.com, end, joint));
+            c->external_force =
+                plane_scale(scaled(ratio_negated(reciprocal(k + 1)), c->is.drag), plane_mad(c->is.com, end, joint));
         joint = plane_mad(c->is.length, end, joint);
 
         /* The terms just found come last, so that the processor can sum the others while it waits for them. */
-        plane bend = plane_scale(c->rate[1], c->normal[k + 1]);
+        plane bias = plane_scale(c->rate[1], c->normal[k + 1]);
         EACH_TERM
         for (int j = 2; j <= k + 1; j++)
-            bend = plane_mad(c->rate[j], c->normal[k + 2 - j], bend);
-        c->bend = plane_scaled(k + 2, plane_mad(c->rate[0], c->normal[k + 2], bend));
+            bias = plane_mad(c->rate[j], c->normal[k + 2 - j], bias);
+        c->bias = plane_scaled(whole(k + 2), plane_mad(c->rate[0], c->normal[k + 2], bias));
     }
 }
 
@@ -160,7 +154,7 @@ INLINE void series_extend(series *s, int k) {
 }
 
 /* The equations of motion themselves: leaves each coordinate's rate in rate[0] and its acceleration in rate[1]. */
-static inline void series_accelerate(series *s, real t, const point *points) {
-    series_begin(s, t, points);
+static inline void series_accelerate(series *s, real t) {
+    series_begin(s, t);
     series_extend(s, 0);
 }

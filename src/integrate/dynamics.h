@@ -1,0 +1,23 @@
+/* A smooth system's equations of motion and their derivatives, from the same recurrence as its trajectory and with the
+ * same bits on every platform. Only creating allocates. */
+#pragma once
+
+#include "system/motion.h"
+
+typedef struct dynamics dynamics; /* working space, for one thread */
+
+/* NULL when out of memory. The model must outlive it. Release it with free(). */
+dynamics *dynamics_create(const system_model *model);
+
+/* state' = f(t, state, u). */
+void dynamics_derivative(dynamics *self, double t, const double *state, double u, double *derivative);
+
+/* a[i·size + j] = ∂f[i]/∂state[j] and b[i] = ∂f[i]/∂u. */
+void dynamics_jacobians(dynamics *self, double t, const double *state, double u, double *a, double *b);
+
+/* Carries tangents for `time` s from an augmented state. A fixed-step method reads inside one step of length `span`. */
+void dynamics_carry(dynamics *self, double t, const double *augmented, double u, double time, double span,
+                    tangent_set *tangents);
+
+/* Takes them through a guard's event, from the augmented state just before it. */
+void dynamics_cross(dynamics *self, double t, const double *before, double u, int guard, tangent_set *tangents);

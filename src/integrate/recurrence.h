@@ -1,0 +1,64 @@
+/* What a smooth system gives: the recurrence for the Taylor series of q'' = f(t, q, q', u), in up to three arithmetics.
+ * Its steps, methods, events, Jacobians, tangents and reference run all follow from that.
+ *
+ * Its augmented state is the state; then for each coordinate the residue that rounding has left out of it; and then
+ * any auxiliary variables, such as sines and cosines. Dual and double-double numbers have two parts: every array here
+ * then holds all the first parts, followed by all the second. */
+#pragma once
+
+#include "system/system.h"
+
+#define SERIES_TERMS (SEGMENT_MAX_DEGREE + 1)
+
+typedef struct {
+    double first, second;
+} term_size;
+
+/* A `series` is zeroed memory that holds no pointer into itself. */
+typedef struct {
+    size_t (*bytes)(const system_model *model);
+    void (*open)(void *series, const system_model *model);
+    /* Fills in the auxiliary variables from the state. In dual numbers, the first parts are already there. May be NULL.
+     */
+    void (*augment)(const system_model *model, double *augmented);
+    /* Expands about time t as far as degree 2, and then on to a higher degree. */
+    void (*begin)(void *series, double t, const double *augmented, const double *u);
+    void (*extend)(void *series, int degree);
+    /* The largest term of one degree in any coordinate, without units: in radians, or over a length. */
+    term_size (*size)(const void *series, int degree);
+    /* The augmented state a time `after` into the step. */
+    void (*evaluate)(const void *series, double after, double *augmented);
+    /* Writes the first parts of a state variable's terms, and returns their degree. */
+    int (*polynomial)(const void *series, int variable, double *terms);
+    /* state', where the series begins. */
+    void (*derivative)(const void *series, double *derivative);
+
+    /* For a model with guards. An event is where one of them falls to zero, and `jump` then changes the augmented
+     * state. `guard` writes a series as `polynomial` does, with any second parts SERIES_TERMS further on. */
+    int (*guard)(const void *series, int index, double *terms);
+    void (*jump)(const system_model *model, int index, double *augmented);
+} recurrence;
+
+struct smooth_ops {
+    const recurrence *values, *duals;
+    const recurrence *double_doubles; /* NULL leaves the horizon to its twins */
+
+    /* The rest is optional. */
+
+    /* A quicker recurrence that holds for this model while u is zero, or NULL. It is always taken to its full degree,
+     * and needs no `augment` or `derivative`. */
+    const recurrence *(*unforced)(const system_model *model);
+    /* How large the motion is, from above 0 to 1. The tolerance is relative to this. */
+    double (*amplitude)(const system_model *model, const double *augmented);
+    /* The key whose friction keeps steps as short as this (s), or NULL. */
+    const char *(*stiff_key)(const system_model *model, double step);
+    const char *suspects; /* what to check when the motion is too fast */
+};
+
+/* Where the residue of a state variable that is a coordinate lies, and where the auxiliary variables begin. */
+static inline int residue_index(int size, int variable) {
+    return size + variable / 2;
+}
+static inline int auxiliary_index(int size) {
+    return size + size / 2;
+}

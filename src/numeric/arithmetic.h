@@ -1,0 +1,25 @@
+/* Physics is written once, over the types `real` and `plane` (a vector in the plane), and compiled for several
+ * arithmetics. A source file names the one that it wants before it includes any such template:
+ *
+ *     ARITHMETIC_DOUBLE         one trajectory
+ *     ARITHMETIC_DUAL           one trajectory, and its derivative along a tangent
+ *     ARITHMETIC_DOUBLE_DOUBLE  one trajectory, to about 31 digits
+ *     ARITHMETIC_LANES          as many trajectories as a vector has lanes
+ *
+ * Each has constant, add, sub, mul, mad (a·b + c), nmad (c - a·b), inverse, scaled (by a ratio), max_abs, their plane_
+ * forms, normal_at (cos and sin) and set_parameter. */
+#pragma once
+
+#if defined(ARITHMETIC_DOUBLE) + defined(ARITHMETIC_DUAL) + defined(ARITHMETIC_DOUBLE_DOUBLE) + \
+        defined(ARITHMETIC_LANES) !=                                                            \
+    1
+#error "define exactly one ARITHMETIC_ name"
+#elif defined(ARITHMETIC_DOUBLE)
+#include "numeric/arithmetic/double.h"
+#elif defined(ARITHMETIC_DUAL)
+#include "numeric/arithmetic/dual.h"
+#elif defined(ARITHMETIC_DOUBLE_DOUBLE)
+#include "numeric/arithmetic/double_double.h"
+#else
+#include "numeric/arithmetic/lanes.h"
+#endif

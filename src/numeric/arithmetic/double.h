@@ -1,0 +1,32 @@
+/* The arithmetic of one trajectory. A vector's two numbers are a plane's x and y, or one real twice. */
+#pragma once
+
+#include "numeric/arithmetic/plain.h"
+#include "numeric/elementary.h"
+
+INLINE real swapped(real a) {
+    return (real){a[1], a[0]};
+}
+INLINE real first_of_each(real a, real b) {
+    return (real){a[0], b[0]};
+}
+INLINE real times(vector signs, ratio factor, real a) {
+    return (signs * factor.rounded) * a;
+}
+INLINE real real_of(vector first, vector second) {
+    (void)second;
+    return first;
+}
+INLINE vector real_part(real a, int part) {
+    return part ? splat(0) : a;
+}
+
+static inline real normal_at(real angle) {
+    double sine, cosine;
+    own_sincos(angle[0], &sine, &cosine);
+    return (real){cosine, sine};
+}
+
+#define REAL_PARTS 1
+#define PARAMETER_SECOND_PART(value) 0
+#include "numeric/arithmetic/packed.h"

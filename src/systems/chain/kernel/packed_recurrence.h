@@ -1,0 +1,113 @@
+/* The chain's recurrence for one trajectory. Defines the `recurrence` named RECURRENCE, in the source file's
+ * arithmetic. The auxiliary variables are the cosine and sine of each link's angle. */
+#pragma once
+
+#include "systems/chain/kernel/recurrence.h"
+#include "systems/chain/system.h"
+
+/* The size of an augmented state, and so how far each second part lies from its first. */
+INLINE int stride_of(int size, int links) {
+    return auxiliary_index(size) + 2 * links;
+}
+
+static size_t bytes(const system_model *model) {
+    return series_bytes(chain_shape_of(chain_of(model)));
+}
+
+static void open_series(void *memory, const system_model *model) {
+    series_open(memory, chain_shape_of(chain_of(model)));
+    series_load(memory, 0, chain_of(model));
+}
+
+static void augment(const system_model *model, double *augmented) {
+    const chain_model *chain = chain_of(model);
+    int stride = model->augmented_size;
+    for (int i = 0; i < chain->links; i++) {
+        const double *angle = augmented + chain_angle_index(chain, i);
+        double *normal = augmented + auxiliary_index(model->size) + 2 * i;
+#ifdef ARITHMETIC_DUAL
+        normal[stride] = -normal[1] * angle[stride];
+        normal[stride + 1] = normal[0] * angle[stride];
+#else
+        plane_store(normal_at(real_load(angle, stride)), normal, stride);
+#endif
+    }
+}
+
+static void begin(void *memory, double t, const double *augmented, const double *u) {
+    series *s = memory;
+    int size = 2 * s->count, stride = stride_of(size, s->shape.links);
+    for (int i = 0; i < s->count; i++) {
+        int at = state_index(s, i);
+        plane normal =
+            i < s->shape.links ? plane_load(augmented + auxiliary_index(size) + 2 * i, stride) : plane_zero();
+        series_start(s, i,
+                     (coordinate_state){real_load(augmented + at, stride), real_load(augmented + at + 1, stride),
+                                        normal, real_load(augmented + residue_index(size, at), stride)});
+    }
+    s->input = real_load(u, 1);
+    series_accelerate(s, constant(t));
+}
+
+static void extend(void *memory, int degree) {
+    series *s = memory;
+#if defined(ORDERS_ARE_UNROLLED) && defined(LOOPS_ARE_UNROLLED)
+    /* Each order has code of its own, and this goes in at the next one. */
+#define ORDER(k)              \
+    case k:                   \
+        if ((k) + 2 > degree) \
+            return;           \
+        series_extend(s, k);  \
+        __attribute__((fallthrough))
+    _Static_assert(SEGMENT_MAX_DEGREE == 20, "list every order");
+    switch (s->degree - 1) {
+        /* clang-format off */
+        ORDER(1); ORDER(2); ORDER(3); ORDER(4); ORDER(5); ORDER(6); ORDER(7); ORDER(8); ORDER(9);
+        ORDER(10); ORDER(11); ORDER(12); ORDER(13); ORDER(14); ORDER(15); ORDER(16); ORDER(17); ORDER(18);
+        /* clang-format on */
+    default:
+        return;
+    }
+#else
+    for (int k = s->degree - 1; k + 2 <= degree; k++)
+        series_extend(s, k);
+#endif
+}
+
+static term_size size_of_terms(const void *memory, int degree) {
+    real size = series_size(memory, degree);
+    return (term_size){real_part(size, 0)[0], real_part(size, 1)[0]};
+}
+
+static void evaluate(const void *memory, double after, double *augmented) {
+    const series *s = memory;
+    int size = 2 * s->count, stride = stride_of(size, s->shape.links);
+    for (int i = 0; i < s->count; i++) {
+        int at = state_index(s, i);
+        coordinate_state state = series_state(s, i, constant(after));
+        real_store(state.position, augmented + at, stride);
+        real_store(state.rate, augmented + at + 1, stride);
+        real_store(state.residue, augmented + residue_index(size, at), stride);
+        if (i < s->shape.links)
+            plane_store(state.normal, augmented + auxiliary_index(size) + 2 * i, stride);
+    }
+}
+
+static int polynomial(const void *memory, int variable, double *terms) {
+    const series *s = memory;
+    int link = variable / 2 - s->shape.cart, is_rate = variable % 2, degree = s->degree - is_rate;
+    const coordinate *c = &s->of[link < 0 ? s->shape.links : link];
+    for (int k = 0; k <= degree; k++)
+        terms[k] = real_part(is_rate ? c->rate[k] : c->position[k], 0)[0];
+    return degree;
+}
+
+static void derivative(const void *memory, double *slopes) {
+    const series *s = memory;
+    for (int i = 0; i < s->count; i++)
+        for (int part = 0; part < 2; part++)
+            real_store(s->of[i].rate[part], slopes + state_index(s, i) + part, 2 * s->count);
+}
+
+const recurrence RECURRENCE = {
+    bytes, open_series, augment, begin, extend, size_of_terms, evaluate, polynomial, .derivative = derivative};

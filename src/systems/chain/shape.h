@@ -1,0 +1,31 @@
+/* Which form of the equations a chain needs. */
+#pragma once
+
+#include "system/motion.h"
+#include "systems/chain/model.h"
+
+/* Single precision, for a quick look. */
+#define DRAFT_DEGREE 8
+#define DRAFT_TOLERANCE 2e-6
+
+/* Which terms of the equations a model has. Lanes that step together must agree in these. */
+typedef struct {
+    int links, joint;
+    bool cart, driven, damped, dragged;
+    method_id method;
+} chain_shape;
+
+chain_shape chain_shape_of(const chain_model *model);
+
+/* Two links on a still pivot without friction, under the Taylor method, have a cheaper recurrence of their own. */
+static inline bool shape_is_pair(chain_shape shape) {
+    return shape.links == 2 && !shape.cart && !shape.driven && !shape.damped && !shape.dragged &&
+           shape.method == METHOD_TAYLOR;
+}
+
+/* Such a pair has the Lagrangian Σ (inertia·rate²/2 + weight·cos angle) + coupling·rate1·rate2·cos(angle1 - angle2). */
+typedef struct {
+    double inertia[2], weight[2], coupling;
+} chain_pair;
+
+chain_pair chain_pair_of(const chain_model *model);

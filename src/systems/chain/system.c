@@ -1,0 +1,148 @@
+/* A chain, on a pivot or a cart, as a system. */
+#include "systems/chain/system.h"
+
+#include "numeric/elementary.h"
+#include "numeric/rounding.h"
+#include "systems/chain/flips.h"
+#include "systems/chain/shape.h"
+#include "systems/chain/walk.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The columns are the angles, the rates, x and y of each link's end, the energy, and then the cart's. */
+static void describe(system_model *model, const chain_model *chain, double target) {
+    int links = chain->links;
+    for (int i = 0; i < links; i++) {
+        int at = chain_angle_index(chain, i);
+        model_name_column(model, i, "angle", i + 1, "rad", at);
+        model_name_column(model, links + i, "rate", i + 1, "rad/s", at);
+        model_name_column(model, 2 * links + 2 * i, "x", i + 1, "m", at);
+        model_name_column(model, 2 * links + 2 * i + 1, "y", i + 1, "m", at);
+        state_variable angle = {i, at + 1, {KEY_CHAIN_ANGLE, i}, .periodic = true, .goal = PI};
+        model_add_coordinate(model, angle, at, links + i, (key_ref){KEY_CHAIN_RATE, i});
+    }
+    model_name_column(model, 4 * links, "energy", 0, "J", -1);
+    if (!chain->cart)
+        return;
+    model_name_column(model, 4 * links + 1, "cart_x", 0, "m", 0);
+    model_name_column(model, 4 * links + 2, "cart_v", 0, "m/s", 0);
+    state_variable position = {4 * links + 1, 1, {KEY_CART_X, KEY_ALL}, .goal = target};
+    model_add_coordinate(model, position, 0, 4 * links + 2, (key_ref){KEY_CART_V, KEY_ALL});
+}
+
+static pnd_status compile(const pnd_scene *scene, const model_options *options, system_model *model, pnd_error *error) {
+    chain_model *chain;
+    TRY(chain_model_create(scene, options, &chain, error));
+    model->constants = chain;
+    model->point_count = chain->links + 1;
+    model->units = chain_units(chain);
+    model->cost = chain->links;
+    model->input_unit = chain->joint == 0 ? "N" : "N m";
+    if (chain->joint == 0)
+        snprintf(model->input_name, sizeof model->input_name, "a force on the cart");
+    else
+        snprintf(model->input_name, sizeof model->input_name, "a torque at joint %d", chain->joint);
+    model->conservative = chain_model_conserves_energy(chain);
+    model->driven = chain_shape_of(chain).driven;
+    model->drive_left_out = options->undriven && !chain->cart &&
+                            (scene_number(scene, KEY_DRIVE_TORQUE) != 0 || scene_number(scene, KEY_DRIVE_X) != 0 ||
+                             scene_number(scene, KEY_DRIVE_Y) != 0);
+    model->drive_frequency = chain->drive_omega;
+    model->cart = chain->cart;
+    if (chain->cart)
+        model->track = scene_number(scene, KEY_CART_TRACK);
+    TRY(model_reserve(model, chain->size, 2 * chain->links, chain->size + 2 * chain->links + 1, error));
+    describe(model, chain, scene_number(scene, KEY_CONTROL_TARGET));
+    return PND_OK;
+}
+
+static energy_parts walk(const system_model *model, double t, const double *augmented, double *ends) {
+    const chain_model *chain = chain_of(model);
+    const double *normals = augmented + auxiliary_index(model->size);
+    chain_walk along = walk_from_base(chain, t, augmented[0], augmented[1]);
+    for (int i = 0; i < chain->links; i++) {
+        walk_link(&along, i, normals[2 * i], normals[2 * i + 1], augmented[chain_angle_index(chain, i) + 1]);
+        walk_mark(&along, i, ends);
+    }
+    return along.energy;
+}
+
+static energy_parts energy(const system_model *model, double t, const double *augmented) {
+    return walk(model, t, augmented, NULL);
+}
+
+/* The base, and then each link's far end. */
+static void points(const system_model *model, double t, const double *augmented, double *xy) {
+    chain_walk base = walk_from_base(chain_of(model), t, augmented[0], augmented[1]);
+    walk_mark(&base, 0, xy);
+    walk(model, t, augmented, xy + 2);
+}
+
+static void row(const system_model *model, double t, const double *augmented, double *columns) {
+    int links = chain_of(model)->links;
+    for (int i = 0; i < model->size; i++)
+        columns[model->variables[i].column] = augmented[i];
+    energy_parts parts = walk(model, t, augmented, columns + 2 * links);
+    columns[4 * links] = parts.kinetic + parts.potential;
+}
+
+static const recurrence *unforced(const system_model *model) {
+    return shape_is_pair(chain_shape_of(chain_of(model))) ? &pair_recurrence : NULL;
+}
+
+/* Small swings are followed to the tolerance relative to their size (rad), down to 1e-20. */
+static double amplitude(const system_model *model, const double *augmented) {
+    const chain_model *chain = chain_of(model);
+    const double *normals = augmented + auxiliary_index(model->size);
+    double largest = 1e-20;
+    for (int i = 0; i < chain->links; i++) {
+        double size = fabs(normals[2 * i + 1]) + fabs(augmented[chain_angle_index(chain, i) + 1]) * chain->swing_time;
+        if (size >= 1)
+            return 1;
+        largest = size > largest ? size : largest;
+    }
+    return largest;
+}
+
+/* The first two angles; or the first and its rate, where there is one link or it is to balance. */
+static void suggest_map(const pnd_scene *scene, bool about_goal, map_suggestion *suggestion) {
+    int links = scene_int(scene, KEY_CHAIN_LINKS);
+    double length = 0;
+    for (int link = 0; link < links; link++)
+        length += scene_item(scene, KEY_CHAIN_LENGTH, link);
+    double time = sqrt(length / scene_number(scene, KEY_WORLD_GRAVITY));
+    time = time > 1e-6 && time < 1e6 ? time : 20 / 45.0;
+    double low = about_goal ? 0 : -PI, fastest = round_to_one_digit(3 / time);
+    *suggestion = (map_suggestion){{{KEY_CHAIN_ANGLE, 0}, {KEY_CHAIN_RATE, 0}},
+                                   {low, -fastest},
+                                   {low + TAU, fastest},
+                                   round_to_one_digit(45 * time),
+                                   links};
+    if (about_goal || links == 1)
+        return;
+    suggestion->keys[1] = (key_ref){KEY_CHAIN_ANGLE, 1};
+    suggestion->low[1] = -PI;
+    suggestion->high[1] = PI;
+}
+
+static const smooth_ops smooth = {&chain_values,
+                                  &chain_duals,
+                                  &chain_double_doubles,
+                                  unforced,
+                                  amplitude,
+                                  chain_stiff_key,
+                                  "the rates, the drive, the control and the sizes of the links"};
+
+static const key_id odd_keys[] = {KEY_CHAIN_ANGLE, KEY_CHAIN_RATE,   KEY_CART_X,
+                                  KEY_CART_V,      KEY_DRIVE_TORQUE, KEY_DRIVE_X};
+
+#define CHAIN_SYSTEM(its_schema)                                                                                       \
+    {                                                                                                                  \
+        .schema = &(its_schema), .compile = compile, .release = free, .row = row, .energy = energy, .points = points,  \
+        .smooth = &smooth, .actuator = &chain_actuator, .lanes = &chain_lane_ops, .flip_times = chain_flips_of_scenes, \
+        .odd_keys = odd_keys, .odd_key_count = COUNT_OF(odd_keys), .suggest_map = suggest_map                          \
+    }
+
+const system_info chain_system = CHAIN_SYSTEM(chain_schema), cart_system = CHAIN_SYSTEM(cart_schema);

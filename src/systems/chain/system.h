@@ -1,0 +1,16 @@
+/* The chain's descriptors, and the parts that they are made of. */
+#pragma once
+
+#include "integrate/recurrence.h"
+#include "systems/chain/model.h"
+
+extern const system_info chain_system, cart_system;
+
+extern const recurrence chain_values, chain_duals, chain_double_doubles, pair_recurrence;
+extern const lane_ops chain_lane_ops;
+extern const actuator_ops chain_actuator;
+
+const char *chain_stiff_key(const system_model *of, double step);
+
+/* From the chain held straight. */
+natural_units chain_units(const chain_model *model);
