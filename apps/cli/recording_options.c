@@ -8,8 +8,8 @@
 #include <string.h>
 
 static pnd_status fill_ghost(const recording *data, cli_ghost *ghost, pnd_error *error) {
-    while (ghost->links < data->channel_count && data->channels[ghost->links].link == ghost->links &&
-           !data->channels[ghost->links].is_rate)
+    while (ghost->links < data->channel_count && data->channels[ghost->links].variable == 2 * ghost->links &&
+           data->channels[ghost->links].periodic)
         ghost->links++;
     if (ghost->links == 0)
         return FAIL(error, PND_BAD_FILE,

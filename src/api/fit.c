@@ -3,7 +3,6 @@
 #include "api/call.h"
 #include "fit/recording/options.h"
 #include "scene/formats.h"
-#include "systems/chain/keys.h"
 
 #include <string.h>
 
@@ -40,15 +39,20 @@ static void add_keys(pnd_result *result, const fit_result *found) {
     }
 }
 
+/* Each key of the start, by the last part of its name: "angle" for chain.angle. */
 static void add_start(pnd_result *result, const recording *data, const fit_result *found) {
     pnd_result *start = result_add_record(result, "start");
     result_add_number(start, "t", data->origin + found->delay);
-    int links = scene_int(found->scene, KEY_CHAIN_LINKS);
-    double *angles = result_add_vector(start, "angle", NULL, (size_t)links);
-    double *rates = result_add_vector(start, "rate", NULL, (size_t)links);
-    for (int link = 0; angles && rates && link < links; link++) {
-        angles[link] = scene_item(found->scene, KEY_CHAIN_ANGLE, link);
-        rates[link] = scene_item(found->scene, KEY_CHAIN_RATE, link);
+    for (key_walk key = scene_keys(found->scene); key_next(&key);) {
+        if (!(key.id->roles & ROLE_START) || !key_is_numeric(key.id))
+            continue;
+        const char *name = strchr(key.id->name, '.') + 1;
+        int count = scene_item_count(found->scene, key.id);
+        double *items = key_is_list(key.id) ? result_add_vector(start, name, NULL, (size_t)count) : NULL;
+        for (int i = 0; items && i < count; i++)
+            items[i] = scene_item(found->scene, key.id, i);
+        if (!key_is_list(key.id))
+            result_add_number(start, name, scene_number(found->scene, key.id));
     }
 }
 
@@ -63,8 +67,8 @@ static void add_curves(pnd_result *result, const recording *data, const fit_resu
     for (int i = 0; i < data->channel_count; i++) {
         const channel *measured = &data->channels[i];
         pnd_result *to = result_add_record(channels, NULL);
-        result_add_text(to, "name", "%s%d", measured->is_rate ? "rate" : "angle", measured->link + 1);
-        result_add_text(to, "unit", "%s", measured->is_rate ? "rad/s" : "rad");
+        result_add_text(to, "name", "%s", measured->name);
+        result_add_text(to, "unit", "%s", measured->unit);
         result_add_vector(to, "measured", measured->values, data->rows);
         result_add_vector(to, "modelled", found->channels[i].modelled, data->rows);
         result_add_number(to, "rms", found->channels[i].rms);
@@ -76,7 +80,7 @@ static void add_curves(pnd_result *result, const recording *data, const fit_resu
 static void describe(pnd_result *result, const recording *data, const fit_result *found) {
     add_keys(result, found);
     result_add_number(result, "rms", found->rms);
-    result_add_text(result, "rms_unit", "%s", found->rms_of_rates ? "rad/s" : "rad");
+    result_add_text(result, "rms_unit", "%s", found->rms_unit);
     result_add_number(result, "window", found->window);
     result_add_number(result, "windows", (double)found->window_count);
     add_start(result, data, found);

@@ -12,10 +12,10 @@ typedef struct {
     int count;
 } free_keys;
 
-/* Adds the keys in a list such as "chain.mass.2,chain.damping". A key of every link becomes one key a link. */
+/* Adds the keys in a list such as "chain.mass.2,chain.damping". A key of every part becomes one key a part. */
 pnd_status free_keys_add(free_keys *keys, const char *list, const pnd_scene *scene, pnd_error *error);
 
-/* Refuses a scene that no recording can be of: a cart, a ball, a controlled or a very long chain. */
+/* Refuses a scene that no recording can be of: one with a cart, impacts, a controller or too large a state. */
 pnd_status fit_check_scene(const pnd_scene *scene, pnd_error *error);
 
 typedef struct {
@@ -36,9 +36,9 @@ typedef struct {
 typedef struct {
     fitted_key keys[MAX_FREE];
     int key_count, group_count;
-    fitted_channel channels[MAX_FIT_LINKS];
-    double rms; /* over all angles, or over all rates if there is no angle */
-    bool rms_of_rates;
+    fitted_channel channels[MAX_CHANNELS];
+    double rms; /* over the channels in the unit of the first coordinate, or of the first rate if there is none */
+    const char *rms_unit;
     double window; /* s, the mean length of the windows that the result is over */
     size_t window_count;
     size_t *window_starts; /* the first row of each */
@@ -52,5 +52,5 @@ pnd_status fit_run(const pnd_scene *scene, const recording *data, const free_key
                    fit_result *result, pnd_error *error);
 void fit_result_free(fit_result *result);
 
-/* Sets chain.angle and chain.rate to the state in which the scene best follows the recording's first moments. */
+/* Sets the keys of the start to the state in which the scene best follows the recording's first moments. */
 pnd_status fit_start_state(pnd_scene *scene, const recording *data, pnd_error *error);

@@ -1,29 +1,44 @@
 /* Which scenes and keys can be fitted. */
 #include "fit/fit.h"
-#include "systems/chain/keys.h"
+
+#include "system/system.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-pnd_status fit_check_scene(const pnd_scene *scene, pnd_error *error) {
-    if (scene_schema_of(scene) != &chain_schema)
+static pnd_status check_model(const pnd_scene *scene, const system_model *model, pnd_error *error) {
+    key_id size_key = scene_schema_of(scene)->size_key;
+    if (!model || model->cart)
         return FAIL(error, PND_UNSUPPORTED, "a recording is of a pendulum on a pivot, so world.system must be chain");
-    if (scene_int(scene, KEY_CONTROL_LAW) != LAW_NONE)
+    if (scene_uses(scene, KEY_CONTROL_LAW) && scene_int(scene, KEY_CONTROL_LAW) != LAW_NONE)
         return FAIL(error, PND_UNSUPPORTED, "a recording is of a pendulum left to itself; set control.law=none");
-    if (scene_int(scene, KEY_CHAIN_LINKS) > MAX_FIT_LINKS)
-        return FAIL(error, PND_TOO_LARGE, "chain.links is %d; a recording can have at most %d",
-                    scene_int(scene, KEY_CHAIN_LINKS), MAX_FIT_LINKS);
+    if (model->size > 2 * MAX_CHANNELS)
+        return FAIL(error, PND_TOO_LARGE, "%s is %d; a recording can have at most %d",
+                    size_key ? size_key->name : "the number of coordinates", model->size / 2, MAX_CHANNELS);
     return PND_OK;
 }
 
-static bool shapes_the_motion(key_id id) {
-    static const key_id ids[] = {KEY_WORLD_GRAVITY, KEY_CHAIN_LENGTH,  KEY_CHAIN_MASS, KEY_CHAIN_COM,
-                                 KEY_CHAIN_INERTIA, KEY_CHAIN_DAMPING, KEY_CHAIN_DRAG, KEY_DRIVE_OMEGA,
-                                 KEY_DRIVE_TORQUE,  KEY_DRIVE_X,       KEY_DRIVE_Y};
-    for (int i = 0; i < COUNT_OF(ids); i++)
-        if (ids[i] == id)
-            return true;
-    return false;
+pnd_status fit_check_scene(const pnd_scene *scene, pnd_error *error) {
+    system_model *model = NULL;
+    if (system_of(scene)->smooth)
+        TRY(model_create(scene, NULL, &model, error));
+    pnd_status status = check_model(scene, model, error);
+    model_release(model);
+    return status;
+}
+
+static bool can_be_fitted(const pnd_scene *scene, key_id id) {
+    return scene_uses(scene, id) && id->roles & ROLE_MODEL && (id->form == FORM_NUMBER || id->form == FORM_PER_PART);
+}
+
+static pnd_status refuse_key(const pnd_scene *scene, const char *name, pnd_error *error) {
+    text names = {0};
+    for (key_walk key = scene_keys(scene); key_next(&key);)
+        if (can_be_fitted(scene, key.id))
+            text_printf(&names, "%s%s", names.size ? ", " : "", key.id->name);
+    error_set(error, PND_BAD_ARGUMENT, "%s cannot be fitted; the keys that can are %s", name, text_string(&names));
+    text_free(&names);
+    return PND_BAD_ARGUMENT;
 }
 
 static pnd_status add_key(free_keys *keys, key_ref key, pnd_error *error) {
@@ -40,17 +55,17 @@ static pnd_status add_named(free_keys *keys, const char *name, const pnd_scene *
     key_ref key;
     TRY(key_find(name, &key, error));
     int items = scene_item_count(scene, key.id);
-    if (key.id == KEY_CHAIN_ANGLE || key.id == KEY_CHAIN_RATE)
+    key_id size_key = scene_schema_of(scene)->size_key;
+    const fitting_ops *own = system_of(scene)->fitting;
+    if (scene_uses(scene, key.id) && key.id->roles & ROLE_START)
         return FAIL(error, PND_BAD_ARGUMENT, "the start state is always estimated, so leave %s out", name);
-    if (!shapes_the_motion(key.id))
-        return FAIL(error, PND_BAD_ARGUMENT,
-                    "%s cannot be fitted; the keys that can are world.gravity, those of the drive, and a chain's "
-                    "length, mass, com, inertia, damping and drag",
-                    name);
+    if (!can_be_fitted(scene, key.id))
+        return refuse_key(scene, name, error);
     if (key.item >= items)
-        return FAIL(error, PND_BAD_ARGUMENT, "there is no %s, as chain.links is %d", name, items);
-    if (key.id == KEY_DRIVE_OMEGA && scene_number(scene, key.id) == 0)
-        return FAIL(error, PND_BAD_ARGUMENT, "drive.omega needs a first guess above zero");
+        return FAIL(error, PND_BAD_ARGUMENT, "there is no %s, as %s is %d", name,
+                    size_key ? size_key->name : "the number of parts", items);
+    if (own && key.id == own->drive_frequency && scene_number(scene, key.id) == 0)
+        return FAIL(error, PND_BAD_ARGUMENT, "%s needs a first guess above zero", name);
     if (key.item != KEY_ALL || items == 1)
         return add_key(keys, key, error);
     for (key.item = 0; key.item < items; key.item++)

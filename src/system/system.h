@@ -51,6 +51,18 @@ typedef struct {
     double (*input_velocity)(const system_model *model, const double *state);
 } actuator_ops;
 
+/* What fitting can use beyond the equations of motion. Any member may be NULL. */
+typedef struct {
+    /* The size at which a key's value begins to matter, in a motion that changes much in `time` s. Else it is taken
+     * from the key's slider. */
+    double (*key_scale)(const system_model *model, key_ref key, double time);
+    key_id drive_frequency;
+    const key_id *drive_amplitudes; /* all the factors of cos(drive_frequency·t), and then NULL */
+    /* Where each angle's part swings about the end of the one before, tracked positions give the angles: this is that
+     * of a part whose end is at (x, y) from its joint. */
+    double (*part_angle)(double x, double y);
+} fitting_ops;
+
 struct system_info {
     const scene_schema *schema; /* its name and its keys */
 
@@ -74,6 +86,7 @@ struct system_info {
 
     const impact_ops *impacts;
     const actuator_ops *actuator;
+    const fitting_ops *fitting;
 
     /* Without these, copies and pixels are taken one at a time. */
     const lane_ops *lanes;

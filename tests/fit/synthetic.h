@@ -24,7 +24,7 @@ static inline pnd_status film_rows(pnd_sim *sim, camera with, recording *data, p
         data->times[row] = row ? ((double)row + with.jitter * random_between(&random, -1, 1)) / with.per_second : 0;
         TRY(pnd_sim_advance(sim, with.start + data->times[row], error));
         for (channel *each = data->channels; each < data->channels + data->channel_count; each++) {
-            double value = sim_state(sim)[2 * each->link + each->is_rate] + with.noise * random_normal(&random);
+            double value = sim_state(sim)[each->variable] + with.noise * random_normal(&random);
             each->values[row] = random_between(&random, 0, 1) < with.lost ? NAN : value;
         }
     }
@@ -36,14 +36,16 @@ static inline pnd_status film(const pnd_scene *scene, camera with, recording *da
     *data = (recording){.rows = (size_t)(with.seconds * with.per_second) + 1, .origin = with.start};
     if (!(data->times = calloc(data->rows, sizeof(double))))
         return FAIL_NO_MEMORY(error);
-    for (int link = 0; with.measured[link]; link++) {
-        if (with.measured[link] == '-')
-            continue;
-        double *numbers = calloc(data->rows, sizeof(double));
-        if (!numbers)
+    system_model *model;
+    TRY(model_create(scene, NULL, &model, error));
+    for (int link = 0; with.measured[link]; link++)
+        if (with.measured[link] != '-')
+            data->channels[data->channel_count++] =
+                channel_of(model, 2 * link + (with.measured[link] == 'r'), calloc(data->rows, sizeof(double)));
+    model_release(model);
+    for (int i = 0; i < data->channel_count; i++)
+        if (!data->channels[i].values)
             return FAIL_NO_MEMORY(error);
-        data->channels[data->channel_count++] = (channel){link, with.measured[link] == 'r', numbers};
-    }
     pnd_sim *sim;
     TRY(pnd_sim_create(scene, &sim, error));
     pnd_status status = film_rows(sim, with, data, error);

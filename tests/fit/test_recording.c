@@ -91,8 +91,16 @@ static void check_refused(text contents, recording_options options, const char *
     recording_free(&data);
 }
 
+static pnd_scene *chains[3];
+
+static recording_options for_links(int links) {
+    if (!chains[links])
+        chains[links] = scene_from("chain.links=%d", links);
+    return recording_defaults(chains[links]);
+}
+
 static recording_options with_columns(const char *columns) {
-    recording_options options = recording_defaults(2);
+    recording_options options = for_links(2);
     options.columns = columns;
     return options;
 }
@@ -128,7 +136,7 @@ TEST(dialects_read_alike) {
          "t,x,y,e,X,Y\n", '.', "0.2 m from the joint before"},
     };
     for (int i = 0; i < COUNT_OF(files); i++)
-        check_reads(make_file(files[i].top, files[i].row, files[i].mark), recording_defaults(2), 2, files[i].told);
+        check_reads(make_file(files[i].top, files[i].row, files[i].mark), for_links(2), 2, files[i].told);
 }
 
 TEST(utf16_and_unicode_minus_read_alike) {
@@ -142,7 +150,7 @@ TEST(utf16_and_unicode_minus_read_alike) {
     fclose(file);
     pnd_error error;
     recording data;
-    recording_options options = recording_defaults(2);
+    recording_options options = for_links(2);
     assert_ok(recording_read(path, &options, &data, &error));
     check_angles(&data, 2);
     recording_free(&data);
@@ -154,7 +162,7 @@ TEST(columns_can_be_named) {
     check_reads(make_file("when,lower (°),upper (°)\n", "t,B,A\n", '.'), with_columns("t=1,angle1=upper (°),angle2=2"),
                 2, "upper");
     check_reads(make_file("t,angle2 (rad),angle1 (rad),e\n", "t,b,a,e\n", '.'), with_columns("angle1"), 1, "angle1");
-    check_refused(make_file("", "n,e,A,B\n", '.'), recording_defaults(2), "data.csv:1: the table has no header");
+    check_refused(make_file("", "n,e,A,B\n", '.'), for_links(2), "data.csv:1: the table has no header");
     check_refused(make_file("", "t,a,b\n", '.'), with_columns("t,angel1"), "\"angel1\" is none of");
     check_refused(make_file("", "t,a,b\n", '.'), with_columns("t=1,angle1=9"), "no column \"9\"");
 }
@@ -164,7 +172,7 @@ TEST(lost_frames_are_gaps) {
     text_append(&contents, "4,1\n4.02,#N/A,12.5\n\nMean,0.1,0.2\n");
     pnd_error error;
     recording data;
-    recording_options options = recording_defaults(2);
+    recording_options options = for_links(2);
     assert_ok(read_text(contents, &options, &data, &error));
     assert_int_equal(data.rows, ROWS + 3);
     assert_near(data.origin, -0.02, 0);
@@ -179,7 +187,7 @@ TEST(a_gyroscope_gives_its_liveliest_axis) {
         "\"Time (s)\",\"Gyroscope x (rad/s)\",\"Gyroscope y (rad/s)\",\"Gyroscope z (rad/s)\",\"Absolute (rad/s)\"\n";
     pnd_error error;
     recording data;
-    recording_options options = recording_defaults(1);
+    recording_options options = for_links(1);
     assert_ok(read_text(make_file(top, "t,e,r,e,r\n", '.'), &options, &data, &error));
     assert_true(data.channel_count == 1 && data.channels[0].is_rate);
     assert_near(data.channels[0].values[10], -3.6 * sin(0.6), 1e-8);
@@ -188,8 +196,8 @@ TEST(a_gyroscope_gives_its_liveliest_axis) {
 }
 
 TEST(zero_and_the_y_axis_are_questioned_and_can_be_given) {
-    recording_options options = recording_defaults(2);
-    check_refused(make_file("t,x1,y1,x2,y2\n", "t,x,v,X,V\n", '.'), options, "--y-axis down");
+    recording_options options = for_links(2);
+    check_refused(make_file("t,x1,y1,x2,y2\n", "t,x,v,X,V\n", '.'), options, "`y-axis` down");
     options.y = Y_DOWN;
     check_reads(make_file("t,x1,y1,x2,y2\n", "t,x,v,X,V\n", '.'), options, 2, "y points down");
 
@@ -199,7 +207,7 @@ TEST(zero_and_the_y_axis_are_questioned_and_can_be_given) {
         for (int row = 0; row < ROWS; row++)
             text_printf(&turned[i], "%g,%.9f\n", row * INTERVAL, angle_at(0, row) / DEGREE + 270);
     }
-    options = recording_defaults(1);
+    options = for_links(1);
     check_refused(turned[0], options, "never through 0, which should be hanging");
     options.zero = ZERO_GIVEN;
     options.hanging = -PI / 2;
@@ -225,7 +233,7 @@ TEST(faults_name_their_line_and_cause) {
         {"t,angle\n0,1\n0.1,2\n", "", "only 2 of its 2 rows"},
     };
     for (int i = 0; i < COUNT_OF(faults); i++)
-        check_refused(make_file(faults[i][0], faults[i][1], '.'), recording_defaults(2), faults[i][2]);
+        check_refused(make_file(faults[i][0], faults[i][1], '.'), for_links(2), faults[i][2]);
 }
 
 TEST(a_short_noisy_arc_needs_its_pivot) {
@@ -239,8 +247,8 @@ TEST(a_short_noisy_arc_needs_its_pivot) {
                         50 - 100 * cos(angle) + 0.1 * random_normal(&random));
         }
     }
-    recording_options options = recording_defaults(1);
-    check_refused(arcs[0], options, "--pivot");
+    recording_options options = for_links(1);
+    check_refused(arcs[0], options, "`pivot`");
     options.has_pivot = true;
     options.pivot[0] = 10;
     options.pivot[1] = 50;
@@ -259,7 +267,7 @@ TEST(a_held_start_is_left_out_unless_asked_for) {
             text_printf(&top, "%g,%g\n", row * INTERVAL, 1.2 + 0.003 * sin(row));
         pnd_error error;
         recording data;
-        recording_options options = recording_defaults(1);
+        recording_options options = for_links(1);
         options.from = asked ? -1 : -INFINITY;
         assert_ok(read_text(make_file(text_string(&top), "t,a\n", '.'), &options, &data, &error));
         assert_between(data.origin, asked ? -1 : 0, asked ? -1 : 0.15);
@@ -281,7 +289,7 @@ TEST(too_many_rows_are_refused) {
     fclose(file);
     pnd_error error;
     recording data;
-    recording_options options = recording_defaults(1);
+    recording_options options = for_links(1);
     assert_fails(recording_read(path, &options, &data, &error), PND_TOO_LARGE, "10 million rows");
     remove(path);
 }
@@ -299,5 +307,8 @@ int main(void) {
         cmocka_unit_test(a_held_start_is_left_out_unless_asked_for),
         cmocka_unit_test(too_many_rows_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    for (int i = 0; i < COUNT_OF(chains); i++)
+        pnd_scene_free(chains[i]);
+    return failures;
 }

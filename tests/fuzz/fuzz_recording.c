@@ -1,4 +1,4 @@
-/* Measured files. A first line that starts with '@' is taken as --columns. */
+/* Measured files. A first line that starts with '@' is taken as the option `columns`. */
 #include "support/fuzz.h"
 
 #include "fit/recording/recording.h"
@@ -10,7 +10,7 @@ static void check_promises(const recording *data) {
     for (size_t row = 1; row < data->rows; row++)
         insist(isfinite(data->times[row]) && data->times[row] >= data->times[row - 1]);
     for (int i = 0; i < data->channel_count; i++) {
-        insist(data->channels[i].link >= 0 && data->channels[i].link < 3);
+        insist(data->channels[i].variable >= 0 && data->channels[i].variable < 6);
         for (size_t row = 0; row < data->rows; row++)
             insist(!isinf(data->channels[i].values[row]));
     }
@@ -20,7 +20,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     text contents = {0};
     text_append_bytes(&contents, data, size);
     if (size > 0 && text_decode(&contents, "fuzz.csv", NULL) == PND_OK && contents.size > 0) {
-        recording_options options = recording_defaults(3);
+        pnd_scene *scene;
+        insist(pnd_scene_open("triple", &scene, NULL) == PND_OK);
+        recording_options options = recording_defaults(scene);
         options.zero = size % 2 ? ZERO_AUTO : ZERO_UNSAID;
         char *table = contents.data;
         if (*table == '@' && strchr(table, '\n'))
@@ -32,6 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         else
             insist(error.text[0]);
         recording_free(&read);
+        pnd_scene_free(scene);
     }
     text_free(&contents);
     return 0;

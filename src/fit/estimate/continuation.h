@@ -1,31 +1,29 @@
-/* The course of a fit: a first stage with short windows, then longer ones for as long as the motion allows. */
+/* Continuation in the intervals' length: short intervals give a smooth problem, and each solution starts the next with
+ * intervals twice as long, for as long as the motion allows. */
 #pragma once
 
 #include "fit/estimate/shooting.h"
 
-#define MAX_STAGES 48
+#define MAX_CONTINUATION_STEPS 48
 
-/* What a stage found. */
+/* What a step found. */
 typedef struct {
     double length; /* s */
-    values now;
-    double errors[MAX_UNKNOWNS]; /* in each value's own unit, were the residuals independent */
-} milestone;
+    parameters estimate;
+    double errors[MAX_PARAMETERS]; /* in each value's own unit, were the residuals independent */
+} continuation_step;
 
 typedef struct {
-    stage last;
+    multiple_shooting last;
     residual_summary residuals;
-    double covariance[MAX_UNKNOWNS * MAX_UNKNOWNS];
+    double covariance[MAX_PARAMETERS * MAX_PARAMETERS];
     symmetries symmetric;
-    milestone history[MAX_STAGES]; /* ends with the last stage */
-    int stages;
-} growth;
+    continuation_step history[MAX_CONTINUATION_STEPS]; /* ends with the last step */
+    int step_count;
+} continuation;
 
 /* Free `last` whatever the result. */
-pnd_status growth_run(problem *fit, growth *grown);
+pnd_status continuation_run(fit_problem *fit, continuation *path);
 
 /* Whether residuals are too large to be noise or a small flaw in the model. */
-bool growth_is_poor(const problem *fit, const residual_summary *residuals);
-
-/* Fills in the figures and the warnings of a result. */
-void growth_assess(problem *fit, const growth *grown, fit_result *result);
+bool residuals_are_poor(const fit_problem *fit, const residual_summary *residuals);

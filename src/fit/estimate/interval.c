@@ -6,67 +6,69 @@
 
 #include <math.h>
 
-#define STEPS_A_PACE 300 /* a model that needs more is nothing like the recording */
+#define MOST_STEPS 300 /* in one time scale: a model that needs more is nothing like the recording */
 
-/* One motion on its way through a window. */
+/* One motion on its way through an interval. */
 typedef struct {
-    const variant *of;
+    const model_instance *of;
     system_motion *motion;
-    double steps_left;
-} runner;
+    double steps_left; /* below zero once it has failed */
+} shot;
 
-static runner runner_start(const problem *fit, const variant *of, system_motion *motion, double from, double to,
-                           const double *state) {
-    motion_place(motion, from + of->clock, state, NULL);
-    return (runner){of, motion, STEPS_A_PACE * (2 + (to - from) / fit->time_scale)};
+static shot shot_start(const fit_problem *fit, const model_instance *of, system_motion *motion, double from, double to,
+                       const double *state) {
+    bool placed = !fit->out_of_memory && isfinite(vector_peak(fit->size, state)) &&
+                  motion_place(motion, from + of->clock, state, NULL) == PND_OK;
+    return (shot){of, motion, placed ? MOST_STEPS * (2 + (to - from) / fit->time_scale) : -1};
 }
 
-static runner runner_for(const problem *fit, const variant *of, system_motion *motion, const window *over,
-                         const double *state) {
-    return runner_start(fit, of, motion, fit->data->times[over->first], fit->data->times[over->end - 1], state);
+static shot shot_for(const fit_problem *fit, const model_instance *of, system_motion *motion,
+                     const shooting_interval *over, const double *state) {
+    return shot_start(fit, of, motion, fit->data->times[over->first], fit->data->times[over->end - 1], state);
 }
 
-static bool runner_reach(runner *run, double t, double *state) {
+/* The state at time t of the recording, or NULL. */
+static const double *shot_reach(shot *run, double t) {
     t += run->of->clock;
-    while (run->motion->end < t)
-        if (--run->steps_left < 0 || motion_step(run->motion, 0, INFINITY, NULL) != PND_OK)
-            return false;
-    vector_copy(run->motion->model->size, motion_read(run->motion, t), state);
-    return true;
+    while (run->steps_left >= 0 && run->motion->end < t)
+        if (--run->steps_left >= 0 && motion_step(run->motion, 0, INFINITY, NULL) != PND_OK)
+            return NULL;
+    return run->steps_left >= 0 ? motion_read(run->motion, t) : NULL;
 }
 
 /* What each channel would read in a row. */
-static bool runner_read(runner *run, const recording *data, size_t row, double *readings) {
-    double state[MAX_STATE];
-    if (!runner_reach(run, data->times[row], state))
-        return false;
-    for (int i = 0; i < data->channel_count; i++)
-        readings[i] = state[2 * data->channels[i].link + data->channels[i].is_rate] + run->of->offsets[i];
-    return true;
+static bool shot_read(shot *run, const recording *data, size_t row, double *readings) {
+    const double *state = shot_reach(run, data->times[row]);
+    for (int i = 0; state && i < data->channel_count; i++)
+        readings[i] = state[data->channels[i].variable] + run->of->offsets[i];
+    return state != NULL;
 }
 
 /* Angles are compared modulo a turn, since a long loss of frames can hide one. */
 static double residual(const channel *measured, size_t row, double reading) {
     double miss = reading - measured->values[row];
-    return !measured->is_rate && fabs(miss) > PI ? wrap_angle(miss) : miss;
+    return measured->periodic && fabs(miss) > PI ? wrap_angle(miss) : miss;
 }
 
-void state_move(const problem *fit, const double *from, const double *move, double *to) {
+void state_move(const fit_problem *fit, const double *from, const double *move, double *to) {
     for (int i = 0; i < fit->size; i++)
-        to[i] = from[i] + (i % 2 ? move[i] / fit->time_scale : move[i]);
+        to[i] = from[i] + fit->state_scale[i] * move[i];
 }
 
-bool window_state_at(problem *fit, const window *of, double t, double *state) {
-    runner run = runner_start(fit, &fit->base, fit->base.motion, fit->data->times[of->first], t, of->state);
-    return runner_reach(&run, t, state);
+bool interval_state_at(fit_problem *fit, const shooting_interval *of, double t, double *state) {
+    shot run = shot_start(fit, &fit->nominal, fit->nominal.motion, fit->data->times[of->first], t, of->state);
+    const double *reached = shot_reach(&run, t);
+    if (reached)
+        vector_copy(fit->size, reached, state);
+    return reached != NULL;
 }
 
-bool window_walk(problem *fit, const window *of, window_visitor *visit, void *context) {
+bool interval_residuals(fit_problem *fit, const shooting_interval *of, residual_visitor *visit, void *context) {
     const recording *data = fit->data;
-    runner run = runner_for(fit, &fit->base, fit->base.motion, of, of->state);
+    shot run = shot_for(fit, &fit->nominal, fit->nominal.motion, of, of->state);
     for (size_t row = of->first; row < of->end; row++) {
-        double readings[MAX_FIT_LINKS], residuals[MAX_FIT_LINKS] = {0};
-        if (!runner_read(&run, data, row, readings))
+        double readings[MAX_CHANNELS], residuals[MAX_CHANNELS] = {0};
+        if (!shot_read(&run, data, row, readings))
             return false;
         for (int i = 0; i < data->channel_count; i++)
             residuals[i] = residual(&data->channels[i], row, readings[i]);
@@ -75,29 +77,29 @@ bool window_walk(problem *fit, const window *of, window_visitor *visit, void *co
     return true;
 }
 
-/* Runs the base model beside its neighbours and `variants` nudged models. */
-static bool add_rows(problem *fit, const window *of, int variants, qr_factor *jacobian) {
+/* Adds the rows of the Jacobian by forward differences, for the state and the first `parameter_count` parameters. */
+static bool add_rows(fit_problem *fit, const shooting_interval *of, int parameter_count, qr_factor *jacobian) {
     const recording *data = fit->data;
-    int count = fit->size + variants;
-    runner base = runner_for(fit, &fit->base, fit->base.motion, of, of->state), others[MAX_STATE + MAX_UNKNOWNS];
+    int count = fit->size + parameter_count;
+    shot nominal = shot_for(fit, &fit->nominal, fit->nominal.motion, of, of->state), others[MAX_STATE + MAX_PARAMETERS];
     for (int j = 0; j < fit->size; j++) {
         double move[MAX_STATE] = {0}, state[MAX_STATE];
-        move[j] = NUDGE;
+        move[j] = DIFFERENCE_STEP;
         state_move(fit, of->state, move, state);
-        others[j] = runner_for(fit, &fit->base, fit->neighbours[j], of, state);
+        others[j] = shot_for(fit, &fit->nominal, fit->neighbours[j], of, state);
     }
-    for (int j = 0; j < variants; j++)
-        others[fit->size + j] = runner_for(fit, &fit->nudged[j], fit->nudged[j].motion, of, of->state);
+    for (int j = 0; j < parameter_count; j++)
+        others[fit->size + j] = shot_for(fit, &fit->perturbed[j], fit->perturbed[j].motion, of, of->state);
     for (size_t row = of->first; row < of->end; row++) {
-        double readings[MAX_FIT_LINKS], nudged[MAX_FIT_LINKS], rows[MAX_FIT_LINKS][QR_MAX_COLUMNS];
-        if (!runner_read(&base, data, row, readings))
+        double readings[MAX_CHANNELS], perturbed[MAX_CHANNELS], rows[MAX_CHANNELS][QR_MAX_COLUMNS];
+        if (!shot_read(&nominal, data, row, readings))
             return false;
         for (int j = 0; j < count; j++) {
-            if (!runner_read(&others[j], data, row, nudged))
+            if (!shot_read(&others[j], data, row, perturbed))
                 return false;
-            double step = j < fit->size ? NUDGE : fit->nudges[j - fit->size];
+            double step = j < fit->size ? DIFFERENCE_STEP : fit->steps[j - fit->size];
             for (int i = 0; i < data->channel_count; i++)
-                rows[i][j] = fit->weights[i] * (nudged[i] - readings[i]) / step;
+                rows[i][j] = fit->weights[i] * (perturbed[i] - readings[i]) / step;
         }
         for (int i = 0; i < data->channel_count; i++) {
             rows[i][count] = fit->weights[i] * residual(&data->channels[i], row, readings[i]);
@@ -108,7 +110,7 @@ static bool add_rows(problem *fit, const window *of, int variants, qr_factor *ja
     return true;
 }
 
-bool window_slopes(problem *fit, const window *of, qr_factor *jacobian) {
+bool interval_jacobian(fit_problem *fit, const shooting_interval *of, qr_factor *jacobian) {
     qr_begin(jacobian, fit->size + fit->count + 1, 0);
     /* A faint pull on the state keeps the triangle regular where the rows leave part of it open. */
     for (int j = 0; j < fit->size; j++)
@@ -116,7 +118,7 @@ bool window_slopes(problem *fit, const window *of, qr_factor *jacobian) {
     return add_rows(fit, of, fit->count, jacobian);
 }
 
-double window_magnification(problem *fit, const window *of) {
+double interval_amplification(fit_problem *fit, const shooting_interval *of) {
     qr_factor jacobian;
     qr_begin(&jacobian, fit->size + 1, 0);
     if (!add_rows(fit, of, 0, &jacobian))
@@ -128,14 +130,14 @@ double window_magnification(problem *fit, const window *of) {
 }
 
 typedef struct {
-    problem *fit;
-    const window *start;
+    fit_problem *fit;
+    const shooting_interval *start;
     double squares;
-} settling;
+} state_problem;
 
 static void add_squares(void *context, size_t row, const double *residuals) {
     (void)row;
-    settling *work = context;
+    state_problem *work = context;
     for (int i = 0; i < work->fit->data->channel_count; i++) {
         double weighted = work->fit->weights[i] * residuals[i];
         work->squares += isnan(weighted) ? 0 : weighted * weighted;
@@ -143,23 +145,23 @@ static void add_squares(void *context, size_t row, const double *residuals) {
 }
 
 static pnd_status state_norm(void *context, const double *move, double *norm) {
-    settling *work = context;
-    window trial = *work->start;
+    state_problem *work = context;
+    shooting_interval trial = *work->start;
     state_move(work->fit, trial.state, move, trial.state);
     work->squares = 0;
-    *norm = window_walk(work->fit, &trial, add_squares, work) ? sqrt(work->squares) : INFINITY;
+    *norm = interval_residuals(work->fit, &trial, add_squares, work) ? sqrt(work->squares) : INFINITY;
     return PND_OK;
 }
 
 static pnd_status state_jacobian(void *context, const double *move, qr_factor *factor) {
-    settling *work = context;
-    window trial = *work->start;
+    state_problem *work = context;
+    shooting_interval trial = *work->start;
     state_move(work->fit, trial.state, move, trial.state);
     return add_rows(work->fit, &trial, 0, factor) ? PND_OK : PND_BLEW_UP;
 }
 
-void window_settle(problem *fit, window *of) {
-    settling work = {fit, of, 0};
+void interval_fit_state(fit_problem *fit, shooting_interval *of) {
+    state_problem work = {fit, of, 0};
     least_squares plan = {fit->size,
                           state_norm,
                           state_jacobian,
@@ -174,63 +176,66 @@ void window_settle(problem *fit, window *of) {
     of->squares = norm * norm;
 }
 
-double window_level(const problem *fit, const window *of) {
+double interval_mean_square(const fit_problem *fit, const shooting_interval *of) {
     return of->squares / fmax(1, (double)of->count - fit->size);
 }
 
-window window_over(const problem *fit, size_t first, size_t end) {
+shooting_interval interval_over(const fit_problem *fit, size_t first, size_t end) {
     const recording *data = fit->data;
-    window made = {.first = first, .end = end, .squares = INFINITY};
+    shooting_interval made = {.first = first, .end = end, .squares = INFINITY};
+    for (int i = 0; i < fit->size; i++)
+        made.state[i] = fit->nominal.model->variables[i].rest;
     for (int i = 0; i < data->channel_count; i++) {
         const channel *measured = &data->channels[i];
         size_t count = 0;
         for (size_t row = first; row < end; row++)
             count += !isnan(measured->values[row]);
         made.count += count;
-        double value, slope, *link = &made.state[2 * measured->link];
+        double value, slope;
         samples_line(data->times, measured->values, end, first, fit->time_scale / 3, &value, &slope);
-        link[0] = measured->is_rate ? 0 : value;
-        link[1] = measured->is_rate ? value : slope;
+        made.state[measured->variable] = value;
+        if (!measured->is_rate)
+            made.state[measured->variable + 1] = slope;
     }
     return made;
 }
 
-/* Settles over a longer and longer part, since chaos hides the way to a state that is far off. */
-static void settle_gradually(problem *fit, window *of) {
+/* Fits the state over a longer and longer part, since chaos hides the way to a state that is far off. */
+static void fit_state_gradually(fit_problem *fit, shooting_interval *of) {
     const double *times = fit->data->times;
-    window part = *of;
+    shooting_interval part = *of;
     part.end = of->first;
     for (int stage = 0;; stage++) {
-        double until = times[of->first] + fit->shortest * pow(1.5, stage);
-        if (until + fit->shortest >= times[of->end - 1])
+        double until = times[of->first] + fit->shortest_interval * pow(1.5, stage);
+        if (until + fit->shortest_interval >= times[of->end - 1])
             break;
         while (times[part.end] <= until)
             part.end++;
-        window_settle(fit, &part);
+        interval_fit_state(fit, &part);
     }
     vector_copy(fit->size, part.state, of->state);
-    window_settle(fit, of);
+    interval_fit_state(fit, of);
 }
 
-/* Draws the parts of the state that were not measured. */
-static void scatter_hidden(problem *fit, double *state) {
+/* Draws the parts of the state that were not measured, about as large as those that were. */
+static void draw_unmeasured(fit_problem *fit, double *state) {
     double measured[MAX_STATE], reach = 0;
     vector_copy(fit->size, state, measured);
     for (int i = 0; i < fit->data->channel_count; i++)
-        reach = fmax(reach, fit->spread[i] * (fit->data->channels[i].is_rate ? fit->time_scale : 1));
+        reach = fmax(reach, fit->spread[i] / fit->state_scale[fit->data->channels[i].variable]);
     for (int i = 0; i < fit->size; i += 2) {
-        state[i] = random_between(&fit->random, -1, 1) * fmin(PI, 4 * reach);
-        state[i + 1] = random_normal(&fit->random) * reach / fit->time_scale;
+        double move = random_between(&fit->random, -1, 1) * fmin(PI, 4 * reach);
+        state[i] = fit->nominal.model->variables[i].rest + move * fit->state_scale[i];
+        state[i + 1] = random_normal(&fit->random) * reach * fit->state_scale[i + 1];
     }
     for (int i = 0; i < fit->data->channel_count; i++) {
         const channel *known = &fit->data->channels[i];
-        for (int part = known->is_rate; part < 2; part++)
-            state[2 * known->link + part] = measured[2 * known->link + part];
+        vector_copy(known->is_rate ? 1 : 2, measured + known->variable, state + known->variable);
     }
 }
 
-/* Returns how many trials have now confirmed the best by ending at the same level. */
-static int keep_better(window *best, const window *trial, int confirmed) {
+/* Returns how many trials have now confirmed the best by ending at the same mean square. */
+static int keep_better(shooting_interval *best, const shooting_interval *trial, int confirmed) {
     bool same = fabs(trial->squares - best->squares) < 0.02 * fmin(best->squares, trial->squares);
     if (trial->squares < best->squares) {
         *best = *trial;
@@ -239,21 +244,21 @@ static int keep_better(window *best, const window *trial, int confirmed) {
     return confirmed + same;
 }
 
-void window_search(problem *fit, window *of, const window *before, double enough) {
+void interval_search_state(fit_problem *fit, shooting_interval *of, const shooting_interval *before, double enough) {
     const double *times = fit->data->times;
-    window trial = *of;
+    shooting_interval trial = *of;
     int confirmed = 0;
     if (before && times[of->first] - times[before->end - 1] < 20 * fit->time_scale &&
-        window_state_at(fit, before, times[of->first], trial.state)) {
-        window_settle(fit, &trial);
+        interval_state_at(fit, before, times[of->first], trial.state)) {
+        interval_fit_state(fit, &trial);
         confirmed = keep_better(of, &trial, confirmed);
     }
-    int draws = fit->hidden > 4 ? 16 : 4 * fit->hidden;
-    for (int draw = 0; draw <= draws && confirmed < 2 && !(window_level(fit, of) <= enough); draw++) {
-        trial = window_over(fit, of->first, of->end);
+    int draws = fit->unmeasured > 4 ? 16 : 4 * fit->unmeasured;
+    for (int draw = 0; draw <= draws && confirmed < 2 && !(interval_mean_square(fit, of) <= enough); draw++) {
+        trial = interval_over(fit, of->first, of->end);
         if (draw > 0)
-            scatter_hidden(fit, trial.state);
-        settle_gradually(fit, &trial);
+            draw_unmeasured(fit, trial.state);
+        fit_state_gradually(fit, &trial);
         confirmed = keep_better(of, &trial, confirmed);
     }
 }

@@ -2,138 +2,145 @@
 
 #include "fit/recording/samples.h"
 #include "numeric/elementary.h"
-#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define TOLERANCE 1e-13 /* of the solver: far below any measurement, and below the nudges */
+#define SOLVER_TOLERANCE 1e-13 /* far below any measurement, and below the finite differences */
+
+/* An angle's scale is 1 rad. Any other coordinate's is what the recording shows of it, or else the model's. */
+static void scale_state(fit_problem *fit) {
+    const state_variable *variables = fit->nominal.model->variables;
+    for (int i = 0; i < fit->size; i += 2)
+        fit->state_scale[i] = variables[i].scale;
+    for (int i = 0; i < fit->data->channel_count; i++) {
+        const channel *measured = &fit->data->channels[i];
+        int coordinate = measured->variable - measured->is_rate;
+        fit->spread[i] = fmax(fit->spread[i], 1e-6 * variables[coordinate].scale);
+        if (!variables[coordinate].periodic)
+            fit->state_scale[coordinate] = fit->spread[i] * (measured->is_rate ? fit->time_scale : 1);
+    }
+    for (int i = 0; i < fit->size; i += 2)
+        fit->state_scale[i + 1] = fit->state_scale[i] / fit->time_scale;
+}
 
 /* Takes the time scale from the channels that show more than noise. */
-static pnd_status measure_channels(problem *fit) {
+static pnd_status measure_channels(fit_problem *fit) {
     const recording *data = fit->data;
     fit->time_scale = INFINITY;
-    fit->hidden = fit->size;
+    fit->unmeasured = fit->size;
     for (int i = 0; i < data->channel_count; i++) {
         const channel *measured = &data->channels[i];
-        double time_scale =
-            samples_time_scale(data->times, measured->values, data->rows, !measured->is_rate, &fit->spread[i]);
+        if (measured->variable >= fit->size)
+            return FAIL(fit->error, PND_BAD_ARGUMENT, "the recording has %s, which the scene lacks", measured->name);
+        double time =
+            samples_time_scale(data->times, measured->values, data->rows, measured->periodic, &fit->spread[i]);
         fit->noise[i] = samples_noise(data->times, measured->values, data->rows);
         if (fit->spread[i] > 1.5 * fit->noise[i])
-            fit->time_scale = fmin(fit->time_scale, time_scale);
-        fit->spread[i] = fmax(fit->spread[i], 1e-6);
-        fit->hidden -= measured->is_rate ? 1 : 2;
+            fit->time_scale = fmin(fit->time_scale, time);
+        fit->unmeasured -= measured->is_rate ? 1 : 2;
     }
     if (!isfinite(fit->time_scale))
         return FAIL(fit->error, PND_BAD_FILE,
                     "the recording shows no motion above its noise, or its rows are too far apart to follow it");
     /* What is not measured shows only in how the rest goes on, which takes longer. */
     double rows_needed = 1 + 2.0 * fit->size / data->channel_count;
-    fit->shortest =
-        fmax((fit->hidden ? 4 : 1.5) * fit->time_scale, rows_needed * samples_spacing(data->times, data->rows));
+    fit->shortest_interval =
+        fmax((fit->unmeasured ? 4 : 1.5) * fit->time_scale, rows_needed * samples_spacing(data->times, data->rows));
+    scale_state(fit);
     problem_reset_weights(fit);
     return PND_OK;
 }
 
-void problem_reset_weights(problem *fit) {
+void problem_reset_weights(fit_problem *fit) {
     for (int i = 0; i < fit->data->channel_count; i++)
         fit->weights[i] = 1 / fit->spread[i];
 }
 
-double problem_noise_level(const problem *fit) {
+double problem_noise_mean_square(const fit_problem *fit) {
     double sum = 0;
     for (int i = 0; i < fit->data->channel_count; i++)
         sum += pow(fit->noise[i] * fit->weights[i], 2);
     return fmax(sum / fit->data->channel_count, EXACT * EXACT);
 }
 
-static double natural_size(const problem *fit, key_ref key) {
-    const chain_link *link = &fit->base.model->link[key.item < 0 ? 0 : key.item];
-    double moment = link->mass * link->length * link->length;
-    return key.id == KEY_WORLD_GRAVITY   ? 1
-           : key.id == KEY_CHAIN_INERTIA ? 0.05 * moment
-           : key.id == KEY_CHAIN_DAMPING ? 0.02 * moment / fit->time_scale
-           : key.id == KEY_CHAIN_DRAG    ? 0.02 * link->mass / fit->time_scale
-           : key.id == KEY_DRIVE_TORQUE  ? 0.1 * moment / (fit->time_scale * fit->time_scale)
-                                         : 0.1 * link->length;
+/* Where the system does not say, a hundredth of the key's useful range. */
+static double typical_size(const fit_problem *fit, key_ref key) {
+    const fitting_ops *own = fit->nominal.model->system->fitting;
+    if (own && own->key_scale)
+        return own->key_scale(fit->nominal.model, key, fit->time_scale);
+    return key.id->slider_high > key.id->slider_low ? (key.id->slider_high - key.id->slider_low) / 100 : 1;
 }
 
-static bool is_drive_part(key_id id) {
-    return id == KEY_DRIVE_TORQUE || id == KEY_DRIVE_X || id == KEY_DRIVE_Y;
-}
-
-static bool is_driven(const problem *fit) {
-    const chain_model *model = fit->base.model;
-    bool moves = model->drive_torque != 0 || model->drive_x != 0 || model->drive_y != 0;
-    for (int i = 0; i < fit->keys->count; i++)
-        moves = moves || is_drive_part(fit->keys->at[i].id);
-    return moves && model->drive_omega != 0;
-}
-
-static void add_unknown(problem *fit, unknown kind, double guess) {
-    fit->unknowns[fit->count] = kind;
+static void add_parameter(fit_problem *fit, parameter_info info, double guess) {
+    fit->parameter[fit->count] = info;
     fit->guess.at[fit->count++] = guess;
 }
 
-/* A drive turned round is the same drive half a period later, so if it has one part only, that keeps its sign. */
-static void keep_drive_sign(problem *fit) {
-    const chain_model *model = fit->base.model;
-    int parts = (model->drive_torque != 0) + (model->drive_x != 0) + (model->drive_y != 0);
-    for (int i = 0; i < fit->keys->count; i++) {
-        double guess = fit->guess.at[i];
-        if (is_drive_part(fit->keys->at[i].id) && parts == (guess != 0)) {
-            *(guess < 0 ? &fit->unknowns[i].high : &fit->unknowns[i].low) = 0;
-            return;
-        }
-    }
+/* A drive turned round is the same drive half a period later, so if it has one amplitude only, that keeps its sign. */
+static void keep_drive_sign(fit_problem *fit, const key_id *amplitudes) {
+    int parts = 0;
+    for (const key_id *id = amplitudes; *id; id++)
+        parts += scene_number(fit->scene, *id) != 0;
+    for (int i = 0; i < fit->keys->count; i++)
+        for (const key_id *id = amplitudes; *id; id++)
+            if (*id == fit->keys->at[i].id && parts == (fit->guess.at[i] != 0)) {
+                *(fit->guess.at[i] < 0 ? &fit->parameter[i].high : &fit->parameter[i].low) = 0;
+                return;
+            }
 }
 
-static void list_unknowns(problem *fit) {
+static void list_parameters(fit_problem *fit) {
+    const system_model *model = fit->nominal.model;
+    const fitting_ops *own = model->system->fitting;
+    bool driven = model->driven;
+    fit->frequency_at = -1;
     for (int i = 0; i < fit->keys->count; i++) {
         key_ref key = fit->keys->at[i];
-        const key_info *about = key_about(key.id);
-        double guess = about->form == FORM_PER_PART ? scene_item(fit->scene, key.id, key.item < 0 ? 0 : key.item)
-                                                    : scene_number(fit->scene, key.id);
-        bool positive = key.id == KEY_CHAIN_MASS || key.id == KEY_CHAIN_LENGTH || key.id == KEY_DRIVE_OMEGA;
-        add_unknown(fit, (unknown){about->low, about->high, natural_size(fit, key), positive}, guess);
+        if (own && key.id == own->drive_frequency)
+            fit->frequency_at = i;
+        else
+            driven = driven || key.id->roles & ROLE_DRIVE;
+        bool positive = fit->frequency_at == i || (key.id->low == 0 && key.id->flags & KEY_ABOVE_LOW);
+        add_parameter(fit, (parameter_info){key.id->low, key.id->high, typical_size(fit, key), positive},
+                      scene_item(fit->scene, key.id, key.item < 0 ? 0 : key.item));
     }
-    fit->phase_at = is_driven(fit) ? fit->count : -1;
-    if (fit->phase_at >= 0) {
-        keep_drive_sign(fit);
-        add_unknown(fit, (unknown){-INFINITY, INFINITY, 1, false},
-                    wrap_angle(fit->base.model->drive_omega * fit->data->origin));
-    }
+    fit->phase_at = driven && model->drive_frequency != 0 ? fit->count : -1;
+    if (fit->phase_at >= 0 && own && own->drive_amplitudes)
+        keep_drive_sign(fit, own->drive_amplitudes);
+    if (fit->phase_at >= 0)
+        add_parameter(fit, (parameter_info){-INFINITY, INFINITY, 1, false},
+                      wrap_angle(model->drive_frequency * fit->data->origin));
     fit->offsets_at = fit->data->unsure_zero ? fit->count : -1;
     for (int i = 0; fit->offsets_at >= 0 && i < fit->data->channel_count; i++)
-        add_unknown(fit, (unknown){-INFINITY, INFINITY, fit->spread[i], false}, 0);
+        add_parameter(fit, (parameter_info){-INFINITY, INFINITY, fit->spread[i], false}, 0);
 }
 
-static pnd_status variant_open(problem *fit, variant *made) {
+static pnd_status replace_motion(system_motion **motion, const system_model *model, pnd_error *error) {
+    motion_free(*motion);
+    return (*motion = motion_create(model)) ? PND_OK : FAIL_NO_MEMORY(error);
+}
+
+/* Compiles the scene as it now is: the plant that `run` follows, but always by the Taylor method. A scene that is
+ * refused leaves the instance as it was. */
+static pnd_status compile_instance(fit_problem *fit, model_instance *into, pnd_error *error) {
+    model_options options = plant_options(fit->scene);
+    options.tolerance = SOLVER_TOLERANCE;
     system_model *model;
-    TRY(model_create_plant(fit->scene, &model, fit->error));
-    motion_free(made->motion);
-    model_release(made->compiled);
-    made->compiled = model;
-    made->model = chain_of(model);
-    made->motion = motion_create(model);
-    for (int i = 0; made == &fit->base && i < model->size; i++) {
-        motion_free(fit->neighbours[i]);
-        if (!(fit->neighbours[i] = motion_create(model)))
-            return FAIL_NO_MEMORY(fit->error);
-    }
-    return made->motion ? PND_OK : FAIL_NO_MEMORY(fit->error);
+    TRY(model_create(fit->scene, &options, &model, error));
+    model_release(into->model);
+    into->model = model;
+    for (int i = 0; into == &fit->nominal && i < model->size; i++)
+        TRY(replace_motion(&fit->neighbours[i], model, error));
+    return replace_motion(&into->motion, model, error);
 }
 
-static void variant_close(variant *of) {
-    motion_free(of->motion);
-    model_release(of->compiled);
-}
-
-static pnd_status keep_recording(problem *fit, const recording *data) {
-    fit->kept = *data;
-    for (fit->kept.channel_count = 0; fit->kept.channel_count < data->channel_count; fit->kept.channel_count++) {
-        channel *each = &fit->kept.channels[fit->kept.channel_count];
+static pnd_status keep_recording(fit_problem *fit, const recording *data) {
+    fit->inliers = *data;
+    for (fit->inliers.channel_count = 0; fit->inliers.channel_count < data->channel_count;
+         fit->inliers.channel_count++) {
+        channel *each = &fit->inliers.channels[fit->inliers.channel_count];
         double *copy = malloc(data->rows * sizeof *copy);
         if (!copy)
             return FAIL_NO_MEMORY(fit->error);
@@ -142,45 +149,45 @@ static pnd_status keep_recording(problem *fit, const recording *data) {
     return PND_OK;
 }
 
-pnd_status problem_open(problem *fit, const pnd_scene *scene, const recording *data, const free_keys *keys,
+pnd_status problem_open(fit_problem *fit, const pnd_scene *scene, const recording *data, const free_keys *keys,
                         pnd_error *error) {
-    *fit = (problem){.data = &fit->kept, .given = data, .keys = keys, .error = error, .random = {1}};
+    *fit = (fit_problem){.data = &fit->inliers, .given = data, .keys = keys, .error = error, .random = {1}};
     TRY(keep_recording(fit, data));
     TRY(fit_check_scene(scene, error));
-    fit->links = scene_int(scene, KEY_CHAIN_LINKS);
-    fit->size = 2 * fit->links;
     if (!(fit->scene = scene_clone(scene)))
         return FAIL_NO_MEMORY(error);
-    TRY(scene_set_number(fit->scene, (key_ref){KEY_SOLVER_METHOD, KEY_ALL}, METHOD_TAYLOR, error));
-    TRY(scene_set_number(fit->scene, (key_ref){KEY_SOLVER_TOLERANCE, KEY_ALL}, TOLERANCE, error));
+    TRY(compile_instance(fit, &fit->nominal, error));
+    fit->size = fit->nominal.model->size;
     TRY(measure_channels(fit));
-    TRY(variant_open(fit, &fit->base));
-    list_unknowns(fit);
-    for (int i = 0; i < fit->count; i++)
-        TRY(variant_open(fit, &fit->nudged[i]));
+    list_parameters(fit);
     return PND_OK;
 }
 
-void problem_close(problem *fit) {
-    for (int i = 0; i < fit->size; i++)
+static void close_instance(model_instance *of) {
+    motion_free(of->motion);
+    model_release(of->model);
+}
+
+void problem_close(fit_problem *fit) {
+    for (int i = 0; i < MAX_STATE; i++)
         motion_free(fit->neighbours[i]);
     for (int i = 0; i < fit->count; i++)
-        variant_close(&fit->nudged[i]);
-    variant_close(&fit->base);
+        close_instance(&fit->perturbed[i]);
+    close_instance(&fit->nominal);
     pnd_scene_free(fit->scene);
-    for (int i = 0; i < fit->kept.channel_count; i++)
-        free(fit->kept.channels[i].values);
+    for (int i = 0; i < fit->inliers.channel_count; i++)
+        free(fit->inliers.channels[i].values);
 }
 
-double problem_scale(const problem *fit, const values *from, int index) {
-    const unknown *kind = &fit->unknowns[index];
-    return kind->logarithmic ? from->at[index] : fmax(fabs(from->at[index]), kind->natural);
+double problem_scale(const fit_problem *fit, const parameters *from, int index) {
+    const parameter_info *kind = &fit->parameter[index];
+    return kind->logarithmic ? from->at[index] : fmax(fabs(from->at[index]), kind->typical);
 }
 
-uint64_t problem_move(const problem *fit, const values *from, const double *move, values *to) {
+uint64_t problem_move(const fit_problem *fit, const parameters *from, const double *move, parameters *to) {
     uint64_t stopped = 0;
     for (int i = 0; i < fit->count; i++) {
-        const unknown *kind = &fit->unknowns[i];
+        const parameter_info *kind = &fit->parameter[i];
         double wanted =
             kind->logarithmic ? from->at[i] * exp(move[i]) : from->at[i] + problem_scale(fit, from, i) * move[i];
         to->at[i] = fmin(fmax(wanted, kind->low), kind->high);
@@ -189,35 +196,38 @@ uint64_t problem_move(const problem *fit, const values *from, const double *move
     return stopped;
 }
 
-static bool variant_load(problem *fit, variant *into, const values *now) {
+static bool instance_load(fit_problem *fit, model_instance *into, const parameters *estimate) {
     for (int i = 0; i < fit->keys->count; i++)
-        if (scene_set_number(fit->scene, fit->keys->at[i], now->at[i], NULL) != PND_OK)
+        if (scene_set_number(fit->scene, fit->keys->at[i], estimate->at[i], NULL) != PND_OK)
             return false;
-    if (variant_open(fit, into) != PND_OK)
+    pnd_status status = fit->out_of_memory ? PND_NO_MEMORY : compile_instance(fit, into, NULL);
+    fit->out_of_memory = status == PND_NO_MEMORY;
+    if (status != PND_OK)
         return false;
-    into->clock = fit->phase_at < 0 ? 0 : now->at[fit->phase_at] / into->model->drive_omega;
+    into->clock = fit->phase_at < 0 ? 0 : estimate->at[fit->phase_at] / into->model->drive_frequency;
     for (int i = 0; fit->offsets_at >= 0 && i < fit->data->channel_count; i++)
-        into->offsets[i] = now->at[fit->offsets_at + i];
+        into->offsets[i] = estimate->at[fit->offsets_at + i];
     return true;
 }
 
-bool problem_load(problem *fit, const values *now) {
-    return variant_load(fit, &fit->base, now);
+bool problem_load(fit_problem *fit, const parameters *estimate) {
+    return instance_load(fit, &fit->nominal, estimate);
 }
 
-bool problem_load_nudged(problem *fit, const values *now, const values *scales_from) {
+bool problem_load_perturbed(fit_problem *fit, const parameters *estimate, const parameters *scales_from) {
     for (int i = 0; i < fit->count; i++) {
-        values moved = *now;
-        double scale = problem_scale(fit, fit->unknowns[i].logarithmic ? now : scales_from, i);
-        fit->nudges[i] = now->at[i] + NUDGE * scale > fit->unknowns[i].high ? -NUDGE : NUDGE;
-        moved.at[i] += fit->nudges[i] * scale;
-        if (!variant_load(fit, &fit->nudged[i], &moved))
+        parameters moved = *estimate;
+        double scale = problem_scale(fit, fit->parameter[i].logarithmic ? estimate : scales_from, i);
+        fit->steps[i] =
+            estimate->at[i] + DIFFERENCE_STEP * scale > fit->parameter[i].high ? -DIFFERENCE_STEP : DIFFERENCE_STEP;
+        moved.at[i] += fit->steps[i] * scale;
+        if (!instance_load(fit, &fit->perturbed[i], &moved))
             return false;
     }
-    return problem_load(fit, now);
+    return problem_load(fit, estimate);
 }
 
-pnd_status problem_report(problem *fit, double share) {
+pnd_status problem_report(fit_problem *fit, double share) {
     fit->done += share * fmax(0, fit->goal - fit->done);
-    return watcher_report(fit->progress, fit->done, fit->error);
+    return fit->out_of_memory ? FAIL_NO_MEMORY(fit->error) : watcher_report(fit->progress, fit->done, fit->error);
 }

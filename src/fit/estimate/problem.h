@@ -1,88 +1,90 @@
-/* What the parts of a fit share: the recording, the values being sought, and the models that they make. */
+/* What the parts of a fit share: the recording, the parameters being sought, and the models that they make. The
+ * residual of channel c in row i is  r = weight[c]·(state[variable of c](tᵢ) + offset[c] - measured). */
 #pragma once
 
 #include "fit/fit.h"
-#include "integrate/dynamics.h"
 #include "numeric/least_squares.h"
-#include "numeric/random.h"
-#include "systems/chain/model.h"
+#include "system/system.h"
 
-#define MAX_STATE (2 * MAX_FIT_LINKS)
-#define MAX_UNKNOWNS (MAX_FREE + MAX_FIT_LINKS + 1)
-#define NUDGE 1e-7  /* the step of a finite difference, in an unknown's own scale */
-#define EXACT 1e-10 /* a weighted RMS residual that is as good as none */
+#define MAX_STATE (2 * MAX_CHANNELS) /* each coordinate, and then its rate */
+#define MAX_PARAMETERS (MAX_FREE + MAX_CHANNELS + 1)
+#define DIFFERENCE_STEP 1e-7 /* of a forward difference, in a number's own scale */
+#define EXACT 1e-10          /* a weighted RMS residual that is as good as none */
 
-_Static_assert(MAX_STATE + 1 + MAX_UNKNOWNS <= QR_MAX_COLUMNS, "a window's rows must fit a QR factor");
+_Static_assert(MAX_STATE + MAX_PARAMETERS + 1 <= QR_MAX_COLUMNS, "an interval's Jacobian must fit a QR factor");
 
-/* The values are the free keys, then the drive's phase at the first row if there is a drive, then each channel's offset
- * if the recording is unsure of its zero. */
+/* The free keys, then the drive's phase at the first row if there is a drive, then each channel's offset if the
+ * recording is unsure of its zero. */
 typedef struct {
-    double at[MAX_UNKNOWNS];
-} values;
+    double at[MAX_PARAMETERS];
+} parameters;
 
 typedef struct {
     double low, high;
-    double natural;   /* a size at which it begins to matter */
+    double typical;   /* a size at which it begins to matter */
     bool logarithmic; /* it must stay above zero, so it moves by factors */
-} unknown;
+} parameter_info;
 
+/* The model for one set of parameters. */
 typedef struct {
-    system_model *compiled;
-    const chain_model *model;
+    system_model *model;
     system_motion *motion;
     double clock; /* s, added to the recording's times to give the drive its phase */
-    double offsets[MAX_FIT_LINKS];
-} variant;
+    double offsets[MAX_CHANNELS];
+} model_instance;
 
 typedef struct {
-    const recording *data; /* points to `kept` */
-    recording kept;        /* as given, but with values of its own, from which slips are dropped */
+    const recording *data; /* points to `inliers` */
+    recording inliers;     /* as given, but with values of its own, from which outliers are dropped */
     const recording *given;
     const free_keys *keys;
     pnd_scene *scene;
-    int links, size;          /* of the chain, and of its state */
-    int hidden;               /* parts of the state that the channels do not give */
-    int count;                /* of unknowns */
-    int phase_at, offsets_at; /* where these are among the values, or -1 */
-    unknown unknowns[MAX_UNKNOWNS];
-    values guess;
+    int size;                 /* of the state */
+    int unmeasured;           /* parts of the state that the channels do not give */
+    int count;                /* of parameters */
+    int phase_at, offsets_at; /* where these are among the parameters, or -1 */
+    int frequency_at;         /* likewise the drive's frequency */
+    parameter_info parameter[MAX_PARAMETERS];
+    parameters guess;
 
-    double time_scale;             /* s, in which the motion changes much; it scales rates to angles */
-    double shortest;               /* s, the first windows */
-    double noise[MAX_FIT_LINKS];   /* of each channel, as the recording itself shows it */
-    double spread[MAX_FIT_LINKS];  /* how much each varies */
-    double weights[MAX_FIT_LINKS]; /* of its residuals */
+    double time_scale;             /* s, in which the motion changes much: about a sixth of a swing */
+    double state_scale[MAX_STATE]; /* a large change of each variable: 1 rad for an angle */
+    double shortest_interval;      /* s */
+    double noise[MAX_CHANNELS];    /* of each channel, as the recording itself shows it */
+    double spread[MAX_CHANNELS];   /* how much each varies */
+    double weights[MAX_CHANNELS];  /* of its residuals */
 
-    variant base;
-    variant nudged[MAX_UNKNOWNS];         /* each with one value moved */
-    double nudges[MAX_UNKNOWNS];          /* by this much of its scale */
-    system_motion *neighbours[MAX_STATE]; /* of the base model, from nudged states */
+    model_instance nominal;
+    model_instance perturbed[MAX_PARAMETERS]; /* each with one parameter moved */
+    double steps[MAX_PARAMETERS];             /* by this much of its scale */
+    system_motion *neighbours[MAX_STATE];     /* of the nominal model, from perturbed states */
+    bool out_of_memory;
     random_stream random;
 
     const watcher *progress;
     double done, goal; /* shares of the whole work: now, and at the end of the present part */
     pnd_error *error;
-} problem;
+} fit_problem;
 
 /* Close the problem whatever the result. */
-pnd_status problem_open(problem *fit, const pnd_scene *scene, const recording *data, const free_keys *keys,
+pnd_status problem_open(fit_problem *fit, const pnd_scene *scene, const recording *data, const free_keys *keys,
                         pnd_error *error);
-void problem_close(problem *fit);
+void problem_close(fit_problem *fit);
 
-/* How much value `index` changes for a move of one. */
-double problem_scale(const problem *fit, const values *from, int index);
-/* Moves each value by a multiple of its scale, stopping at the ends of its range. Bit i of the result is set if value i
- * was stopped. */
-uint64_t problem_move(const problem *fit, const values *from, const double *move, values *to);
+/* How much parameter `index` changes for a move of one. */
+double problem_scale(const fit_problem *fit, const parameters *from, int index);
+/* p + scale·move, or p·exp(move) if it is logarithmic, kept within its range. Bit i of the result is set if parameter i
+ * was stopped at an end. */
+uint64_t problem_move(const fit_problem *fit, const parameters *from, const double *move, parameters *to);
 
-/* Make the base model, and the nudged ones, take on values. False if no chain can have them. */
-bool problem_load(problem *fit, const values *now);
-bool problem_load_nudged(problem *fit, const values *now, const values *scales_from);
+/* Make the nominal model, and the perturbed ones, for an estimate. False if the system cannot have it. */
+bool problem_load(fit_problem *fit, const parameters *estimate);
+bool problem_load_perturbed(fit_problem *fit, const parameters *estimate, const parameters *scales_from);
 
-/* Weighs each channel by the inverse of its variation, as at the start of a fit. */
-void problem_reset_weights(problem *fit);
+/* Weights each channel by 1/spread, as at the start of a fit. */
+void problem_reset_weights(fit_problem *fit);
 /* The weighted mean square that noise alone would leave. */
-double problem_noise_level(const problem *fit);
+double problem_noise_mean_square(const fit_problem *fit);
 
-/* Reports progress after `share` more of what was left of the present part. */
-pnd_status problem_report(problem *fit, double share);
+/* Reports progress after `share` more of what was left of the present part. Fails if a load ran out of memory. */
+pnd_status problem_report(fit_problem *fit, double share);

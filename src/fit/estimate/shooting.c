@@ -1,4 +1,4 @@
-/* Cutting a recording into windows, and what their residuals come to. */
+/* Cutting a recording into intervals, and what their residuals come to. */
 #include "fit/estimate/shooting.h"
 
 #include "fit/recording/samples.h"
@@ -15,92 +15,96 @@ static size_t stretch_end(const double *times, size_t first, size_t rows, double
     return end;
 }
 
-/* Shares each stretch between gaps evenly among its windows. With `made->windows` NULL, only counts them. */
-static void cut(const problem *fit, stage *made, size_t rows, double length) {
+/* Shares each stretch between gaps evenly among its intervals. With `made->intervals` NULL, only counts them. */
+static void cut(const fit_problem *fit, multiple_shooting *made, size_t rows, double length) {
     const double *times = fit->data->times;
     double covered = 0;
     made->count = 0;
     for (size_t first = 0, stretch = 0; first < rows; made->count++) {
         if (first == stretch) {
-            stretch = stretch_end(times, first, rows, fmax(length / 2, fit->shortest));
+            stretch = stretch_end(times, first, rows, fmax(length / 2, fit->shortest_interval));
             covered += times[stretch - 1] - times[first];
         }
         double left = times[stretch - 1] - times[first], parts = floor(left / length + 0.02);
         size_t end = first + 1;
         while (end < stretch && (parts < 2 || times[end] < times[first] + left / parts))
             end++;
-        if (made->windows)
-            made->windows[made->count] = window_over(fit, first, end);
+        if (made->intervals)
+            made->intervals[made->count] = interval_over(fit, first, end);
         first = end;
     }
     made->length = covered / (double)made->count;
 }
 
-static void inherit_states(problem *fit, stage *made, const stage *before) {
-    const window *from = before->windows, *last = from + before->count - 1;
-    for (window *to = made->windows; to < made->windows + made->count; to++) {
+static void inherit_states(fit_problem *fit, multiple_shooting *made, const multiple_shooting *before) {
+    const shooting_interval *from = before->intervals, *last = from + before->count - 1;
+    for (shooting_interval *to = made->intervals; to < made->intervals + made->count; to++) {
         while (from < last && from->end <= to->first)
             from++;
         double state[MAX_STATE];
-        if (to->first < from->end && window_state_at(fit, from, fit->data->times[to->first], state))
+        if (to->first < from->end && interval_state_at(fit, from, fit->data->times[to->first], state))
             vector_copy(fit->size, state, to->state);
     }
 }
 
-pnd_status stage_open(problem *fit, stage *made, size_t rows, double length, const values *now, const stage *before) {
-    *made = (stage){.now = *now};
+pnd_status shooting_open(fit_problem *fit, multiple_shooting *made, size_t rows, double length,
+                         const parameters *estimate, const multiple_shooting *before) {
+    *made = (multiple_shooting){.estimate = *estimate};
     cut(fit, made, rows, length);
-    if (!(made->windows = calloc(made->count + 1, sizeof *made->windows)))
+    if (!(made->intervals = calloc(made->count + 1, sizeof *made->intervals)))
         return FAIL_NO_MEMORY(fit->error);
     cut(fit, made, rows, length);
-    if (!problem_load(fit, now))
+    if (!problem_load(fit, estimate))
         return PND_OK;
-    double enough = 1.5 * problem_noise_level(fit);
+    double enough = 1.5 * problem_noise_mean_square(fit);
     if (before) {
         inherit_states(fit, made, before);
-        enough = fmax(enough, 3 * stage_typical_level(fit, before));
+        enough = fmax(enough, 3 * shooting_typical_mean_square(fit, before));
     }
     for (size_t i = 0; i < made->count; i++) {
-        window *each = &made->windows[i];
-        window_settle(fit, each);
-        if ((before || fit->hidden) && !(window_level(fit, each) <= enough))
-            window_search(fit, each, i ? each - 1 : NULL, enough);
+        shooting_interval *each = &made->intervals[i];
+        interval_fit_state(fit, each);
+        if ((before || fit->unmeasured) && !(interval_mean_square(fit, each) <= enough))
+            interval_search_state(fit, each, i ? each - 1 : NULL, enough);
         TRY(problem_report(fit, 0.2 / (double)made->count));
     }
     return PND_OK;
 }
 
-void stage_free(stage *of) {
-    free(of->windows);
-    of->windows = NULL;
+void shooting_free(multiple_shooting *of) {
+    free(of->intervals);
+    of->intervals = NULL;
 }
 
-double stage_magnification(problem *fit, const stage *of) {
+double shooting_amplification(fit_problem *fit, const multiple_shooting *of) {
     double most = 0;
-    problem_load(fit, &of->now);
+    problem_load(fit, &of->estimate);
     for (size_t i = 0; i < of->count; i++)
-        most = fmax(most, window_magnification(fit, &of->windows[i]));
-    return most / vector_peak(fit->data->channel_count, fit->weights);
+        most = fmax(most, interval_amplification(fit, &of->intervals[i]));
+    double unit = 0;
+    for (int i = 0; i < fit->data->channel_count; i++)
+        unit = fmax(unit, fit->weights[i] * fit->state_scale[fit->data->channels[i].variable / 2 * 2]);
+    return most / unit;
 }
 
-double stage_typical_level(const problem *fit, const stage *of) {
-    double levels[501];
+double shooting_typical_mean_square(const fit_problem *fit, const multiple_shooting *of) {
+    double mean_squares[501];
     size_t count = 0;
-    for (size_t i = 0; i < of->count; i += of->count / COUNT_OF(levels) + 1)
-        if (of->windows[i].count > (size_t)fit->size)
-            levels[count++] = window_level(fit, &of->windows[i]);
-    return count ? samples_median(levels, count) : INFINITY;
+    for (size_t i = 0; i < of->count; i += of->count / COUNT_OF(mean_squares) + 1)
+        if (of->intervals[i].count > (size_t)fit->size)
+            mean_squares[count++] = interval_mean_square(fit, &of->intervals[i]);
+    return count ? samples_median(mean_squares, count) : INFINITY;
 }
 
 typedef struct {
-    const problem *fit;
+    const fit_problem *fit;
     double *const *modelled;
     residual_summary sums;
-    double last[MAX_FIT_LINKS], products[MAX_FIT_LINKS];
-} tally;
+    double last[MAX_CHANNELS], products[MAX_CHANNELS];
+} residual_sums;
 
 static void count_row(void *context, size_t row, const double *residuals) {
-    tally *so_far = context;
+    residual_sums *so_far = context;
     for (int i = 0; i < so_far->fit->data->channel_count; i++) {
         bool lost = isnan(residuals[i]);
         if (so_far->modelled)
@@ -114,20 +118,20 @@ static void count_row(void *context, size_t row, const double *residuals) {
     }
 }
 
-residual_summary stage_residuals(problem *fit, const stage *of, double *const *modelled) {
-    tally all = {fit, modelled, .sums.freedom = -fit->count};
-    bool sound = problem_load(fit, &of->now);
+residual_summary shooting_residuals(fit_problem *fit, const multiple_shooting *of, double *const *modelled) {
+    residual_sums all = {fit, modelled, .sums.degrees_of_freedom = -fit->count};
+    bool sound = problem_load(fit, &of->estimate);
     for (size_t i = 0; i < of->count && sound; i++) {
-        sound = window_walk(fit, &of->windows[i], count_row, &all);
-        all.sums.freedom += fmax(0, (double)of->windows[i].count - fit->size);
+        sound = interval_residuals(fit, &of->intervals[i], count_row, &all);
+        all.sums.degrees_of_freedom += fmax(0, (double)of->intervals[i].count - fit->size);
     }
     double relative = 0;
     for (int i = 0; i < fit->data->channel_count; i++) {
         double squares = sound ? all.sums.rms[i] : INFINITY;
         relative += squares / (fit->spread[i] * fit->spread[i]);
-        all.sums.persistence += squares > 0 ? all.products[i] / squares / fit->data->channel_count : 0;
+        all.sums.autocorrelation += squares > 0 ? all.products[i] / squares / fit->data->channel_count : 0;
         all.sums.rms[i] = sqrt(squares / fmax(1, all.sums.counts[i]));
     }
-    all.sums.misfit = all.sums.freedom > 0 ? sqrt(relative / all.sums.freedom) : INFINITY;
+    all.sums.relative_rms = all.sums.degrees_of_freedom > 0 ? sqrt(relative / all.sums.degrees_of_freedom) : INFINITY;
     return all.sums;
 }

@@ -1,45 +1,46 @@
-/* A fit with windows of one length. Each window finds its own start state for whatever values are tried, and MINPACK
- * moves the values alone, so the work grows in step with the recording. */
+/* Multiple shooting with intervals of one length: minimise Σₖ |rₖ(stateₖ, p)|² over each interval's start state and the
+ * parameters p. The intervals need not join up, so the work grows in step with the recording. */
 #pragma once
 
 #include "fit/estimate/interval.h"
 #include "fit/estimate/symmetry.h"
 
 typedef struct {
-    window *windows;
+    shooting_interval *intervals;
     size_t count;
     double length; /* s, their mean */
-    values now;
-} stage;
+    parameters estimate;
+} multiple_shooting;
 
-/* Cuts the first `rows` rows into windows of at least `length` seconds, where gaps allow. They take their states from
- * `before`, or with NULL from the measurements. Free the stage whatever the result. */
-pnd_status stage_open(problem *fit, stage *made, size_t rows, double length, const values *now, const stage *before);
-void stage_free(stage *of);
+/* Cuts the first `rows` rows into intervals of at least `length` seconds, where gaps allow. They take their states from
+ * `before`, or with NULL from the measurements. Free it whatever the result. */
+pnd_status shooting_open(fit_problem *fit, multiple_shooting *made, size_t rows, double length,
+                         const parameters *estimate, const multiple_shooting *before);
+void shooting_free(multiple_shooting *of);
 
-/* Improves the values until the sum of squares falls by less than the share `gain`. */
-pnd_status stage_solve(problem *fit, stage *of, double gain);
+/* Improves the estimate until the sum of squares falls by less than the share `tolerance`. */
+pnd_status shooting_solve(fit_problem *fit, multiple_shooting *of, double tolerance);
 
 /* Takes as lost the single measurements that lie far off the model, and takes back any that no longer do. */
-pnd_status stage_drop_slips(problem *fit, stage *of, bool *dropped);
+pnd_status shooting_drop_outliers(fit_problem *fit, multiple_shooting *of, bool *dropped);
 
 typedef struct {
-    double rms[MAX_FIT_LINKS]; /* of each channel */
-    double counts[MAX_FIT_LINKS];
-    double persistence; /* the correlation of each residual with the next */
-    double misfit;      /* RMS over the channels' spreads, allowing for what the fit absorbs */
-    double freedom;     /* measurements beyond the numbers fitted */
+    double rms[MAX_CHANNELS]; /* of each channel */
+    double counts[MAX_CHANNELS];
+    double autocorrelation;    /* of each residual with the next */
+    double relative_rms;       /* √(Σ (residual/spread)² / degrees of freedom) */
+    double degrees_of_freedom; /* measurements beyond the numbers fitted */
 } residual_summary;
 
 /* `modelled` may be NULL, or has room for a value a row for each channel. */
-residual_summary stage_residuals(problem *fit, const stage *of, double *const *modelled);
+residual_summary shooting_residuals(fit_problem *fit, const multiple_shooting *of, double *const *modelled);
 
-/* The covariance of moves of the values, `count` by `count`, were the residuals independent. Moves along `found` are
- * left out of it. */
-pnd_status stage_covariance(problem *fit, stage *of, double *covariance, symmetries *found);
+/* σ²(JᵀJ)⁻¹: the covariance of moves of the parameters, `count` by `count`, were the residuals independent. Moves along
+ * `found` are left out of it. */
+pnd_status shooting_covariance(fit_problem *fit, multiple_shooting *of, double *covariance, symmetries *found);
 
-/* The most that a window magnifies a change of its start state, as an RMS over its rows. */
-double stage_magnification(problem *fit, const stage *of);
+/* The most that an interval amplifies a change of its start state, as an RMS over its rows. */
+double shooting_amplification(fit_problem *fit, const multiple_shooting *of);
 
-/* The median of the windows' levels. */
-double stage_typical_level(const problem *fit, const stage *of);
+/* The median over the intervals. */
+double shooting_typical_mean_square(const fit_problem *fit, const multiple_shooting *of);

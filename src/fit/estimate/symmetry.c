@@ -1,46 +1,50 @@
 #include "fit/estimate/symmetry.h"
 
-#include <stdlib.h>
-
+#include "integrate/dynamics.h"
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
+
+#include <stdlib.h>
 
 #define PROBES 24         /* states at which the accelerations are compared */
 #define UNNOTICEABLE 1e-6 /* a relative change of the accelerations, for a move of one */
 
-typedef double accelerations[PROBES * MAX_FIT_LINKS];
+typedef double accelerations[PROBES * MAX_STATE / 2];
 
-/* Every variant is probed at the same states and times. */
-static pnd_status probe(const problem *fit, const variant *of, double *out) {
-    dynamics *equations = dynamics_create(of->compiled);
+/* Every model is probed at the same states and times. */
+static pnd_status probe(const fit_problem *fit, const model_instance *of, double *out) {
+    dynamics *equations = dynamics_create(of->model);
     if (!equations)
         return FAIL_NO_MEMORY(fit->error);
     random_stream random = {7};
     for (int i = 0; i < PROBES; i++) {
         double state[MAX_STATE], derivative[MAX_STATE];
         for (int j = 0; j < fit->size; j++)
-            state[j] = random_between(&random, -1, 1) * (j % 2 ? 1 / fit->time_scale : PI);
-        dynamics_derivative(equations, of->clock + random_between(&random, 0, 10 * fit->time_scale), state, 0,
-                            derivative);
-        for (int link = 0; link < fit->links; link++)
-            out[i * fit->links + link] = derivative[2 * link + 1];
+            state[j] = fit->nominal.model->variables[j].rest +
+                       random_between(&random, -1, 1) * (j % 2 ? 1 : PI) * fit->state_scale[j];
+        double t = of->clock + random_between(&random, 0, 10 * fit->time_scale);
+        dynamics_derivative(equations, t, state, 0, derivative);
+        for (int j = 0; j < fit->size; j += 2)
+            *out++ = derivative[j + 1] / fit->state_scale[j];
     }
     free(equations);
     return PND_OK;
 }
 
-pnd_status symmetries_find(const problem *fit, uint64_t held, symmetries *found) {
-    int count = fit->offsets_at < 0 ? fit->count : fit->offsets_at, size = PROBES * fit->links;
-    accelerations base, changes[MAX_FREE + 1];
+/* They are the null space of DᵀD, where D = ∂accelerations/∂parameters. */
+pnd_status symmetries_find(const fit_problem *fit, uint64_t held, symmetries *found) {
+    int count = fit->offsets_at < 0 ? fit->count : fit->offsets_at, size = PROBES * fit->size / 2;
+    accelerations nominal, changes[MAX_FREE + 1];
     *found = (symmetries){0};
-    TRY(probe(fit, &fit->base, base));
+    TRY(probe(fit, &fit->nominal, nominal));
     for (int i = 0; i < count; i++) {
-        TRY(probe(fit, &fit->nudged[i], changes[i]));
+        TRY(probe(fit, &fit->perturbed[i], changes[i]));
         for (int j = 0; j < size; j++)
-            changes[i][j] = held >> i & 1 ? 0 : (changes[i][j] - base[j]) / fit->nudges[i];
+            changes[i][j] = held >> i & 1 ? 0 : (changes[i][j] - nominal[j]) / fit->steps[i];
     }
-    double overlaps[MAX_UNKNOWNS * MAX_UNKNOWNS], vectors[MAX_UNKNOWNS * MAX_UNKNOWNS], strengths[MAX_UNKNOWNS];
-    double whole = vector_dot(size, base, base);
+    double overlaps[MAX_PARAMETERS * MAX_PARAMETERS], vectors[MAX_PARAMETERS * MAX_PARAMETERS],
+        strengths[MAX_PARAMETERS];
+    double whole = vector_dot(size, nominal, nominal);
     for (int i = 0; i < count; i++)
         for (int j = 0; j < count; j++)
             overlaps[i * count + j] = vector_dot(size, changes[i], changes[j]);

@@ -3,10 +3,57 @@
 #include <stdlib.h>
 #include <string.h>
 
-static pnd_status ask_for_names(const table_reader *table, const char *cause, pnd_error *error) {
+typedef struct {
+    const table_reader *table;
+    const system_model *model;
+    column_meaning *all; /* of each column */
+} column_search;
+
+int angle_variable(const system_model *model, int part) {
+    for (int i = 0; i < model->size; i++)
+        if (model->variables[i].periodic && --part == 0)
+            return i;
+    return -1;
+}
+
+/* A variable's unit must be the model's own, or for a length any other that is known. */
+static void take_variable(const system_model *model, int variable, column_meaning *into) {
+    const char *unit = model_variable_column(model, variable)->unit;
+    bool is_length = into->unit_for == COLUMN_X && strcmp(unit, "m") == 0 && strcmp(into->unit, "px") != 0;
+    into->unit_for = is_length || text_equal_fold(into->unit, unit) ? COLUMN_VARIABLE : COLUMN_NONE;
+    into->role = COLUMN_VARIABLE;
+    into->part = variable;
+}
+
+/* Reads a heading as the name of one of the model's variables, or failing that by the words of lab software. */
+static column_meaning read_meaning(const system_model *model, const char *heading) {
+    column_meaning read = heading_read(heading);
+    for (int i = 0, angles = 0; i < model->size; i++) {
+        bool of_angle = model->variables[i / 2 * 2].periodic;
+        angles += model->variables[i].periodic;
+        if (!meaning_is_named(&read, model_variable_column(model, i)->name))
+            continue;
+        if (of_angle) {
+            read.role = i % 2 ? COLUMN_RATE : COLUMN_ANGLE;
+            read.part = angles;
+        } else {
+            take_variable(model, i, &read);
+        }
+    }
+    return read;
+}
+
+static pnd_status ask_for_names(const column_search *in, const char *cause, pnd_error *error) {
+    const table_reader *table = in->table;
+    const char *first = model_variable_column(in->model, 0)->name;
+    if (model_angle_count(in->model) == 0)
+        return FAIL(
+            error, PND_BAD_FILE,
+            "%s:%d: %s. Name the columns in order, as in `columns` t,%s, or by number, as in `columns` t=1,%s=3",
+            table->name, table->header.line ? table->header.line : table->first_row.line, cause, first, first);
     return FAIL(error, PND_BAD_FILE,
-                "%s:%d: %s. Name the columns in order, as in --columns t,angle1:deg,angle2:deg, or some of them by "
-                "number, as in --columns t=1,x1=3,y1=4",
+                "%s:%d: %s. Name the columns in order, as in `columns` t,angle1:deg,angle2:deg, or some of them by "
+                "number, as in `columns` t=1,x1=3,y1=4",
                 table->name, table->header.line ? table->header.line : table->first_row.line, cause);
 }
 
@@ -33,49 +80,52 @@ static bool is_skip(const char *item) {
 }
 
 /* Gives a column the role that the user names, keeping its heading's unit unless the name has one. */
-static pnd_status name_column(const table_reader *table, int column, const char *name, column_meaning *all,
-                              pnd_error *error) {
-    column_meaning named = heading_read(name), headed = heading_read(table->headings[column].text);
-    if (named.role == ROLE_NONE)
+static pnd_status name_column(const column_search *in, int position, const char *name, pnd_error *error) {
+    column_meaning named = read_meaning(in->model, name), headed = heading_read(in->table->headings[position].text);
+    if (named.role == COLUMN_NONE && model_angle_count(in->model) == 0)
+        return FAIL(error, PND_BAD_ARGUMENT, "`columns`: \"%.60s\" is neither t nor a variable such as %s", name,
+                    model_variable_column(in->model, 0)->name);
+    if (named.role == COLUMN_NONE)
         return FAIL(error, PND_BAD_ARGUMENT,
-                    "--columns: \"%.60s\" is none of t, angleN, jointN, rateN, xN and yN, or - to skip a column", name);
+                    "`columns`: \"%.60s\" is none of t, angleN, jointN, rateN, xN and yN, or - to skip a column", name);
     if (!*named.unit) {
         memcpy(named.unit, headed.unit, sizeof named.unit);
         named.unit_for = headed.unit_for;
         named.scale = headed.scale;
+        if (named.role == COLUMN_VARIABLE)
+            take_variable(in->model, named.part, &named);
     }
     if (*name == '-')
         named.scale = -named.scale;
     named.symbol = false;
-    all[column] = named;
+    in->all[position] = named;
     return PND_OK;
 }
 
 /* An item is NAME=COLUMN, the heading of a column to use, or the name of the column at its own place in the list. */
-static pnd_status apply_item(const table_reader *table, char *item, int place, bool whole_row, column_meaning *all,
-                             pnd_error *error) {
+static pnd_status apply_item(const column_search *in, char *item, int place, bool whole_row, pnd_error *error) {
     char *equals = strchr(item, '=');
     if (equals) {
         *equals = '\0';
         const char *wanted = text_trim(equals + 1);
-        int column = find_column(table, wanted);
-        if (column < 0)
-            return FAIL(error, PND_BAD_ARGUMENT, "--columns: %s has no column \"%.60s\"; give a heading or 1 to %d",
-                        table->name, wanted, table->columns);
-        return name_column(table, column, text_trim(item), all, error);
+        int position = find_column(in->table, wanted);
+        if (position < 0)
+            return FAIL(error, PND_BAD_ARGUMENT, "`columns`: %s has no column \"%.60s\"; give a heading or 1 to %d",
+                        in->table->name, wanted, in->table->columns);
+        return name_column(in, position, text_trim(item), error);
     }
     if (is_skip(item))
         return PND_OK;
-    int column = whole_row ? -1 : find_column(table, item);
-    if (column >= 0 && heading_read(table->headings[column].text).role != ROLE_NONE)
-        return name_column(table, column, table->headings[column].text, all, error);
-    if (place >= table->columns)
-        return FAIL(error, PND_BAD_ARGUMENT, "--columns names more columns than the %d in %s", table->columns,
-                    table->name);
-    return name_column(table, place, item, all, error);
+    int position = whole_row ? -1 : find_column(in->table, item);
+    if (position >= 0 && read_meaning(in->model, in->table->headings[position].text).role != COLUMN_NONE)
+        return name_column(in, position, in->table->headings[position].text, error);
+    if (place >= in->table->columns)
+        return FAIL(error, PND_BAD_ARGUMENT, "`columns` names more columns than the %d in %s", in->table->columns,
+                    in->table->name);
+    return name_column(in, place, item, error);
 }
 
-static pnd_status apply_names(const table_reader *table, const char *names, column_meaning *all, pnd_error *error) {
+static pnd_status apply_names(const column_search *in, const char *names, pnd_error *error) {
     char *list = strdup(names), *rest = list;
     if (!list)
         return FAIL_NO_MEMORY(error);
@@ -85,140 +135,154 @@ static pnd_status apply_names(const table_reader *table, const char *names, colu
         items += *at == ',';
     pnd_status status = PND_OK;
     for (int place = 0; rest && status == PND_OK; place++)
-        status = apply_item(table, text_trim(strsep(&rest, ",")), place, items == table->columns, all, error);
+        status = apply_item(in, text_trim(strsep(&rest, ",")), place, items == in->table->columns, error);
     free(list);
     return status;
 }
 
-static int count_role(const table_reader *table, const column_meaning *all, column_role role) {
+static int count_role(const column_search *in, column_role role) {
     int count = 0;
-    for (int i = 0; i < table->columns; i++)
-        count += all[i].role == role;
+    for (int i = 0; i < in->table->columns; i++)
+        count += in->all[i].role == role;
     return count;
 }
 
 /* The column that a file without one named as the time has headed so, if any. */
-static int find_time(const table_reader *table, column_meaning *all) {
-    for (int i = 0; i < table->columns; i++)
-        if (all[i].role == ROLE_TIME)
+static int find_time(const column_search *in) {
+    for (int i = 0; i < in->table->columns; i++)
+        if (in->all[i].role == COLUMN_TIME)
             return i;
-    for (int i = 0; i < table->columns; i++)
-        if (all[i].role == ROLE_NONE && heading_read(table->headings[i].text).role == ROLE_TIME) {
-            all[i] = heading_read(table->headings[i].text);
+    for (int i = 0; i < in->table->columns; i++)
+        if (in->all[i].role == COLUMN_NONE && heading_read(in->table->headings[i].text).role == COLUMN_TIME) {
+            in->all[i] = heading_read(in->table->headings[i].text);
             return i;
         }
     return -1;
 }
 
-/* Gives each column of a role its link: the number in its name, or else its place among those without one. Angles
+/* Gives each column of a role its part: the number in its name, or else its place among those without one. Angles
  * numbered from 0 move up by one. Returns whether all had numbers. */
-static bool number_links(const table_reader *table, column_meaning *all, column_role role) {
+static bool number_parts(const column_search *in, column_role role) {
     int place = 0, shift = 0;
     bool numbered = true;
-    for (int i = 0; i < table->columns; i++)
-        if (all[i].role == role && all[i].link == 0 && role != ROLE_X && role != ROLE_Y)
+    for (int i = 0; i < in->table->columns; i++)
+        if (in->all[i].role == role && in->all[i].part == 0 && role != COLUMN_X && role != COLUMN_Y)
             shift = 1;
-    for (int i = 0; i < table->columns; i++) {
-        if (all[i].role != role)
+    for (int i = 0; i < in->table->columns; i++) {
+        if (in->all[i].role != role)
             continue;
         place++;
-        numbered = numbered && all[i].link != NO_LINK;
-        all[i].link = all[i].link != NO_LINK ? all[i].link + shift : all[i].axis ? 1 : place;
+        numbered = numbered && in->all[i].part != NO_PART;
+        in->all[i].part = in->all[i].part != NO_PART ? in->all[i].part + shift : in->all[i].axis ? 1 : place;
     }
     return numbered;
 }
 
-static pnd_status choose(const table_reader *table, const column_meaning *all, int column, column_choice *choice,
-                         pnd_error *error) {
+static pnd_status choose(const column_search *in, int position, column_choice *choice, pnd_error *error) {
     char label[LABEL_SIZE];
-    if (!meaning_has_fitting_unit(&all[column]))
+    if (!meaning_has_fitting_unit(&in->all[position]))
         return FAIL(error, PND_BAD_FILE,
-                    "%s:%d: the unit \"%s\" does not suit %s; give one that does, as in --columns t:ms,angle1:deg",
-                    table->name, table->header.line, all[column].unit, table_label(table, column, label));
+                    "%s:%d: the unit \"%s\" does not suit %s; give one that does, as in `columns` t:ms,angle1:deg",
+                    in->table->name, in->table->header.line, in->all[position].unit,
+                    table_label(in->table, position, label));
     if (choice->count == MAX_CHOSEN)
-        return ask_for_names(table, "too many columns could be measurements", error);
-    choice->at[choice->count++] = (chosen_column){column, all[column]};
+        return ask_for_names(in, "too many columns could be measurements", error);
+    choice->at[choice->count++] = (chosen_column){position, in->all[position]};
     return PND_OK;
 }
 
-/* Chooses the column with this role for this link, if there is one. Only a gyroscope's axes may be several. */
-static pnd_status choose_role(const table_reader *table, const column_meaning *all, column_role role, int link,
-                              column_choice *choice, pnd_error *error) {
+/* Chooses the column with this role for this part, if there is one. Only a gyroscope's axes may be several. */
+static pnd_status choose_role(const column_search *in, column_role role, int part, column_choice *choice,
+                              pnd_error *error) {
     int before = choice->count;
-    for (int i = 0; i < table->columns; i++) {
-        if (all[i].role != role || all[i].link != link)
+    for (int i = 0; i < in->table->columns; i++) {
+        if (in->all[i].role != role || in->all[i].part != part)
             continue;
-        if (choice->count > before && !(all[i].axis && before == 1))
-            return ask_for_names(table, "two columns claim the same measurement", error);
+        if (choice->count > before && !(in->all[i].axis && before == 1))
+            return ask_for_names(in, "two columns claim the same measurement", error);
         choice->gyroscope = choice->count > before;
-        TRY(choose(table, all, i, choice, error));
+        TRY(choose(in, i, choice, error));
     }
     return PND_OK;
 }
 
-static pnd_status choose_angles(const table_reader *table, const column_meaning *all, column_choice *choice,
-                                pnd_error *error) {
-    for (int link = 1; link <= MAX_FIT_LINKS && !choice->gyroscope; link++) {
+static pnd_status choose_angles(const column_search *in, column_choice *choice, pnd_error *error) {
+    for (int part = 1; part <= MAX_CHANNELS && model_angle_count(in->model) > 0 && !choice->gyroscope; part++) {
         int before = choice->count;
-        for (column_role role = ROLE_ANGLE; role <= ROLE_RATE && choice->count == before; role++)
-            TRY(choose_role(table, all, role, link, choice, error));
+        for (column_role role = COLUMN_ANGLE; role <= COLUMN_RATE && choice->count == before; role++)
+            TRY(choose_role(in, role, part, choice, error));
     }
     return PND_OK;
 }
 
-static pnd_status choose_positions(const table_reader *table, const column_meaning *all, column_choice *choice,
-                                   pnd_error *error) {
-    for (int link = 0; link <= MAX_FIT_LINKS; link++) {
-        TRY(choose_role(table, all, ROLE_X, link, choice, error));
-        TRY(choose_role(table, all, ROLE_Y, link, choice, error));
+/* As for an angle, a coordinate is used if the file has it, and otherwise its rate. */
+static pnd_status choose_variables(const column_search *in, column_choice *choice, pnd_error *error) {
+    for (int i = 0; i < in->model->size && !choice->gyroscope; i += 2)
+        for (int variable = i, before = choice->count; variable <= i + 1 && choice->count == before; variable++)
+            TRY(choose_role(in, COLUMN_VARIABLE, variable, choice, error));
+    return PND_OK;
+}
+
+static pnd_status choose_positions(const column_search *in, column_choice *choice, pnd_error *error) {
+    for (int part = 0; part <= MAX_CHANNELS; part++) {
+        TRY(choose_role(in, COLUMN_X, part, choice, error));
+        TRY(choose_role(in, COLUMN_Y, part, choice, error));
         if (choice->count % 2 == 0)
-            return ask_for_names(table, "the x and y columns do not come in pairs", error);
+            return ask_for_names(in, "the x and y columns do not come in pairs", error);
     }
     return PND_OK;
 }
 
 /* Beside positions, a θ or an ω is one that the tracker derived, about its own origin and from its own x axis. */
-static bool prefers_positions(const table_reader *table, const column_meaning *all) {
-    for (int i = 0; i < table->columns; i++)
-        if (all[i].role == ROLE_ANGLE && (!all[i].symbol || all[i].link != NO_LINK))
+static bool prefers_positions(const column_search *in) {
+    for (int i = 0; i < in->table->columns; i++)
+        if (in->all[i].role == COLUMN_ANGLE && (!in->all[i].symbol || in->all[i].part != NO_PART))
             return false;
-    return count_role(table, all, ROLE_X) > 0 && count_role(table, all, ROLE_Y) > 0;
+    return count_role(in, COLUMN_X) > 0 && count_role(in, COLUMN_Y) > 0;
 }
 
-static pnd_status choose_all(const table_reader *table, column_meaning *all, column_choice *choice, pnd_error *error) {
-    int time = find_time(table, all);
+static pnd_status choose_all(const column_search *in, column_choice *choice, pnd_error *error) {
+    int time = find_time(in);
     if (time < 0)
-        return ask_for_names(table, "no column is headed as the time", error);
-    TRY(choose(table, all, time, choice, error));
-    choice->positions = prefers_positions(table, all);
+        return ask_for_names(in, "no column is headed as the time", error);
+    TRY(choose(in, time, choice, error));
+    const fitting_ops *own = in->model->system->fitting;
+    choice->positions = own && own->part_angle && prefers_positions(in);
     choice->numbered = true;
-    for (column_role role = ROLE_ANGLE; role <= ROLE_Y; role++)
-        if (!number_links(table, all, role) && choice->positions == (role >= ROLE_X))
+    for (column_role role = COLUMN_ANGLE; role <= COLUMN_Y; role++)
+        if (!number_parts(in, role) && choice->positions == (role >= COLUMN_X))
             choice->numbered = false;
-    TRY(choice->positions ? choose_positions(table, all, choice, error) : choose_angles(table, all, choice, error));
+    TRY(choice->positions ? choose_positions(in, choice, error) : choose_angles(in, choice, error));
+    if (!choice->positions)
+        TRY(choose_variables(in, choice, error));
+    if (choice->count == 1 && model_angle_count(in->model) == 0)
+        return ask_for_names(in, "no column is headed as a variable of the scene", error);
     if (choice->count == 1)
-        return ask_for_names(table, "no column is headed as an angle, a rate or a pair of positions", error);
+        return ask_for_names(in, "no column is headed as an angle, a rate or a pair of positions", error);
     return PND_OK;
 }
 
-/* Without a header, a time and then one angle a link is the only layout that is safe to assume. */
-static pnd_status guess_meanings(const table_reader *table, int links, column_meaning *all, pnd_error *error) {
-    if (!table->header.line && table->columns != links + 1)
-        return ask_for_names(table, "the table has no header", error);
-    for (int i = 0; i < table->columns; i++)
-        all[i] = heading_read(table->header.line ? table->headings[i].text : i ? "angle" : "t");
+/* Without a header, a time and then each coordinate is the only layout that is safe to assume. */
+static pnd_status guess_meanings(const column_search *in, pnd_error *error) {
+    if (!in->table->header.line && in->table->columns != in->model->size / 2 + 1)
+        return ask_for_names(in, "the table has no header", error);
+    for (int i = 0; i < in->table->columns; i++)
+        in->all[i] = read_meaning(in->model, in->table->header.line ? in->table->headings[i].text
+                                             : i                    ? model_variable_column(in->model, 2 * i - 2)->name
+                                                                    : "t");
     return PND_OK;
 }
 
-pnd_status columns_choose(const table_reader *table, const char *names, int links, column_choice *choice,
-                          pnd_error *error) {
+pnd_status columns_choose(const table_reader *table, const char *names, const system_model *model,
+                          column_choice *choice, pnd_error *error) {
     *choice = (column_choice){0};
     column_meaning *all = calloc((size_t)table->columns + 1, sizeof *all);
     if (!all)
         return FAIL_NO_MEMORY(error);
-    pnd_status status = names ? apply_names(table, names, all, error) : guess_meanings(table, links, all, error);
+    column_search in = {table, model, all};
+    pnd_status status = names ? apply_names(&in, names, error) : guess_meanings(&in, error);
     if (status == PND_OK)
-        status = choose_all(table, all, choice, error);
+        status = choose_all(&in, choice, error);
     free(all);
     return status;
 }

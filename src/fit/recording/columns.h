@@ -1,11 +1,12 @@
-/* Choosing the columns to read: from their headings, or as --columns names them. */
+/* Choosing the columns to read: from their headings, or as the option `columns` names them. */
 #pragma once
 
 #include "fit/recording/headings.h"
 #include "fit/recording/rows.h"
+#include "system/system.h"
 
-#define MAX_FIT_LINKS 10
-#define MAX_CHOSEN (2 * MAX_FIT_LINKS + 3)
+#define MAX_CHANNELS 10 /* and coordinates of the state */
+#define MAX_CHOSEN (2 * MAX_CHANNELS + 3)
 
 typedef struct {
     int column;
@@ -20,6 +21,9 @@ typedef struct {
     bool gyroscope; /* the columns are the axes of one sensor, of which one is wanted */
 } column_choice;
 
-/* `names` is the text of --columns, or NULL to go by the headings. */
-pnd_status columns_choose(const table_reader *table, const char *names, int links, column_choice *choice,
-                          pnd_error *error);
+/* `names` is the text of `columns`, or NULL to go by the headings. */
+pnd_status columns_choose(const table_reader *table, const char *names, const system_model *model,
+                          column_choice *choice, pnd_error *error);
+
+/* The state variable that is the model's angle number `part`, from 1; or -1. */
+int angle_variable(const system_model *model, int part);

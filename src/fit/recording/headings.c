@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NAME_SIZE 128
+#define PUNCTUATION " _-./:,{}$\\'\""
 
 typedef struct {
     const char *spellings; /* each between spaces, in lower case; the first is the one shown */
@@ -17,42 +17,42 @@ typedef struct {
 } spelling;
 
 static const spelling units[] = {
-    {" s sec secs second seconds ", ROLE_TIME, 1},
-    {" ms msec millis millisecond milliseconds ", ROLE_TIME, 1e-3},
-    {" µs μs us usec micros microseconds ", ROLE_TIME, 1e-6},
-    {" ns nanoseconds ", ROLE_TIME, 1e-9},
-    {" min minutes ", ROLE_TIME, 60},
-    {" rad rads radian radians ", ROLE_ANGLE, 1},
-    {" mrad ", ROLE_ANGLE, 1e-3},
-    {" deg ° º ˚ degs degree degrees grados graus degrés ", ROLE_ANGLE, DEGREE},
-    {" rev turn turns ", ROLE_ANGLE, TAU},
-    {" rad/s rad/sec radians/s rads-1 rads^-1 rad·s-1 rads⁻¹ rad·s⁻¹ 1/s ", ROLE_RATE, 1},
-    {" deg/s °/s º/s deg/sec °/sec degrees/s dps ", ROLE_RATE, DEGREE},
-    {" rpm ", ROLE_RATE, TAU / 60},
-    {" rev/s ", ROLE_RATE, TAU},
-    {" m meter meters metre metres ", ROLE_X, 1},
-    {" cm ", ROLE_X, 1e-2},
-    {" mm ", ROLE_X, 1e-3},
-    {" in inch inches ", ROLE_X, 0.0254},
-    {" ft ", ROLE_X, 0.3048},
-    {" px pixel pixels ", ROLE_X, 1},
+    {" s sec secs second seconds ", COLUMN_TIME, 1},
+    {" ms msec millis millisecond milliseconds ", COLUMN_TIME, 1e-3},
+    {" µs μs us usec micros microseconds ", COLUMN_TIME, 1e-6},
+    {" ns nanoseconds ", COLUMN_TIME, 1e-9},
+    {" min minutes ", COLUMN_TIME, 60},
+    {" rad rads radian radians ", COLUMN_ANGLE, 1},
+    {" mrad ", COLUMN_ANGLE, 1e-3},
+    {" deg ° º ˚ degs degree degrees grados graus degrés ", COLUMN_ANGLE, DEGREE},
+    {" rev turn turns ", COLUMN_ANGLE, TAU},
+    {" rad/s rad/sec radians/s rads-1 rads^-1 rad·s-1 rads⁻¹ rad·s⁻¹ 1/s ", COLUMN_RATE, 1},
+    {" deg/s °/s º/s deg/sec °/sec degrees/s dps ", COLUMN_RATE, DEGREE},
+    {" rpm ", COLUMN_RATE, TAU / 60},
+    {" rev/s ", COLUMN_RATE, TAU},
+    {" m meter meters metre metres ", COLUMN_X, 1},
+    {" cm ", COLUMN_X, 1e-2},
+    {" mm ", COLUMN_X, 1e-3},
+    {" in inch inches ", COLUMN_X, 0.0254},
+    {" ft ", COLUMN_X, 0.3048},
+    {" px pixel pixels ", COLUMN_X, 1},
 };
 
 static const spelling names[] = {
     {" t time times zeit temps tiempo tempo tijd tid timestamp elapsed elapsedtime timeelapsed secondselapsed seconds "
      "millis ",
-     ROLE_TIME, 0},
-    {" angle ang winkel angulo ángulo angolo hoek vinkel angularposition θ Θ ϑ φ ϕ theta phi th ", ROLE_ANGLE, 0},
-    {" joint ", ROLE_JOINT, 0},
+     COLUMN_TIME, 0},
+    {" angle ang winkel angulo ángulo angolo hoek vinkel angularposition θ Θ ϑ φ ϕ theta phi th ", COLUMN_ANGLE, 0},
+    {" joint ", COLUMN_JOINT, 0},
     {" rate omega ω w angularvelocity angularspeed angularrate angvel thetadot dtheta winkelgeschwindigkeit gyroscope "
      "gyroskop gyro rotationrate ",
-     ROLE_RATE, 0},
-    {" x posx xpos positionx xposition ", ROLE_X, 0},
-    {" y posy ypos positiony yposition ", ROLE_Y, 0},
+     COLUMN_RATE, 0},
+    {" x posx xpos positionx xposition ", COLUMN_X, 0},
+    {" y posy ypos positiony yposition ", COLUMN_Y, 0},
 };
 
 static const spelling *look_up(const spelling *table, int count, const char *word) {
-    char spaced[NAME_SIZE + 2];
+    char spaced[HEADING_NAME_SIZE + 2];
     snprintf(spaced, sizeof spaced, " %s ", word);
     for (int i = 0; i < count; i++)
         if (strstr(table[i].spellings, spaced))
@@ -61,9 +61,9 @@ static const spelling *look_up(const spelling *table, int count, const char *wor
 }
 
 /* Copies `size` bytes in lower case, without those in `dropped`. */
-static void squeeze(const char *from, size_t size, const char *dropped, char to[NAME_SIZE]) {
+static void squeeze(const char *from, size_t size, const char *dropped, char to[HEADING_NAME_SIZE]) {
     size_t used = 0;
-    for (size_t i = 0; i < size && used < NAME_SIZE - 1; i++)
+    for (size_t i = 0; i < size && used < HEADING_NAME_SIZE - 1; i++)
         if (!strchr(dropped, from[i]))
             to[used++] = from[i] >= 'A' && from[i] <= 'Z' ? (char)(from[i] - 'A' + 'a') : from[i];
     to[used] = '\0';
@@ -71,7 +71,7 @@ static void squeeze(const char *from, size_t size, const char *dropped, char to[
 
 /* Takes a known unit, or a frame rate such as 30fps for times that count frames. */
 static bool take_unit(const char *start, size_t size, column_meaning *into) {
-    char word[NAME_SIZE];
+    char word[HEADING_NAME_SIZE];
     squeeze(start, size, " ()[]", word);
     const spelling *unit = look_up(units, COUNT_OF(units), word);
     double per_second = 0;
@@ -82,7 +82,7 @@ static bool take_unit(const char *start, size_t size, column_meaning *into) {
         snprintf(into->unit, sizeof into->unit, "1/%g s", per_second);
     else
         return false;
-    into->unit_for = unit ? unit->role : ROLE_TIME;
+    into->unit_for = unit ? unit->role : COLUMN_TIME;
     into->scale = unit ? unit->scale : 1 / per_second;
     return true;
 }
@@ -114,56 +114,63 @@ static int cut_number(char *name) {
     }
     char *digits = strpbrk(name, "0123456789"), *end;
     if (!digits)
-        return NO_LINK;
+        return NO_PART;
     long number = strtol(digits, &end, 10);
     memmove(digits, end, strlen(end) + 1);
     return number < 1000000 ? (int)number : 1000000;
 }
 
 static void read_name(char *name, column_meaning *into) {
-    into->link = cut_number(name);
+    into->part = cut_number(name);
     const spelling *known = look_up(names, COUNT_OF(names), name);
     size_t size = strlen(name);
     if (!known && size > 1 && strchr("xyz", name[size - 1])) {
         char axis = name[size - 1];
         name[size - 1] = '\0';
         known = look_up(names, COUNT_OF(names), name);
-        if (known && known->role != ROLE_RATE)
+        if (known && known->role != COLUMN_RATE)
             known = NULL;
-        if (known || into->unit_for == ROLE_RATE)
+        if (known || into->unit_for == COLUMN_RATE)
             into->axis = axis;
     }
     if (known)
         into->role = known->role;
-    else if (into->unit_for != ROLE_X && strncmp(name, "absolut", 7) != 0)
+    else if (into->unit_for != COLUMN_X && strncmp(name, "absolut", 7) != 0)
         into->role = into->unit_for;
     into->symbol = strncmp(name, "angle", 5) != 0;
-    if (into->role == ROLE_TIME && !*into->unit)
+    if (into->role == COLUMN_TIME && !*into->unit)
         take_unit(name, size, into);
 }
 
 /* East Asian keyboards type brackets, digits and letters in their full-width forms. */
-static void narrow(const char *wide, char to[NAME_SIZE]) {
+static void narrow(const char *wide, char to[HEADING_NAME_SIZE]) {
     size_t used = 0;
-    for (unsigned code; used + 4 < NAME_SIZE && (code = utf8_next(&wide));)
+    for (unsigned code; used + 4 < HEADING_NAME_SIZE && (code = utf8_next(&wide));)
         used += (size_t)utf8_encode(code > 0xFF00 && code < 0xFF5F ? code - 0xFEE0 : code, to + used);
     to[used] = '\0';
 }
 
 column_meaning heading_read(const char *written) {
-    char heading[NAME_SIZE] = "";
+    char heading[HEADING_NAME_SIZE] = "";
     narrow(written, heading);
-    column_meaning read = {.link = NO_LINK, .scale = 1};
+    column_meaning read = {.part = NO_PART, .scale = 1};
     size_t size = split_unit(heading, &read), start = 0;
     /* Logger Pro puts the name of the data set first. */
     for (size_t at = 0; at + 1 < size; at++)
         if (heading[at] == ':' && heading[at + 1] == ' ')
             start = at + 1;
-    char name[NAME_SIZE];
-    squeeze(heading + start, size - start, " _-./:,{}$\\'\"", name);
+    char name[HEADING_NAME_SIZE];
+    squeeze(heading + start, size - start, PUNCTUATION, name);
+    memcpy(read.name, name, strlen(name) + 1);
     if (*name)
         read_name(name, &read);
     return read;
+}
+
+bool meaning_is_named(const column_meaning *of, const char *name) {
+    char squeezed[HEADING_NAME_SIZE];
+    squeeze(name, strlen(name), PUNCTUATION, squeezed);
+    return strcmp(of->name, squeezed) == 0;
 }
 
 bool heading_is_unit(const char *cell) {
@@ -172,6 +179,6 @@ bool heading_is_unit(const char *cell) {
 }
 
 bool meaning_has_fitting_unit(const column_meaning *of) {
-    column_role needed = of->role == ROLE_Y ? ROLE_X : of->role == ROLE_JOINT ? ROLE_ANGLE : of->role;
+    column_role needed = of->role == COLUMN_Y ? COLUMN_X : of->role == COLUMN_JOINT ? COLUMN_ANGLE : of->role;
     return !*of->unit || of->unit_for == needed;
 }

@@ -8,18 +8,18 @@
 
 #define TREMOR 0.04 /* of a channel's spread */
 #define ASIDE 0.15  /* the sine of an angle at which no free link lingers */
-#define LINGER 1.5  /* paces; a link that is let go moves by the tremor in a fifth of that */
+#define LINGER 1.5  /* time scales; a link that is let go moves by the tremor in a fifth of that */
 
 /* The first row in which a channel has left its first value. */
 static size_t first_move(const recording *data, const channel *of, bool *aside) {
     double spread, start = NAN;
-    samples_time_scale(data->times, of->values, data->rows, !of->is_rate, &spread);
+    samples_time_scale(data->times, of->values, data->rows, of->periodic, &spread);
     double tremor = fmax(TREMOR * spread, 5 * samples_noise(data->times, of->values, data->rows));
     size_t row = 0;
     for (; row < data->rows && !(fabs(of->values[row] - start) > tremor); row++)
         if (isnan(start))
             start = of->values[row];
-    *aside = *aside || (!of->is_rate && fabs(sin(start)) > fmax(ASIDE, 3 * tremor));
+    *aside = *aside || (of->periodic && fabs(sin(start)) > fmax(ASIDE, 3 * tremor));
     return row;
 }
 
@@ -36,7 +36,7 @@ void recording_skip_held_start(recording *data) {
     double time_scale = 0, spread, release = data->times[held];
     for (const channel *each = data->channels; each < data->channels + data->channel_count; each++)
         time_scale = fmax(time_scale,
-                          samples_time_scale(data->times + held, each->values + held, rows, !each->is_rate, &spread));
+                          samples_time_scale(data->times + held, each->values + held, rows, each->periodic, &spread));
     if (!(data->times[held - 1] > LINGER * time_scale))
         return;
     for (size_t row = 0; row < rows; row++)

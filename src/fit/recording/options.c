@@ -3,7 +3,6 @@
 #include "fit/fit.h"
 #include "numeric/elementary.h"
 #include "scene/value.h"
-#include "systems/chain/keys.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -50,9 +49,7 @@ static pnd_status read_pivot(const char *pair, recording_options *options, pnd_e
 static pnd_status read_options(const pnd_scene *scene, const pnd_options *given, recording_options *options,
                                pnd_error *error) {
     static const char *const ways[] = {"up", "down", NULL};
-    *options = recording_defaults(scene_int(scene, KEY_CHAIN_LINKS));
-    options->driven = scene_number(scene, KEY_DRIVE_TORQUE) != 0 || scene_number(scene, KEY_DRIVE_X) != 0 ||
-                      scene_number(scene, KEY_DRIVE_Y) != 0;
+    *options = recording_defaults(scene);
     options->columns = option_text(given, "columns");
     int way = -1;
     TRY(option_choice(given, "y-axis", ways, &way, error));
@@ -86,26 +83,26 @@ static void append_heading(text *table, const char *heading, bool add_unit) {
 /* Columns in memory take the same way as a file's, as text that reads back to the same bits. */
 static pnd_status write_table(const pnd_options *given, const option_entry *first, text *table, pnd_error *error) {
     const option_entry *end = given->entries + given->count;
-    for (const option_entry *column = first; column < end; column++) {
-        if (!is_column(column))
+    for (const option_entry *entry = first; entry < end; entry++) {
+        if (!is_column(entry))
             continue;
-        if (!column->numbers || column->is_axis)
-            return FAIL(error, PND_BAD_ARGUMENT, "`%.60s` must be numbers", column->name);
-        if (column->count != first->count)
-            return FAIL(error, PND_BAD_ARGUMENT, "`%.60s` has %zu values, but `%.60s` has %zu", column->name,
-                        column->count, first->name, first->count);
-        text_append(table, column == first ? "" : "\t");
-        append_heading(table, column->name + strlen(COLUMN_PREFIX), !option_find(given, "columns"));
+        if (!entry->numbers || entry->is_axis)
+            return FAIL(error, PND_BAD_ARGUMENT, "`%.60s` must be numbers", entry->name);
+        if (entry->count != first->count)
+            return FAIL(error, PND_BAD_ARGUMENT, "`%.60s` has %zu values, but `%.60s` has %zu", entry->name,
+                        entry->count, first->name, first->count);
+        text_append(table, entry == first ? "" : "\t");
+        append_heading(table, entry->name + strlen(COLUMN_PREFIX), !option_find(given, "columns"));
     }
     for (size_t row = 0; row < first->count; row++)
-        for (const option_entry *column = first; column < end; column++) {
-            if (!is_column(column))
+        for (const option_entry *entry = first; entry < end; entry++) {
+            if (!is_column(entry))
                 continue;
-            text_append(table, column == first ? "\n" : "\t");
-            if (isinf(column->numbers[row]))
-                return FAIL(error, PND_BAD_VALUE, "`%.60s` is infinite at index %zu", column->name, row);
-            if (!isnan(column->numbers[row]))
-                text_append_number(table, column->numbers[row]);
+            text_append(table, entry == first ? "\n" : "\t");
+            if (isinf(entry->numbers[row]))
+                return FAIL(error, PND_BAD_VALUE, "`%.60s` is infinite at index %zu", entry->name, row);
+            if (!isnan(entry->numbers[row]))
+                text_append_number(table, entry->numbers[row]);
         }
     text_append(table, "\n");
     if (table->failed)

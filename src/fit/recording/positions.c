@@ -11,7 +11,7 @@
 #define UNSURE 0.05 /* how large a share of the radius its error may be */
 
 typedef struct {
-    marker_path tracks[MAX_FIT_LINKS + 1]; /* `column` is the place of x in the choice */
+    marker_path tracks[MAX_CHANNELS + 1]; /* `column` is the place of x in the choice */
     int count;
     size_t rows;
     circle pivot;
@@ -32,14 +32,14 @@ static void gather_tracks(recording_reader *from, tracked_chain *seen) {
         seen->tracks[seen->count++] = (marker_path){from->numbers.values[i], from->numbers.values[i + 1], i};
 }
 
-/* Takes the pivot from --pivot, or from a track that stays still or is named x0, y0. */
+/* Takes the pivot from the option, or from a track that stays still or is named x0, y0. */
 static void take_known_pivot(const recording_reader *from, tracked_chain *seen) {
     double liveliest = 0;
     for (int i = 0; i < seen->count; i++)
         liveliest = fmax(liveliest, marker_extent(&seen->tracks[i], seen->rows).radius);
     for (int i = 0; i < seen->count && !seen->pivot_source; i++) {
         circle extent = marker_extent(&seen->tracks[i], seen->rows);
-        if (seen->count == 1 || (extent.radius >= STILL * liveliest && from->choice.at[seen->tracks[i].column].is.link))
+        if (seen->count == 1 || (extent.radius >= STILL * liveliest && from->choice.at[seen->tracks[i].column].is.part))
             continue;
         seen->pivot = extent;
         seen->pivot_source = "from the track that stays still";
@@ -81,42 +81,42 @@ static pnd_status find_pivot(recording_reader *from, tracked_chain *seen, pnd_er
     seen->pivot_source = "from a circle through link 1's track";
     if (!(seen->pivot.radius_error < UNSURE * seen->pivot.radius))
         return FAIL(error, PND_BAD_FILE,
-                    "%s:%d: the track in %s does not show where the pivot is. If it is a short arc, add --pivot X,Y; "
+                    "%s:%d: the track in %s does not show where the pivot is. If it is a short arc, add `pivot` X,Y; "
                     "if it is no arc, track every joint",
                     from->table.name, reader_top_line(from), track_label(from, &seen->tracks[0], label));
     from->data->pivot_doubt = seen->pivot.radius_error / seen->pivot.radius;
     return PND_OK;
 }
 
-static pnd_status describe_link(recording_reader *from, const tracked_chain *seen, int link, pnd_error *error) {
+static pnd_status describe_part(recording_reader *from, const tracked_chain *seen, int part, pnd_error *error) {
     char x[LABEL_SIZE], y[LABEL_SIZE];
-    const marker_path *end = &seen->tracks[link];
+    const marker_path *end = &seen->tracks[part];
     const column_meaning *is = &from->choice.at[end->column].is;
     double length, deviation;
-    marker_distance(link ? end - 1 : NULL, &seen->pivot, end, seen->rows, &length, &deviation);
+    marker_distance(part ? end - 1 : NULL, &seen->pivot, end, seen->rows, &length, &deviation);
     if (!(deviation < SLACK * length))
         return FAIL(error, PND_BAD_FILE,
                     "%s:%d: the track in %s does not keep its distance from %s, so it is not the end of link %d. Track "
-                    "every joint, or name the tracks with --columns",
+                    "every joint, or name the tracks with `columns`",
                     from->table.name, reader_top_line(from), track_label(from, end, x),
-                    link ? "the track before it" : "one pivot", link + 1);
-    text_printf(&from->data->account, "angle%d is from %s and %s, %.4g%s from %s\n", link + 1,
+                    part ? "the track before it" : "one pivot", part + 1);
+    text_printf(&from->data->account, "angle%d is from %s and %s, %.4g%s from %s\n", part + 1,
                 track_label(from, end, x), table_label(&from->table, from->choice.at[end->column + 1].column, y),
                 length,
                 !*is->unit           ? ""
                 : is->unit[0] == 'p' ? " px"
                                      : " m",
-                link ? "the joint before" : "the pivot");
+                part ? "the joint before" : "the pivot");
     return PND_OK;
 }
 
 /* Writes each link's angles over the x of its track, from the tip inward so that each joint is still there. */
-static void turn_into_angles(const tracked_chain *seen, double up) {
-    for (int link = seen->count - 1; link >= 0; link--) {
-        const marker_path *end = &seen->tracks[link];
+static void turn_into_angles(const tracked_chain *seen, const fitting_ops *system, double up) {
+    for (int part = seen->count - 1; part >= 0; part--) {
+        const marker_path *end = &seen->tracks[part];
         for (size_t i = 0; i < seen->rows; i++) {
-            double x = link ? end[-1].x[i] : seen->pivot.x, y = link ? end[-1].y[i] : seen->pivot.y;
-            end->x[i] = atan2(end->x[i] - x, up * (y - end->y[i]));
+            double x = part ? end[-1].x[i] : seen->pivot.x, y = part ? end[-1].y[i] : seen->pivot.y;
+            end->x[i] = system->part_angle(end->x[i] - x, up * (end->y[i] - y));
         }
     }
 }
@@ -125,20 +125,22 @@ pnd_status reader_take_positions(recording_reader *from, pnd_error *error) {
     tracked_chain seen = {.rows = from->data->rows};
     gather_tracks(from, &seen);
     take_known_pivot(from, &seen);
-    TRY(reader_check_link(from, seen.count, error));
+    TRY(reader_check_part(from, seen.count, error));
     if (!from->choice.numbered)
         order_tracks(&seen);
     if (!seen.pivot_source)
         TRY(find_pivot(from, &seen, error));
-    for (int link = 0; link < seen.count; link++)
-        TRY(describe_link(from, &seen, link, error));
+    for (int part = 0; part < seen.count; part++)
+        TRY(describe_part(from, &seen, part, error));
     bool y_is_down = from->options->y == Y_DOWN;
     text_printf(&from->data->account, "the pivot is at (%.4g, %.4g), %s; y points %s\n",
                 seen.pivot.x / from->choice.at[1].is.scale, seen.pivot.y / from->choice.at[2].is.scale,
                 seen.pivot_source, y_is_down ? "down" : "up");
-    turn_into_angles(&seen, y_is_down ? -1 : 1);
-    for (int link = 0; link < seen.count; link++)
-        samples_unwrap(from->data->times, reader_add_channel(from, seen.tracks[link].column, link, false)->values,
-                       seen.rows);
+    turn_into_angles(&seen, from->model->system->fitting, y_is_down ? -1 : 1);
+    for (int part = 0; part < seen.count; part++)
+        samples_unwrap(
+            from->data->times,
+            reader_add_channel(from, seen.tracks[part].column, angle_variable(from->model, part + 1))->values,
+            seen.rows);
     return PND_OK;
 }

@@ -5,6 +5,7 @@
 
 typedef struct {
     const recording_options *options;
+    system_model *model;
     table_reader table;
     column_choice choice;
     recorded_rows numbers; /* in the order of the choice, as in the file */
@@ -12,15 +13,15 @@ typedef struct {
 } recording_reader;
 
 /* Each makes the channels. */
-pnd_status reader_take_angles(recording_reader *from, pnd_error *error);
+pnd_status reader_take_variables(recording_reader *from, pnd_error *error);
 pnd_status reader_take_positions(recording_reader *from, pnd_error *error);
 
 /* Leaves out the rows at the start in which a hand holds the pendulum aside. */
 void recording_skip_held_start(recording *data);
 
 /* Adds a channel that takes over the numbers of one chosen column. */
-channel *reader_add_channel(recording_reader *from, int chosen, int link, bool is_rate);
+channel *reader_add_channel(recording_reader *from, int chosen, int variable);
 /* The line that holds the headings, or else the first row. */
 int reader_top_line(const recording_reader *from);
-/* Refuses a link that the scene lacks. `link` is from 1. */
-pnd_status reader_check_link(const recording_reader *from, int link, pnd_error *error);
+/* Refuses an angle, numbered from 1, that the scene lacks. */
+pnd_status reader_check_part(const recording_reader *from, int part, pnd_error *error);

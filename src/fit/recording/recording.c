@@ -5,29 +5,43 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define FEWEST_ROWS 8
-#define LARGEST_VALUE 1e9 /* rad or rad/s */
+#define LARGEST_VALUE 1e9 /* in SI units */
 
-recording_options recording_defaults(int links) {
-    return (recording_options){.links = links, .from = -INFINITY, .to = INFINITY};
+recording_options recording_defaults(const pnd_scene *scene) {
+    return (recording_options){.scene = scene, .from = -INFINITY, .to = INFINITY};
+}
+
+channel channel_of(const system_model *model, int variable, double *values) {
+    const state_variable *about = &model->variables[variable];
+    channel made = {variable, "", model->columns[about->column].unit, about->rate < 0, about->periodic, values};
+    memcpy(made.name, model->columns[about->column].name, sizeof made.name);
+    return made;
+}
+
+static const char *part_name(const recording_reader *from) {
+    const char *name = scene_schema_of(from->options->scene)->part_name;
+    return name ? name : "coordinate";
 }
 
 int reader_top_line(const recording_reader *from) {
     return from->table.header.line ? from->table.header.line : from->table.first_row.line;
 }
 
-pnd_status reader_check_link(const recording_reader *from, int link, pnd_error *error) {
-    if (link <= from->options->links && link <= MAX_FIT_LINKS)
+pnd_status reader_check_part(const recording_reader *from, int part, pnd_error *error) {
+    key_id size_key = scene_schema_of(from->options->scene)->size_key;
+    if (angle_variable(from->model, part) >= 0 && part <= MAX_CHANNELS)
         return PND_OK;
-    return FAIL(error, PND_BAD_FILE,
-                "%s:%d: the file measures link %d, but chain.links is %d; set that, or choose with --columns",
-                from->table.name, reader_top_line(from), link, from->options->links);
+    return FAIL(error, PND_BAD_FILE, "%s:%d: the file measures %s %d, but %s is %d; set that, or choose with `columns`",
+                from->table.name, reader_top_line(from), part_name(from), part,
+                size_key ? size_key->name : "the number of angles", model_angle_count(from->model));
 }
 
-channel *reader_add_channel(recording_reader *from, int chosen, int link, bool is_rate) {
+channel *reader_add_channel(recording_reader *from, int chosen, int variable) {
     channel *added = &from->data->channels[from->data->channel_count++];
-    *added = (channel){link, is_rate, from->numbers.values[chosen]};
+    *added = channel_of(from->model, variable, from->numbers.values[chosen]);
     from->numbers.values[chosen] = NULL;
     return added;
 }
@@ -44,7 +58,7 @@ static pnd_status check_times_rise(const recording_reader *from, pnd_error *erro
     return PND_OK;
 }
 
-/* Keeps the rows that are within --from and --to and have a measurement. */
+/* Keeps the rows that are within `from` and `to` and have a measurement. */
 static void keep_useful_rows(recording_reader *from) {
     recorded_rows *numbers = &from->numbers;
     size_t kept = 0;
@@ -113,7 +127,7 @@ static pnd_status take_times(recording_reader *from, pnd_error *error) {
     if (!(interval > 1e-9 && data->times[data->rows - 1] < 1e9) || (!*is->unit && interval >= 1))
         return FAIL(error, PND_BAD_FILE,
                     "%s:%d: the rows would be %g s apart. If the times are not seconds, put the unit in their "
-                    "heading, or name them in --columns as t:ms, or as t:30fps if they count frames",
+                    "heading, or name them in `columns` as t:ms, or as t:30fps if they count frames",
                     from->table.name, from->numbers.lines[1], interval);
     describe_rows(from, rows_in_file);
     return PND_OK;
@@ -122,16 +136,15 @@ static pnd_status take_times(recording_reader *from, pnd_error *error) {
 static pnd_status check_channel(const recording_reader *from, const channel *measured, pnd_error *error) {
     recording *data = from->data;
     samples_summary all = samples_summarise(measured->values, data->rows);
-    const char *kind = measured->is_rate ? "rate" : "angle";
+
     if (all.count < FEWEST_ROWS)
-        return FAIL(error, PND_BAD_FILE, "%s:%d: %s%d has only %zu values; leave it out with --columns",
-                    from->table.name, reader_top_line(from), kind, measured->link + 1, all.count);
+        return FAIL(error, PND_BAD_FILE, "%s:%d: %s has only %zu values; leave it out with `columns`", from->table.name,
+                    reader_top_line(from), measured->name, all.count);
     if (fabs(measured->values[all.farthest]) > LARGEST_VALUE)
-        return FAIL(error, PND_BAD_FILE, "%s:%d: %s%d is too large to be a measurement", from->table.name,
-                    from->numbers.lines[all.farthest], kind, measured->link + 1);
+        return FAIL(error, PND_BAD_FILE, "%s:%d: %s is too large to be a measurement", from->table.name,
+                    from->numbers.lines[all.farthest], measured->name);
     if (all.count < data->rows)
-        text_printf(&data->account, "%s%d is lost in %zu of the rows\n", kind, measured->link + 1,
-                    data->rows - all.count);
+        text_printf(&data->account, "%s is lost in %zu of the rows\n", measured->name, data->rows - all.count);
     return PND_OK;
 }
 
@@ -142,29 +155,30 @@ static pnd_status question_zero(const recording_reader *from, const channel *mea
     samples_summary all = samples_summarise(measured->values, data->rows);
     double evenness, middle = samples_mean_direction(measured->values, data->rows);
     bool hangs = floor(all.low / TAU) != floor(all.high / TAU) || all.low == 0;
-    bool stands = from->choice.positions && measured->link == 0 && fabs(middle) > 0.75 * PI;
+    bool stands = from->choice.positions && measured == data->channels && fabs(middle) > 0.75 * PI;
     if ((hangs && !stands) ||
         samples_crossings(data->times, measured->values, data->rows, all.mean, all.deviation / 2, &evenness) < 3)
         return PND_OK;
     if (from->choice.positions && fabs(middle) > PI / 2)
         return FAIL(error, PND_BAD_FILE,
-                    "%s:%d: link %d swings above its pivot. If y grows downward, as in a picture, add --y-axis down; "
-                    "if not, --y-axis up",
-                    from->table.name, reader_top_line(from), measured->link + 1);
+                    "%s:%d: %s %d swings above its pivot. If y grows downward, as in a picture, add `y-axis` down; "
+                    "if not, `y-axis` up",
+                    from->table.name, reader_top_line(from), part_name(from), measured->variable / 2 + 1);
     return FAIL(error, PND_BAD_FILE,
-                "%s:%d: link %d swings about %.0f° and never through 0, which should be hanging. Say where zero is "
-                "with --zero up, left, right or auto, or give what a hanging link reads, as in --zero %.0fdeg",
-                from->table.name, reader_top_line(from), measured->link + 1, middle / DEGREE, middle / DEGREE);
+                "%s:%d: %s %d swings about %.0f° and never through 0, which should be hanging. Say where zero is "
+                "with `zero` up, left, right or auto, or give what a hanging link reads, as in `zero` %.0fdeg",
+                from->table.name, reader_top_line(from), part_name(from), measured->variable / 2 + 1, middle / DEGREE,
+                middle / DEGREE);
 }
 
 static pnd_status move_zero(const recording_reader *from, channel *measured, pnd_error *error) {
     const recording_options *options = from->options;
     recording *data = from->data;
     if (options->zero == ZERO_UNSAID)
-        return options->driven || options->y != Y_UNSAID ? PND_OK : question_zero(from, measured, error);
+        return from->model->driven || options->y != Y_UNSAID ? PND_OK : question_zero(from, measured, error);
     double hanging =
         options->zero == ZERO_AUTO ? samples_mean_direction(measured->values, data->rows) : options->hanging;
-    text_printf(&data->account, "angle%d reads %s%.4g° when hanging\n", measured->link + 1,
+    text_printf(&data->account, "%s reads %s%.4g° when hanging\n", measured->name,
                 options->zero == ZERO_AUTO ? "about " : "", hanging / DEGREE);
     size_t first = 0;
     while (isnan(measured->values[first]))
@@ -177,7 +191,7 @@ static pnd_status move_zero(const recording_reader *from, channel *measured, pnd
 
 static header_match match_header(const cell_row *row) {
     for (int i = 0; i < row->count; i++)
-        if (heading_read(cells_at(row, i)).role == ROLE_TIME)
+        if (heading_read(cells_at(row, i)).role == COLUMN_TIME)
             return HEADER_LIKELY;
     return HEADER_UNKNOWN;
 }
@@ -188,23 +202,24 @@ static pnd_status read_table(recording_reader *from, const char *contents, const
     if (!from->table.delimiter)
         return FAIL(error, PND_BAD_FILE, "%s: found no rows of numbers; a recording needs a time and a value a row",
                     name);
-    TRY(columns_choose(&from->table, from->options->columns, from->options->links, &from->choice, error));
+    TRY(model_create(from->options->scene, NULL, &from->model, error));
+    TRY(columns_choose(&from->table, from->options->columns, from->model, &from->choice, error));
     int columns[MAX_CHOSEN] = {0};
     for (int i = 0; i < from->choice.count; i++)
         columns[i] = from->choice.at[i].column;
     TRY(rows_read(&from->table, columns, from->choice.count, &from->numbers, error));
     TRY(take_times(from, error));
-    TRY(from->choice.positions ? reader_take_positions(from, error) : reader_take_angles(from, error));
+    TRY(from->choice.positions ? reader_take_positions(from, error) : reader_take_variables(from, error));
     recording *data = from->data;
     for (int i = 0; i < data->channel_count; i++) {
         TRY(check_channel(from, &data->channels[i], error));
-        if (!data->channels[i].is_rate)
+        if (data->channels[i].periodic)
             TRY(move_zero(from, &data->channels[i], error));
     }
-    if (data->channel_count < from->options->links)
-        text_printf(&data->account, "only %d of the scene's %d links %s measured\n", data->channel_count,
-                    from->options->links, data->channel_count == 1 ? "is" : "are");
-    if (isinf(from->options->from) && !from->options->driven)
+    if (data->channel_count < from->model->size / 2)
+        text_printf(&data->account, "only %d of the scene's %d %ss %s measured\n", data->channel_count,
+                    from->model->size / 2, part_name(from), data->channel_count == 1 ? "is" : "are");
+    if (isinf(from->options->from) && !from->model->driven)
         recording_skip_held_start(data);
     data->unsure_zero = from->options->zero == ZERO_AUTO;
     return data->account.failed ? FAIL_NO_MEMORY(error) : PND_OK;
@@ -217,6 +232,7 @@ pnd_status recording_parse(char *contents, const char *name, const recording_opt
     recording_reader from = {.options = options, .data = data};
     pnd_status status = read_table(&from, contents, name, error);
     rows_free(&from.numbers);
+    model_release(from.model);
     return table_close(&from.table, status, error);
 }
 

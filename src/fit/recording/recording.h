@@ -15,9 +15,8 @@ typedef enum { Y_UNSAID, Y_UP, Y_DOWN } y_direction;
 
 /* Start from recording_defaults. */
 typedef struct {
-    int links;           /* in the scene */
-    bool driven;         /* which makes motions possible that would otherwise be questioned */
-    const char *columns; /* as --columns takes it, or NULL */
+    const pnd_scene *scene; /* what is recorded; it has passed fit_check_scene */
+    const char *columns;    /* what each holds, as in t,angle1:deg, or NULL */
     zero_mode zero;
     double hanging; /* rad, what a hanging link reads under ZERO_GIVEN */
     y_direction y;
@@ -26,20 +25,26 @@ typedef struct {
     double from, to; /* s on the file's clock; rows outside are left out */
 } recording_options;
 
-recording_options recording_defaults(int links);
+recording_options recording_defaults(const pnd_scene *scene);
 
-/* What was measured of one link. */
+/* What was measured of one state variable, in SI units. */
 typedef struct {
-    int link;       /* from 0 */
-    bool is_rate;   /* rad/s; otherwise the link's angle in rad, unwrapped, with 0 hanging */
+    int variable;
+    char name[COLUMN_NAME_SIZE];
+    const char *unit;
+    bool is_rate;
+    bool periodic;  /* an angle: unwrapped, with 0 hanging */
     double *values; /* one a row; NaN for a lost frame */
 } channel;
 
+/* It takes over `values`. */
+channel channel_of(const system_model *model, int variable, double *values);
+
 typedef struct {
     size_t rows;
-    double *times;                   /* s, rising from 0 */
-    double origin;                   /* s, the file's time in the first row */
-    channel channels[MAX_FIT_LINKS]; /* by link */
+    double *times; /* s, rising from 0 */
+    double origin; /* s, the file's time in the first row */
+    channel channels[MAX_CHANNELS];
     int channel_count;
     double pivot_doubt; /* one standard error of a fitted pivot's distance from link 1's arc, as a share of it; or 0 */
     bool unsure_zero;   /* each channel may be off by a constant */

@@ -117,15 +117,15 @@ static pnd_status check_width(const table_reader *table, int line, pnd_error *er
     return PND_OK;
 }
 
-static pnd_status take_cell(const table_reader *table, int line, int column, int index, recorded_rows *numbers,
+static pnd_status take_cell(const table_reader *table, int line, int position, int index, recorded_rows *numbers,
                             pnd_error *error) {
-    const char *cell = cells_at(table->row, column);
+    const char *cell = cells_at(table->row, position);
     char label[LABEL_SIZE];
     cell_kind kind = cell_read(cell, &numbers->values[index][numbers->rows]);
     char mark = kind == CELL_MISSING ? '\0' : cell_decimal_mark(cell);
     if (kind == CELL_TEXT || (kind == CELL_CLOCK && index > 0))
         return FAIL(error, PND_BAD_FILE, "%s:%d: \"%.40s\" in %s is not a number", table->name, line, cell,
-                    table_label(table, column, label));
+                    table_label(table, position, label));
     if (mark && numbers->mark && mark != numbers->mark)
         return FAIL(error, PND_BAD_FILE,
                     "%s:%d: \"%.40s\" has a '%c', but the numbers before it have '%c' as their decimal mark",

@@ -142,7 +142,8 @@ static const key_id odd_keys[] = {KEY_CHAIN_ANGLE, KEY_CHAIN_RATE,   KEY_CART_X,
     {                                                                                                                  \
         .schema = &(its_schema), .compile = compile, .release = free, .row = row, .energy = energy, .points = points,  \
         .smooth = &smooth, .actuator = &chain_actuator, .lanes = &chain_lane_ops, .flip_times = chain_flips_of_scenes, \
-        .odd_keys = odd_keys, .odd_key_count = COUNT_OF(odd_keys), .suggest_map = suggest_map                          \
+        .odd_keys = odd_keys, .odd_key_count = COUNT_OF(odd_keys), .suggest_map = suggest_map,                         \
+        .fitting = &chain_fitting                                                                                      \
     }
 
 const system_info chain_system = CHAIN_SYSTEM(chain_schema), cart_system = CHAIN_SYSTEM(cart_schema);

@@ -1,4 +1,4 @@
-/* Channels from columns of angles and rates. */
+/* Channels from columns of angles, rates and other state variables. */
 #include "fit/recording/reader.h"
 
 #include "fit/recording/samples.h"
@@ -10,8 +10,8 @@
 
 /* Whether angles that were taken as radians make a motion that no pendulum has: leaps from row to row, or swings of
  * over a turn that are regular or very fast. */
-static bool can_only_be_degrees(const double *times, const double *angles, size_t rows, int link,
-                                const recording_options *options) {
+static bool can_only_be_degrees(const double *times, const double *angles, size_t rows, int part,
+                                const system_model *model) {
     samples_summary all = samples_summarise(angles, rows);
     if (all.high - all.low < TAU + 0.5)
         return false;
@@ -28,25 +28,25 @@ static bool can_only_be_degrees(const double *times, const double *angles, size_
     if (leaps > steps / 4 || (passes >= 2 && squares > steps * FASTEST_SWING * FASTEST_SWING))
         return true;
     /* Left to itself, a single link never swings back through a whole turn, and the first of several not regularly. */
-    return link == 1 && !options->driven && (options->links == 1 ? passes >= 2 : passes >= 4 && evenness > 0.7);
+    return part == 1 && !model->driven && (model->size == 2 ? passes >= 2 : passes >= 4 && evenness > 0.7);
 }
 
 static pnd_status question_unit(const recording_reader *from, int chosen, pnd_error *error) {
     const chosen_column *source = &from->choice.at[chosen];
     const double *values = from->numbers.values[chosen];
     samples_summary all = samples_summarise(values, from->data->rows);
-    bool is_rate = source->is.role == ROLE_RATE;
+    bool is_rate = source->is.role == COLUMN_RATE;
     if (*source->is.unit ||
         (is_rate ? all.deviation < FASTEST_SWING
-                 : !can_only_be_degrees(from->data->times, values, from->data->rows, source->is.link, from->options)))
+                 : !can_only_be_degrees(from->data->times, values, from->data->rows, source->is.part, from->model)))
         return PND_OK;
     char label[LABEL_SIZE];
     const char *degrees = is_rate ? "deg/s" : "deg", *radians = is_rate ? "rad/s" : "rad";
     return FAIL(error, PND_BAD_FILE,
                 "%s:%d: %s has no unit, so it would be read in radians, but it reaches %g and moves as if in degrees. "
-                "Put (%s) or (%s) in its heading, or name it in --columns as %s%d:%s",
+                "Put (%s) or (%s) in its heading, or name it in `columns` as %s%d:%s",
                 from->table.name, from->numbers.lines[all.farthest], table_label(&from->table, source->column, label),
-                values[all.farthest], degrees, radians, is_rate ? "rate" : "angle", source->is.link, degrees);
+                values[all.farthest], degrees, radians, is_rate ? "rate" : "angle", source->is.part, degrees);
 }
 
 /* A pendulum turns about one of a gyroscope's axes: the one that shows far more than the others. */
@@ -63,18 +63,16 @@ static pnd_status find_axis(recording_reader *from, int *axis, pnd_error *error)
     if (next > most / 3)
         return FAIL(error, PND_BAD_FILE,
                     "%s:%d: the gyroscope turns about more than one axis; name the one along the pivot, as in "
-                    "--columns rate1=%d",
+                    "`columns` rate1=%d",
                     from->table.name, reader_top_line(from), from->choice.at[*axis].column + 1);
     text_printf(&from->data->account, "of the gyroscope's axes, %c turns the most\n", from->choice.at[*axis].is.axis);
     return PND_OK;
 }
 
-static pnd_status add_link_before(const recording_reader *from, channel *joint, pnd_error *error) {
-    if (joint->link == 0)
-        return PND_OK;
-    if (joint == from->data->channels || joint[-1].link != joint->link - 1 || joint[-1].is_rate)
+static pnd_status add_angle_before(const recording_reader *from, channel *joint, int part, pnd_error *error) {
+    if (joint == from->data->channels || joint[-1].variable != angle_variable(from->model, part - 1))
         return FAIL(error, PND_BAD_FILE, "%s:%d: joint%d is measured from link %d, whose angle is not in the file",
-                    from->table.name, reader_top_line(from), joint->link + 1, joint->link);
+                    from->table.name, reader_top_line(from), part, part - 1);
     for (size_t i = 0; i < from->data->rows; i++)
         joint->values[i] += joint[-1].values[i];
     return PND_OK;
@@ -82,28 +80,29 @@ static pnd_status add_link_before(const recording_reader *from, channel *joint, 
 
 static pnd_status take_column(recording_reader *from, int chosen, pnd_error *error) {
     const column_meaning *is = &from->choice.at[chosen].is;
-    TRY(reader_check_link(from, is->link, error));
-    TRY(question_unit(from, chosen, error));
-    bool is_rate = is->role == ROLE_RATE, is_relative = is->role == ROLE_JOINT && is->link > 1;
-    channel *made = reader_add_channel(from, chosen, is->link - 1, is_rate);
+    int variable = is->part;
+    if (is->role != COLUMN_VARIABLE) {
+        TRY(reader_check_part(from, is->part, error));
+        TRY(question_unit(from, chosen, error));
+        variable = angle_variable(from->model, is->part) + (is->role == COLUMN_RATE);
+    }
+    bool is_relative = is->role == COLUMN_JOINT && is->part > 1;
+    channel *made = reader_add_channel(from, chosen, variable);
     for (size_t i = 0; i < from->data->rows; i++)
         made->values[i] *= is->scale;
     char label[LABEL_SIZE];
     text *account = &from->data->account;
-    text_printf(account, "%s%d is %s, in %s%s%s%s", is_rate ? "rate" : "angle", is->link,
-                table_label(&from->table, from->choice.at[chosen].column, label),
-                *is->unit ? is->unit
-                : is_rate ? "rad/s"
-                          : "rad",
+    text_printf(account, "%s is %s, in %s%s%s%s", made->name,
+                table_label(&from->table, from->choice.at[chosen].column, label), *is->unit ? is->unit : made->unit,
                 *is->unit ? "" : " (assumed)", is->scale < 0 ? ", reversed" : "",
                 is_relative ? ", from the link before" : "");
-    if (!is_rate && samples_unwrap(from->data->times, made->values, from->data->rows) > 0)
+    if (made->periodic && samples_unwrap(from->data->times, made->values, from->data->rows) > 0)
         text_append(account, ", unwrapped");
     text_append(account, "\n");
-    return is_relative ? add_link_before(from, made, error) : PND_OK;
+    return is_relative ? add_angle_before(from, made, is->part, error) : PND_OK;
 }
 
-pnd_status reader_take_angles(recording_reader *from, pnd_error *error) {
+pnd_status reader_take_variables(recording_reader *from, pnd_error *error) {
     if (from->choice.gyroscope) {
         int axis = 1;
         TRY(find_axis(from, &axis, error));
