@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the README's pictures with the program $1, in the folder $2.
+# Makes the pictures of the README and the manual with the program $1, in the folder $2.
 set -eu
 pendula=$1
 folder=$2
@@ -11,3 +11,44 @@ mkdir -p "$folder"
 "$pendula" render cartpole2 --time 2.2 --size 360 -o "$folder/cartpole.png"
 "$pendula" render room --time 25 --size 360 -o "$folder/room.png"
 "$pendula" render sketch --time 40 --size 360 -o "$folder/sketch.png"
+
+# The worked examples, by the commands that their pages show.
+plot() {
+    name=$1
+    shift
+    "$pendula" "$@" --size 640x420 -o "$folder/$name.png" >/dev/null
+}
+
+# docs/equations.md
+plot drift run single solver.method=euler --time 30 --plot energy
+
+# docs/chaos.md
+plot parting run double ensemble.count=30 --time 20 --plot angle2
+plot horizon horizon double
+plot exponents lyapunov double
+plot islands poincare double --energy -15 --orbits 20 --time 300
+plot doublings bifurcation driven --x drive.torque=1.06:1.087 --count 100
+plot motion run double --time 20 --plot angle1,angle2,energy
+
+# docs/control.md
+plot swing run cartpole --time 10 --plot angle1,cart_x,u
+plot pid run cartpole control.law=pid chain.angle=175deg control.kx=0 control.kv=0 --time 10 --plot angle1,cart_x
+plot lqr run cartpole control.law=lqr chain.angle=170deg --time 6 --plot angle1,cart_x,u
+plot swing2 run cartpole2 --time 8 --plot angle1,angle2,u
+plot delay run cartpole control.law=lqr chain.angle=170deg control.delay=13 --time 10 --plot angle1,u
+"$pendula" linearize double -o "$folder/modes.svg" >/dev/null
+
+# docs/fitting.md
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+"$pendula" run double chain.length=32cm,24cm chain.mass=200g,130g chain.damping=0.002,0.0005 --time 6 --every 1/60 \
+    -o "$scratch/exact.csv"
+awk -F, 'NR == 1 { print "Time (s),X (m),Y (m),X 2 (m),Y 2 (m)"; next }
+    { printf "%.4f,%.3f,%.3f,%.3f,%.3f\n", $1, $6 + 0.4, $7 + 1.1, $8 + 0.4, $9 + 1.1 }' \
+    "$scratch/exact.csv" >"$scratch/tracked.csv"
+fit() {
+    "$pendula" fit chain.length=32cm,24cm chain.mass=200g,260g --data "$scratch/tracked.csv" --free "$2" \
+        -o "$folder/$1.png" >/dev/null
+}
+fit fit chain.mass.2,chain.damping
+fit undamped chain.mass.2
