@@ -94,9 +94,8 @@ const char *lab_scene_name(const lab *self) {
 
 pnd_status lab_show_recording(lab *self, const double *times, const double *angles, int count, int links,
                               pnd_error *error) {
-    if (!self->experiment.system->set_angles)
-        return FAIL(error, PND_UNSUPPORTED, "a recording of angles cannot be shown beside a %s",
-                    self->experiment.system->name);
+    if (!self->experiment.system->draw_ghost)
+        return FAIL(error, PND_UNSUPPORTED, "a recording of angles cannot be shown beside this system");
     return replay_load(&self->replay, times, angles, count, links, error);
 }
 

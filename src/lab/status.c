@@ -1,4 +1,5 @@
 /* What the lab says: readouts, hints, help, the mode and the notice. */
+#include "integrate/smooth.h"
 #include "lab/parts.h"
 
 #define SLOW_SHARE 0.85 /* of the speed asked for */
@@ -46,12 +47,12 @@ void lab_pin_notice(lab *self, lab_severity severity, const char *message) {
 }
 
 static void explain_slowness(const experiment *of, double share, notice *to) {
-    const char *key = of->system->stiff_key ? of->system->stiff_key(&of->trial.main) : NULL;
+    const char *key = motion_stiff_key(sim_motion(of->trial.main.sim));
     notice_set(to, LAB_WARNING, "Slowed to %.2g%% of the speed asked for: %s%s.", 100 * share,
                key             ? key
                : of->law.inner ? "the controller or this machine"
                                : "this machine",
-               key ? " makes the chain stiff, so lower it" : " cannot keep up");
+               key ? " makes the equations stiff, so lower it" : " cannot keep up");
 }
 
 /* Errors come first, then what was just said, then lasting conditions. */

@@ -3,7 +3,6 @@
 #include "scene/schema.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 change_kind change_for_key(const pnd_scene *scene, key_id id) {
     /* A state means nothing in another system, at another size or inside another outline, and a ghost needs a start. */
@@ -15,11 +14,10 @@ change_kind change_for_key(const pnd_scene *scene, key_id id) {
 
 static pnd_status find_system(const experiment *of, const pnd_scene *scene, const lab_system **found,
                               pnd_error *error) {
-    const char *name = scene_schema_of(scene)->name;
     for (int i = 0; (*found = of->systems[i]); i++)
-        if (strcmp((*found)->name, name) == 0)
+        if ((*found)->schema == scene_schema_of(scene))
             return PND_OK;
-    return FAIL(error, PND_UNSUPPORTED, "the lab cannot show world.system = %s", name);
+    return FAIL(error, PND_UNSUPPORTED, "the lab cannot show world.system = %s", scene_schema_of(scene)->name);
 }
 
 /* A plotted column that the sim lacks is refused if it has just been named, and otherwise gives way to the usual. */
@@ -82,7 +80,7 @@ static pnd_status adopt(experiment *of, pnd_scene *scene, change_kind kind, pnd_
     failsafe old_law = of->law;
     if (!same_law)
         failsafe_init(&of->law);
-    law *outside = failsafe_is_needed(scene) ? &of->law.base : NULL;
+    law *outside = law_has(scene, LAW_IS_OUTSIDE) ? &of->law.base : NULL;
     bool goes_on = kind == CHANGE_QUIETLY || (kind == CHANGE_MODEL && trajectory_moves(&of->trial.main) &&
                                               trial_retune(&of->trial, scene, outside, NULL) == PND_OK);
     pnd_status status = goes_on ? check_columns(&of->trial, scene, before, error)

@@ -48,14 +48,9 @@ void failsafe_init(failsafe *safe) {
     *safe = (failsafe){.base = {.decide = decide, .retune = retune, .reset = reset, .phase = phase}};
 }
 
-bool failsafe_is_needed(const pnd_scene *scene) {
-    int choice = scene_int(scene, KEY_CONTROL_LAW);
-    return scene_uses(scene, KEY_CONTROL_LAW) && (choice == LAW_SCRIPT || choice == LAW_FILE);
-}
-
 void failsafe_connect(failsafe *safe, const lab_host *host, const pnd_scene *scene) {
     failsafe_init(safe);
-    if (!failsafe_is_needed(scene))
+    if (!law_has(scene, LAW_IS_OUTSIDE))
         return;
     error_set(&safe->failure, PND_UNSUPPORTED, "this control.law cannot run here");
     if (!host->outside_law || host->outside_law(host->context, scene, &safe->inner, &safe->failure) != PND_OK ||

@@ -12,6 +12,5 @@ typedef struct {
 
 /* A failsafe with no law behind it yet. */
 void failsafe_init(failsafe *safe);
-bool failsafe_is_needed(const pnd_scene *scene);
 /* Asks the host for the scene's law, if it needs one from outside. */
 void failsafe_connect(failsafe *safe, const lab_host *host, const pnd_scene *scene);

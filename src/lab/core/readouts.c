@@ -26,10 +26,12 @@ void readouts_add(readouts *list, unsigned flags, const char *label, int number,
              fabs(value) <= least ? 0 : value, unit);
 }
 
-void readouts_add_law(readouts *list, const pnd_sim *sim, const char *unit) {
+void readouts_add_law(readouts *list, const pnd_sim *sim) {
     const law *in_charge = sim_law(sim);
     if (!in_charge)
         return;
+    char unit[16];
+    snprintf(unit, sizeof unit, " %s", sim_model(sim)->input_unit);
     readouts_add(list, 0, "u", 0, sim_input(sim), 2, unit);
     if (in_charge->phase && in_charge->phase(in_charge))
         add_text(list, LAB_READOUT_BESIDE | LAB_READOUT_STATUS, "Law", 0, "%s", in_charge->phase(in_charge));

@@ -20,4 +20,4 @@ void readouts_gather(readouts *list, const trial *of, double speed);
 void readouts_add(readouts *list, unsigned flags, const char *label, int number, double value, int decimals,
                   const char *unit);
 /* The input u, and beside it what the law is doing. Nothing if there is no law. */
-void readouts_add_law(readouts *list, const pnd_sim *sim, const char *unit);
+void readouts_add_law(readouts *list, const pnd_sim *sim);

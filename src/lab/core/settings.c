@@ -18,7 +18,7 @@ static bool matters(const experiment *of, key_id id, bool explorable) {
     if (id == KEY_CONTROL_Q || id == KEY_CONTROL_R)
         return choice == LAW_LQR || choice == LAW_SWINGUP;
     if (id->group == &GROUP_CONTROL && id != KEY_CONTROL_LAW)
-        return choice != LAW_NONE && (id != KEY_CONTROL_TARGET || !failsafe_is_needed(scene));
+        return law_has(scene, LAW_ACTS) && (id != KEY_CONTROL_TARGET || !law_has(scene, LAW_IS_OUTSIDE));
     if (id == KEY_SOLVER_STEP || id == KEY_SOLVER_TOLERANCE)
         return (scene_int(scene, KEY_SOLVER_METHOD) == METHOD_TAYLOR) == (id == KEY_SOLVER_TOLERANCE);
     if (id == KEY_VIEW_PLOT_X || id == KEY_VIEW_PLOT_Y)

@@ -26,7 +26,7 @@ typedef struct {
 
 /* The calls marked "optional" may be NULL. */
 typedef struct lab_system {
-    const char *name;            /* its world.system */
+    const scene_schema *schema;
     const char *plot_x, *plot_y; /* the columns that plots start with */
     const lab_pair *gestures;    /* for the help; ends with {0} */
     const action *actions;       /* their owner is the experiment; ends with {0} */
@@ -51,12 +51,10 @@ typedef struct lab_system {
     pnd_status (*follow_key)(pnd_scene *scene, const pnd_scene *before, key_id id, pnd_error *error);
 
     /* ---- Trajectories ---- */
-    int (*points)(const pnd_sim *sim, double t, const double *state, double *xy);
     double (*sample_interval)(const trajectory *of); /* s until the trail is worth adding to */
     void (*after_step)(trajectory *of);              /* optional */
     void (*at_sample)(trajectory *of);               /* optional */
     double (*least_energy)(const trajectory *of);    /* J, from which the energy bar measures */
-    const char *(*stiff_key)(const trajectory *of);  /* what makes the steps short, or NULL. Optional */
     void (*add_readouts)(const trajectory *of, struct readouts *list);
 
     /* ---- Drawing ---- */
@@ -66,8 +64,6 @@ typedef struct lab_system {
     void (*draw_body)(const experiment *of, const stage *on, double presence);
     /* A ghost through the first `count` of its points. Optional: without it there are no ghosts. */
     void (*draw_ghost)(const trajectory *like, const stage *on, const double *xy, int count, colour ink);
-    /* Puts the first of `count` recorded angles in a state, and gives how many points they fix. Optional. */
-    int (*set_angles)(const trajectory *like, const double *angles, int count, double *state);
 
     /* ---- Input ---- */
     lab_mode (*mode)(const experiment *of);

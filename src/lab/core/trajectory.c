@@ -1,5 +1,7 @@
 #include "lab/core/trajectory.h"
 
+#include "system/system.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,14 +25,15 @@ pnd_status trajectory_start(trajectory *of, const lab_system *system, const pnd_
                        .marks = {.most = MOST_MARKS},
                        .memory = INFINITY};
     TRY(sim_create(scene, outside, &of->sim, error));
-    of->point_count = system->points(of->sim, 0, NULL, NULL);
+    const system_model *model = sim_model(of->sim);
+    of->point_count = model->point_count;
     of->own = calloc(1, system->trajectory_own_size + 1);
-    of->state = malloc((size_t)(sim_state_size(of->sim) + 2 * of->point_count) * sizeof *of->state);
+    of->state = malloc((size_t)(model->size + model->augmented_size + 2 * of->point_count) * sizeof *of->state);
     if (!of->own || !of->state) {
         trajectory_free(of);
         return FAIL_NO_MEMORY(error);
     }
-    of->xy = of->state + sim_state_size(of->sim);
+    of->xy = of->state + model->size + model->augmented_size;
     trajectory_resume(of);
     return PND_OK;
 }
@@ -76,7 +79,10 @@ double *trajectory_copy_state(const trajectory *of) {
 }
 
 double *trajectory_points_of(const trajectory *of, double t, const double *state) {
-    of->system->points(of->sim, t, state, of->xy);
+    const system_model *model = sim_model(of->sim);
+    double *augmented = of->state + model->size;
+    model_augment(model, state, augmented);
+    model->system->points(model, t, augmented, of->xy);
     return of->xy;
 }
 

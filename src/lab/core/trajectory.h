@@ -20,7 +20,7 @@ struct trajectory {
     double sampled, next_sample; /* s */
     double energy;               /* J, at the start or the latest change by hand */
     int point_count;
-    double *state, *xy; /* working space: a state and its points */
+    double *state, *xy; /* working space: a state, then an augmented one; points */
 };
 
 /* `film` allows a far longer trail. After a failure there is nothing to free. */

@@ -69,19 +69,22 @@ static void draw_replay(const trajectory *main, const replay *recorded, const st
            share = span > 0 ? (now - recorded->times[before]) / span : 0;
     bool over = now > recorded->times[after];
 
-    int known = 0;
-    for (; known < recorded->width && !over; known++) {
-        double from = recorded->angles[before * recorded->width + known],
-               to = recorded->angles[after * recorded->width + known];
-        if (!isfinite(from))
-            break;
-        recorded->pose[known] = from + (isfinite(to) ? share * wrap_angle(to - from) : 0);
-    }
+    /* Each angle places one more point. */
+    const system_model *model = sim_model(main->sim);
     double *state = trajectory_copy_state(main);
-    int fixed = main->system->set_angles(main, recorded->pose, known, state);
+    int known = 0;
+    for (int i = 0; i < model->size && known < recorded->width && !over; i++) {
+        const double *angles = recorded->angles + known;
+        double from = angles[before * recorded->width], to = angles[after * recorded->width];
+        if (!model->variables[i].periodic || !isfinite(from))
+            continue;
+        state[i] = from + (isfinite(to) ? share * wrap_angle(to - from) : 0);
+        known++;
+    }
+    int placed = main->point_count - (model_angle_count(model) - known);
     colour ink = theme_series(on->theme, 4);
     if (known > 0)
-        main->system->draw_ghost(main, on, trajectory_points_of(main, now, state), fixed, ink);
+        main->system->draw_ghost(main, on, trajectory_points_of(main, now, state), placed, ink);
     draw_name(on, line, ink, over ? "recording (ended)" : "recording");
 }
 
@@ -93,21 +96,21 @@ void ghosts_draw(const trial *of, const replay *recorded, const stage *on) {
         draw_plan(&of->main, on, &plan, &line);
     if (of->ghost.sim)
         draw_comparison(of, on, &line);
-    if (recorded->count > 0 && of->main.system->set_angles)
+    if (recorded->count > 0)
         draw_replay(&of->main, recorded, on, &line);
 }
 
 pnd_status replay_load(replay *to, const double *times, const double *angles, int count, int width, pnd_error *error) {
     if (count < 1 || width < 1 || (double)count * (width + 1.0) > 1e8)
         return FAIL(error, PND_BAD_ARGUMENT, "a recording needs from 1 to 100 million values");
-    double *values = malloc((size_t)(count + 1) * (size_t)(width + 1) * sizeof *values);
+    double *values = malloc((size_t)count * (size_t)(width + 1) * sizeof *values);
     if (!values)
         return FAIL_NO_MEMORY(error);
     for (int i = 0; i < count; i++)
         values[i] = times[i] - times[0];
     memcpy(values + count, angles, (size_t)count * (size_t)width * sizeof *values);
     replay_free(to);
-    *to = (replay){values, values + count, values + count * (width + 1), count, width};
+    *to = (replay){values, values + count, count, width};
     return PND_OK;
 }
 

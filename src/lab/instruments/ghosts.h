@@ -5,8 +5,8 @@
 
 /* A recording that is played back. Start from {0}. */
 typedef struct {
-    double *times;         /* s, from 0 */
-    double *angles, *pose; /* rad: `width` for each time, and working space for one more */
+    double *times;        /* s, from 0; followed by the angles */
+    const double *angles; /* rad: `width` for each time */
     int count, width;
 } replay;
 

@@ -43,13 +43,6 @@ static void fit_slider(const pnd_scene *scene, key_id id, slider *range) {
     range->high = id == KEY_BALL_RADIUS ? fmin(room.half.x, room.half.y) / 2 : middle + half;
 }
 
-static int points(const pnd_sim *sim, double t, const double *state, double *xy) {
-    (void)sim, (void)t;
-    if (xy)
-        xy[0] = state[0], xy[1] = state[1];
-    return 1;
-}
-
 /* Flight is smooth between impacts: a sample whenever gravity has bent it by about a ten-thousandth of the room. */
 static double sample_interval(const trajectory *of) {
     return clamp(sqrt(8e-4 * of->size / (fabs(ball_of_motion(sim_motion(of->sim))->gravity) + 1e-9)), 1e-3, 0.01);
@@ -182,7 +175,7 @@ static void add_readouts(const trajectory *of, readouts *list) {
 }
 
 const lab_system ball_in_lab = {
-    .name = "ball",
+    .schema = &ball_schema,
     .plot_x = "vy",
     .plot_y = "y",
     .gestures = (const lab_pair[]){{"Click", "While it runs, drop the ball there; while drawing, add a vertex"},
@@ -198,7 +191,6 @@ const lab_system ball_in_lab = {
     .radius = radius_of,
     .may_wait = may_wait,
     .fit_slider = fit_slider,
-    .points = points,
     .sample_interval = sample_interval,
     .after_step = after_step,
     .least_energy = least_energy,

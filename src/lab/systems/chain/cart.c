@@ -114,7 +114,7 @@ static void draw_behind(const experiment *of, const stage *on) {
         draw_post(on, (planar){-end, ground}, 0.08 * size, ink);
         draw_post(on, (planar){end, ground}, 0.08 * size, ink);
     }
-    if (sim_law(of->trial.main.sim) && !failsafe_is_needed(of->scene))
+    if (sim_law(of->trial.main.sim) && !law_has(of->scene, LAW_IS_OUTSIDE))
         draw_post(on, (planar){scene_number(of->scene, KEY_CONTROL_TARGET), ground}, 0.03 * size, on->theme->good);
 }
 
@@ -217,7 +217,7 @@ static const action ACTIONS[] = {
 };
 
 const lab_system cart_in_lab = {
-    .name = "cart",
+    .schema = &cart_schema,
     .plot_x = "cart_x",
     .plot_y = "angle1",
     .gestures = (const lab_pair[]){{"Drag a bob", "Pose the chain; it starts from there at rest"},

@@ -1,8 +1,6 @@
 /* A chain on a pivot, as a system of the lab. */
 #include "lab/systems/chain/pendulum.h"
 
-#include "integrate/smooth.h"
-
 #include "lab/systems/list.h"
 #include "numeric/elementary.h"
 
@@ -51,23 +49,6 @@ double pendulum_least_energy(const trajectory *of) {
     return -model->gravity * (moments + beyond * fabs(model->drive_y));
 }
 
-int pendulum_points(const pnd_sim *sim, double t, const double *state, double *xy) {
-    if (xy)
-        chain_points(chain_of(sim_model(sim)), t, state, xy);
-    return chain_of(sim_model(sim))->links + 1;
-}
-
-const char *pendulum_stiff_key(const trajectory *of) {
-    return motion_stiff_key(sim_motion(of->sim));
-}
-
-int pendulum_set_angles(const trajectory *like, const double *angles, int count, double *state) {
-    int link = 0;
-    for (; link < count && link < pendulum_model(like)->links; link++)
-        state[chain_angle_index(pendulum_model(like), link)] = angles[link];
-    return link + 1;
-}
-
 double pendulum_sample_interval(const trajectory *of) {
     const chain_model *model = pendulum_model(of);
     const double *state = sim_state(of->sim);
@@ -85,7 +66,7 @@ void pendulum_add_readouts(const trajectory *of, readouts *list) {
         readouts_add(list, 0, "Angle", number, link[0] / DEGREE, 1, "°");
         readouts_add(list, LAB_READOUT_BESIDE, "Rate", number, link[1], 2, " rad/s");
         if (i == 0)
-            readouts_add_law(list, of->sim, model->joint ? " N m" : " N");
+            readouts_add_law(list, of->sim);
     }
 }
 
@@ -110,7 +91,7 @@ static lab_mode mode(const experiment *of) {
 }
 
 const lab_system chain_in_lab = {
-    .name = "chain",
+    .schema = &chain_schema,
     .plot_x = "angle1",
     .plot_y = "rate1",
     .gestures = (const lab_pair[]){{"Drag a bob", "Pose the chain; it starts from there at rest"}, {0}},

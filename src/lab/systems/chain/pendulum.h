@@ -10,12 +10,9 @@
 double pendulum_size(const pnd_scene *scene);
 void pendulum_fit_slider(const pnd_scene *scene, key_id id, slider *range);
 pnd_status pendulum_keep_shape(pnd_scene *scene, const pnd_scene *before, key_id id, pnd_error *error);
-int pendulum_points(const pnd_sim *sim, double t, const double *state, double *xy);
 double pendulum_sample_interval(const trajectory *of);
 double pendulum_least_energy(const trajectory *of);
-const char *pendulum_stiff_key(const trajectory *of);
 void pendulum_add_readouts(const trajectory *of, readouts *list);
-int pendulum_set_angles(const trajectory *like, const double *angles, int count, double *state);
 
 /* links.c */
 /* The radius (m) of a link's bob, and the distance from the base within which all of the chain lies. */
@@ -43,8 +40,7 @@ static inline const chain_model *pendulum_model(const trajectory *of) {
 /* clang-format on */
 
 /* The shared members of their descriptors. */
-#define PENDULUM_CALLS                                                                                             \
-    .size = pendulum_size, .fit_slider = pendulum_fit_slider, .follow_key = pendulum_keep_shape,                   \
-    .points = pendulum_points, .sample_interval = pendulum_sample_interval, .least_energy = pendulum_least_energy, \
-    .stiff_key = pendulum_stiff_key, .draw_ghost = links_draw_ghost, .set_angles = pendulum_set_angles,            \
-    .pick = pose_pick, .press = pose_press, .drag = pose_drag
+#define PENDULUM_CALLS                                                                           \
+    .size = pendulum_size, .fit_slider = pendulum_fit_slider, .follow_key = pendulum_keep_shape, \
+    .sample_interval = pendulum_sample_interval, .least_energy = pendulum_least_energy,          \
+    .draw_ghost = links_draw_ghost, .pick = pose_pick, .press = pose_press, .drag = pose_drag
