@@ -23,7 +23,7 @@ if(PENDULA_SANITIZE)
 endif()
 
 # FOLDER/test_NAME.c is the test FOLDER_NAME. Those that start threads are labelled, for ThreadSanitizer.
-set(threaded "^(analysis_(map|ensemble)|api_calls|ball_room|lab_explorer|sim_threads)$")
+set(threaded "^(analysis_(map|ensemble)|api_calls|ball_room|lab_explorer|sim_(threads|actions))$")
 add_custom_target(threaded_tests)
 file(GLOB units CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 foreach(source IN LISTS units)

@@ -34,10 +34,15 @@ static void describe(api_call *call, const lyapunov_spectrum *spectrum, double t
         result_add_number(result, "sum", sum);
     result_add_matrix(result, "history", spectrum->history, LYAPUNOV_BLOCKS, count);
     add_verdict(result, spectrum);
+    if (isfinite(spectrum->tipped_at))
+        CALL_NOTE(call,
+                  "the start is an unstable equilibrium, and only rounding had tipped it over by t = %.3g s. These are "
+                  "the exponents of that fall, and not of the start; move it a little to choose the motion yourself",
+                  spectrum->tipped_at);
     if (scene_uses(call->scene, KEY_SOLVER_METHOD) && scene_int(call->scene, KEY_SOLVER_METHOD) != METHOD_TAYLOR)
         CALL_NOTE(call,
                   "these are the exponents of solver.method at its step, which may differ from the true motion's");
-    if (scene_uses(call->scene, KEY_CONTROL_LAW) && scene_int(call->scene, KEY_CONTROL_LAW) != LAW_NONE)
+    if (law_has(call->scene, LAW_ACTS))
         CALL_NOTE(call,
                   "these are the exponents of the closed loop from t = %.3g s; control.law=none gives the rig's own",
                   spectrum->began);

@@ -53,6 +53,14 @@ static void add_notes(pnd_result *notes, const char *name, const score_card *car
         result_add_text(notes, NULL, "%s left the track at %.3g s.", name, card->tally.left_track);
     if (card->ran && card->tally.time < time)
         result_add_text(notes, NULL, "%s ran away, and was stopped at %.3g s.", name, card->tally.time);
+    if (card->moved_start)
+        result_add_text(notes, NULL, "Resting upright is no test, so %s is scored from %g rad off it.", name,
+                        SCORE_NEAR_UPRIGHT);
+    if (card->needs_no_law)
+        result_add_text(notes, NULL,
+                        "With no law at all it also stays upright for %g s, so %s has earned no margins. Try a longer "
+                        "time, or a start further off.",
+                        time, name);
     if (card->from_upright)
         result_add_text(notes, NULL,
                         "%s does not balance from this start, so what it survives is from %g rad off upright.", name,
@@ -75,7 +83,7 @@ static void add_card(pnd_result *cards, const char *name, const score_card *card
     for (int i = 0; i < MARGIN_COUNT; i++)
         if (card->margins[i].at_least)
             result_add_text(bounds, NULL, "%s", FIELDS[TALLIED + i].name);
-    result_add_boolean(to, "from_upright", card->from_upright);
+    result_add_boolean(to, "from_upright", card->from_upright || (card->moved_start && card->balanced));
     result_add_number(to, "left_track", card->ran ? tally->left_track : NAN);
     if (card->failure.status != PND_OK)
         result_add_text(to, "failure", "%s", card->failure.text);

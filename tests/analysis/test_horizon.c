@@ -53,6 +53,7 @@ TEST(it_is_safe_and_close_for_every_kind_of_chain) {
         "chain.angle=-0.8305rad,-2.6110rad drive.y=0.1 drive.x=0.03 drive.omega=7 chain.drag=0.05",
         "chain.links=1 chain.angle=1rad solver.method=rk4 solver.step=0.1",
         "chain.links=1 chain.angle=180deg",
+        "double chain.angle=180deg",
     };
     for (int i = 0; i < COUNT_OF(scenes); i++)
         check_against_truth(scene_from("%s", scenes[i]), 60);

@@ -8,6 +8,8 @@
 #include "systems/chain/model.h"
 
 #include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 _Static_assert(LDBL_MANT_DIG >= 64, "the truth needs more digits than the engine");
 typedef long double wide;
@@ -15,9 +17,48 @@ typedef long double wide;
 enum { TRUTH_LINKS = 4, ORDER = 24 };
 typedef wide wide_series[ORDER + 3];
 
+/* The decimal that the tests typed, rather than the double nearest to it. */
+static inline wide typed(double value) {
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.15g", value);
+    return strtod(digits, NULL) == value ? strtold(digits, NULL) : value;
+}
+
+static inline wide typed_angle(double value) {
+    wide degree = acosl(-1) / 180, nearest = rintl(value / degree) * degree;
+    return fabsl(nearest - value) < 1e-15 ? nearest : typed(value);
+}
+
+typedef struct {
+    wide length, mass, com, inertia, damping, drag;
+} typed_link;
+
+typedef struct {
+    int links;
+    bool cart;
+    wide gravity, cart_mass, cart_damping, drive_omega, drive_torque, drive_x, drive_y;
+    typed_link link[TRUTH_LINKS];
+} typed_chain;
+
+static inline typed_chain typed_chain_of(const chain_model *of) {
+    typed_chain chain = {of->links,
+                         of->cart,
+                         typed(of->gravity),
+                         typed(of->cart_mass),
+                         typed(of->cart_damping),
+                         typed(of->drive_omega),
+                         typed(of->drive_torque),
+                         typed(of->drive_x),
+                         .drive_y = typed(of->drive_y)};
+    for (const chain_link *link = of->link; link < of->link + of->links; link++)
+        chain.link[link - of->link] = (typed_link){typed(link->length),  typed(link->mass),    typed(link->com),
+                                                   typed(link->inertia), typed(link->damping), typed(link->drag)};
+    return chain;
+}
+
 /* The cart comes after the links in `position` and `rate`. */
 typedef struct {
-    const chain_model *model;
+    const typed_chain *model;
     int count;
     double begin, end;
     wide_series position[TRUTH_LINKS + 1], rate[TRUTH_LINKS + 1], sine[TRUTH_LINKS], cosine[TRUTH_LINKS];
@@ -40,7 +81,7 @@ static inline wide wide_at(const wide *terms, wide time) {
 
 /* Term k of the force or torque left over on each body, given the rates' terms up to k + 1. */
 static inline void truth_leftover(chain_truth *truth, int k, wide *leftover) {
-    const chain_model *model = truth->model;
+    const typed_chain *model = truth->model;
     int n = model->links;
     wide once = k + 1, twice = once * (k + 2), force_x[TRUTH_LINKS], force_y[TRUTH_LINKS];
     wide vx = model->cart ? truth->rate[n][k] : model->drive_x * once * truth->drive[k + 1];
@@ -48,7 +89,7 @@ static inline void truth_leftover(chain_truth *truth, int k, wide *leftover) {
     wide vy = model->drive_y * once * truth->drive[k + 1], ay = model->drive_y * twice * truth->drive[k + 2];
     leftover[n] = -model->cart_mass * ax - model->cart_damping * vx;
     for (int i = 0; i < n; i++) {
-        const chain_link *link = &model->link[i];
+        const typed_link *link = &model->link[i];
         wide *s = truth->sine[i], *c = truth->cosine[i];
         for (int j = k; j <= k + 1; j++) {
             s[j + 1] = product_term(truth->rate[i], c, j) / (j + 1);
@@ -62,7 +103,7 @@ static inline void truth_leftover(chain_truth *truth, int k, wide *leftover) {
     }
     wide below_x = 0, below_y = 0, torque_below = 0;
     for (int i = n - 1; i >= 0; i--) {
-        const chain_link *link = &model->link[i];
+        const typed_link *link = &model->link[i];
         truth->lever_x[i][k] = link->com * force_x[i] + link->length * below_x;
         truth->lever_y[i][k] = link->com * force_y[i] + link->length * below_y;
         wide torque = -link->damping * (truth->rate[i][k] - (i ? truth->rate[i - 1][k] : 0)) +
@@ -104,7 +145,7 @@ static inline void truth_extend(chain_truth *truth, int k, wide inverse[][TRUTH_
 }
 
 static inline void truth_step(chain_truth *truth) {
-    const chain_model *model = truth->model;
+    const typed_chain *model = truth->model;
     wide span = (wide)truth->end - truth->begin, inverse[TRUTH_LINKS + 1][TRUTH_LINKS + 1], last = 1e-30L;
     for (int i = 0; i < truth->count; i++) {
         truth->position[i][0] = wide_at(truth->position[i], span);
@@ -132,13 +173,15 @@ static inline void truth_step(chain_truth *truth) {
 static inline double chain_wrong_at(pnd_sim *sim, double time, double every) {
     const chain_model *model = chain_of(sim_model(sim));
     require(model->links <= TRUTH_LINKS);
-    chain_truth truth = {model, model->links + model->cart, .begin = 0};
+    typed_chain as_typed = typed_chain_of(model);
+    chain_truth truth = {&as_typed, model->links + model->cart, .begin = 0};
     const double *state = sim_state(sim);
     for (int i = 0; i < truth.count; i++) {
         int at = i < model->links ? chain_angle_index(model, i) : 0;
-        truth.position[i][0] = state[at], truth.rate[i][0] = state[at + 1];
+        wide position = i < model->links ? typed_angle(state[at]) : typed(state[at]);
+        truth.position[i][0] = position, truth.rate[i][0] = typed(state[at + 1]);
         if (i < model->links)
-            truth.sine[i][0] = sinl(state[at]), truth.cosine[i][0] = cosl(state[at]);
+            truth.sine[i][0] = sinl(position), truth.cosine[i][0] = cosl(position);
     }
     for (int row = 1; row * every < time; row++) {
         double t = row * every;
@@ -176,16 +219,16 @@ static inline ball_truth truth_bounced(ball_truth before, ball_motion *motion) {
     wide time = impact->t, nx = 0, ny = 0, approach = 0;
     ball_truth ball = before;
     for (int i = 0; i < 4; i++) {
-        ball = truth_flown(before, motion->gravity, time);
+        ball = truth_flown(before, typed(motion->gravity), time);
         nx = impact->at_vertex ? ball.x - a.x : (wide)a.y - b.y,
         ny = impact->at_vertex ? ball.y - a.y : (wide)b.x - a.x;
         wide length = sqrtl(nx * nx + ny * ny);
         nx /= length, ny /= length;
         approach = -(ball.vx * nx + ball.vy * ny);
-        time += ((ball.x - a.x) * nx + (ball.y - a.y) * ny - motion->radius) / approach;
+        time += ((ball.x - a.x) * nx + (ball.y - a.y) * ny - typed(motion->radius)) / approach;
     }
-    ball.vx += (1 + (wide)motion->restitution) * approach * nx;
-    ball.vy += (1 + (wide)motion->restitution) * approach * ny;
+    ball.vx += (1 + typed(motion->restitution)) * approach * nx;
+    ball.vy += (1 + typed(motion->restitution)) * approach * ny;
     return ball;
 }
 
@@ -194,12 +237,13 @@ static inline double ball_wrong_at(pnd_sim *sim, double time, double every) {
     ball_motion scout;
     ball_motion_copy(&scout, ball_of_motion(sim_motion(sim)));
     const double *state = sim_state(sim);
-    ball_truth ball = {0, state[0], state[1], state[2], state[3]}, next = truth_bounced(ball, &scout);
+    ball_truth ball = {0, typed(state[0]), typed(state[1]), typed(state[2]), typed(state[3])},
+               next = truth_bounced(ball, &scout);
     double t = 0, apart = 0;
     while (apart <= 0.01 * room_size(scout.room) && (t += every) < time && pnd_sim_advance(sim, t, NULL) == PND_OK) {
         while (next.t < t)
             ball = next, next = truth_bounced(ball, &scout);
-        ball_truth now = truth_flown(ball, scout.gravity, t - ball.t);
+        ball_truth now = truth_flown(ball, typed(scout.gravity), t - ball.t);
         state = sim_state(sim);
         apart = hypot((double)now.x - state[0], (double)now.y - state[1]);
     }

@@ -130,3 +130,17 @@ test("bad requests are refused by name and leave no file", () => {
   refused("lyapunov double -o out.jpg", 2, /png/, { cwd });
   assert.deepEqual(readdirSync(cwd), []);
 });
+
+test("a fall that only rounding starts is not vouched for", () => {
+  for (const start of [
+    "double chain.angle=180deg",
+    "double chain.angle=pi,0",
+    "single chain.damping=0 chain.angle=-540deg",
+  ]) {
+    const { horizon, reached } = JSON.parse(pendula(`horizon ${start} --time 30 --json`));
+    assert.ok(reached && horizon > 3 && horizon < 12, `${start}: ${horizon}`);
+    assert.match(attempt(`lyapunov ${start} --time 30`).stderr, /only rounding had tipped it over by t = \d/);
+  }
+  for (const start of ["double", "chain.links=2", "kapitza chain.angle=180deg", "chain.links=1 chain.angle=179.9deg"])
+    assert.doesNotMatch(attempt(`lyapunov ${start} --time 30`).stderr, /rounding/);
+});

@@ -120,3 +120,14 @@ test("score refuses what it cannot score", () => {
   refused("score cartpole --time 1e6", 2, /--time/);
   refused("score cartpole2 --law pid", 2, /control\.kp/);
 });
+
+test("margins must be earned from off upright", () => {
+  const card = (words) => JSON.parse(pendula(`score cartpole chain.angle=180deg --json ${words}`)).cards[0];
+  const idle = "control.limit=0 --law lqr";
+  assert.deepEqual([card(`${idle} --time 10`).balanced, card(`${idle} --time 10`).delay], [false, null]);
+  const earned = card("--law lqr --time 10");
+  assert.ok(earned.balanced && earned.from_upright && earned.delay > 0 && earned.peak > 0);
+  // So slow a pole has no time to fall.
+  assert.equal(card(`${idle} chain.length=50 --time 2`).delay, null);
+  assert.match(pendula(`score cartpole chain.angle=180deg ${idle} chain.length=50 --time 2`), /earned no margins/);
+});
