@@ -1,4 +1,4 @@
-add_library(pendula_map STATIC checkpoint.c job.c numbers.c pictures.c reader.c settings.c shading.c sheet.c)
+add_library(pendula_map STATIC checkpoint.c job.c numbers.c pictures.c reader.c settings.c shading.c)
 find_package(Threads REQUIRED)
 target_link_libraries(pendula_map PUBLIC pendula_core pendula_io pendula_picture pendula_livecode Threads::Threads)
 if(PENDULA_PICTURES)

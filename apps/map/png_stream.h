@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/output.h"
-#include "map/sheet.h"
+#include "map/shading.h"
 
 pnd_status map_write_png(const map_sheet *sheet, map_shading *shading, output *out, const watcher *progress,
                          pnd_error *error);

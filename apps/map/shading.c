@@ -31,7 +31,7 @@ static pnd_status survey(map_reader *reader, bool positive, double *found, size_
 }
 
 static pnd_status fit_scale(map_shading *shading, double time, pnd_error *error) {
-    axis *scale = &shading->scale;
+    axis *scale = &shading->colours.scale;
     bool times = scale->kind == AXIS_LOG;
     double *found = malloc(sizeof *found * SURVEY_TILES * SURVEY_SAMPLES);
     if (!found)
@@ -56,11 +56,11 @@ pnd_status map_shading_begin(map_shading *shading, const map_request *request, m
     const map_question *asked = &request->grid.question;
     const map_measure *measure = asked->measure;
     colours_id colours = (colours_id)scene_int(asked->scene, KEY_VIEW_COLOURS);
-    axis *scale = &shading->scale;
+    axis *scale = &shading->colours.scale;
     *scale = (axis){measure->label, measure->unit, 0, 1, measure->values == MAP_TIMES ? AXIS_LOG : AXIS_LINEAR};
     shading->reader = reader;
-    shading->failed = map_failed_colour(colours);
-    map_fill_palette(&shading->palette, colours);
+    shading->colours.failed = map_failed_colour(colours);
+    map_fill_palette(&shading->colours.palette, colours);
     if (request->has_range) {
         scale->low = request->range.low;
         scale->high = request->range.high;
@@ -74,9 +74,9 @@ pnd_status map_shading_begin(map_shading *shading, const map_request *request, m
 
 static colour colour_of(const map_shading *shading, double value) {
     if (!isfinite(value))
-        return isnan(value) ? shading->failed : MAP_NEVER_COLOUR;
-    double place = shading->scale.kind == AXIS_LOG ? log(value) : value;
-    return palette_look_up(&shading->palette, shading->gain * (place - shading->origin));
+        return isnan(value) ? shading->colours.failed : MAP_NEVER_COLOUR;
+    double place = shading->colours.scale.kind == AXIS_LOG ? log(value) : value;
+    return palette_look_up(&shading->colours.palette, shading->gain * (place - shading->origin));
 }
 
 /* Light goes nearly as the square of a byte, and it is light that must be averaged. */

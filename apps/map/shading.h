@@ -1,14 +1,12 @@
 /* From a map's values to colours. */
 #pragma once
 
-#include "draw/map_look.h"
+#include "figures/map_sheet.h"
 #include "map/reader.h"
 
 typedef struct {
     map_reader *reader;
-    axis scale;
-    palette_table palette;
-    colour failed;
+    map_colours colours;
     double origin, gain; /* a share of the scale is gain · (value - origin), in logarithms for a log scale */
 } map_shading;
 

@@ -16,23 +16,31 @@ static void add_state_names(pnd_result *result, const system_model *model) {
         result_add_text(names, NULL, "%s", model_variable_column(model, i)->name);
 }
 
-/* The system's points in one mode: each one's height at rest, and its sideways swing with the largest made 1. `work`
- * has room for an augmented state and the points. */
-static void outline_mode(const system_model *model, bool upright, const double *swing, double *work, double *xy) {
-    double *behind = work + model->augmented_size, widest = 0;
-    for (int side = -1; side <= 1; side += 2) {
-        for (int i = 0; i < model->size; i++)
-            work[i] =
-                (upright && i >= model_first_coordinate(model) ? model->variables[i].goal : model->variables[i].rest) +
-                (i % 2 ? 0 : side * 1e-6 * swing[i / 2]);
-        model_augment(model, work, work);
-        model->system->points(model, 0, work, side < 0 ? behind : xy);
+/* The system's points when it is moved from its pose by `amount` of a mode. */
+static void displace(const system_model *model, bool upright, const double *swing, double amount, double *state,
+                     double *xy) {
+    for (int i = 0; i < model->size; i++) {
+        const state_variable *variable = &model->variables[i];
+        state[i] = upright && i >= model_first_coordinate(model) ? variable->goal : variable->rest;
+        state[i] += i % 2 ? 0 : amount * swing[i / 2];
     }
-    for (int i = 0; i < 2 * model->point_count; i += 2) {
-        xy[i] -= behind[i];
+    model_augment(model, state, state);
+    model->system->points(model, 0, state, xy);
+}
+
+/* The system's points in one mode: each one's sideways swing with the largest made 1, and its height at rest. `work`
+ * has room for an augmented state and twice the points. */
+static void outline_mode(const system_model *model, bool upright, const double *swing, double *work, double *xy) {
+    int count = 2 * model->point_count;
+    double *ahead = work + model->augmented_size, *behind = ahead + count, widest = 0;
+    displace(model, upright, swing, 0, work, xy);
+    displace(model, upright, swing, 1e-6, work, ahead);
+    displace(model, upright, swing, -1e-6, work, behind);
+    for (int i = 0; i < count; i += 2) {
+        xy[i] = ahead[i] - behind[i];
         widest = fmax(widest, fabs(xy[i]));
     }
-    for (int i = 0; widest > 0 && i < 2 * model->point_count; i += 2)
+    for (int i = 0; widest > 0 && i < count; i += 2)
         xy[i] /= widest;
 }
 
@@ -47,7 +55,7 @@ static pnd_status add_modes(pnd_result *result, const eigen_solver *eigen, const
         result_add_vector(result, "growth", modes.growth, (size_t)modes.falling);
         result_set_extras(result, true);
         double *xy = result_add_array(result, "outlines", NULL, 3, (size_t[]){count, points, 2});
-        double *work = calloc((size_t)model->augmented_size + 2 * points, sizeof *work);
+        double *work = calloc((size_t)model->augmented_size + 4 * points, sizeof *work);
         status = work ? PND_OK : FAIL_NO_MEMORY(error);
         for (size_t i = 0; xy && work && i < count; i++)
             outline_mode(model, upright, modes.shapes + i * width, work, xy + i * points * 2);

@@ -48,6 +48,10 @@ void cursor_describe(pnd_rows *self, int own, const char *const *more, int more_
 void pnd_rows_free(pnd_rows *rows) {
     if (!rows)
         return;
+    if (rows->reading) {
+        rows->freed = rows->call.cancelled = true;
+        return;
+    }
     rows->kind->close(rows);
     call_end(&rows->call);
     free(rows);
@@ -62,7 +66,10 @@ pnd_status pnd_rows_read(pnd_rows *rows, double *values, size_t capacity, size_t
         *count = 0;
     if (!rows || !values || !count)
         return FAIL(error, PND_BAD_ARGUMENT, "pnd_rows_read needs rows, and places for the values and their count");
+    if (rows->reading)
+        return FAIL(error, PND_BAD_ARGUMENT, "pnd_rows_read cannot be called from the rows' own callback");
     size_t width = (size_t)rows->width;
+    rows->reading = true;
     while (*count < capacity && !rows->ended) {
         const double *row = NULL;
         pnd_status status = rows->kind->next(rows, &row, &rows->failure);
@@ -74,7 +81,11 @@ pnd_status pnd_rows_read(pnd_rows *rows, double *values, size_t capacity, size_t
                 status == PND_OK && result_failed(rows->call.result) ? FAIL_NO_MEMORY(&rows->failure) : status;
         }
     }
-    if (!rows->ended || rows->failure.status == PND_OK)
-        return PND_OK;
-    return FAIL(error, rows->failure.status, "%s", rows->failure.text);
+    rows->reading = false;
+    pnd_status status = rows->ended ? rows->failure.status : PND_OK;
+    if (status != PND_OK)
+        error_set(error, status, "%s", rows->failure.text);
+    if (rows->freed)
+        pnd_rows_free(rows);
+    return status;
 }

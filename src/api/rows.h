@@ -20,6 +20,7 @@ struct pnd_rows {
     int width;
     int groups; /* copies or orbits. With more than one, the last column says which */
     bool ended;
+    bool reading, freed; /* a callback may try to read or free them meanwhile */
     pnd_error failure;
 };
 

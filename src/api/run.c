@@ -8,19 +8,19 @@
 #define MAX_COPIES_OF_A_FILE 64 /* each needs a process of its own */
 #define USUAL_COORDINATES 8     /* in a plot */
 #define CRAWL 2                 /* s of wall time, after which a run is worth explaining */
-#define ROWS_A_LOOK 16          /* at the clock */
+#define QUICK_ROW 1e-5          /* s; reading the clock would add a tenth to such a row */
+#define QUICK_ROWS_A_REPORT 64
 
 typedef struct {
     pnd_rows base;
     rows *source;
-    double time; /* s */
-    unsigned turn;
+    double time;    /* s */
+    double turns;   /* so far */
+    int unreported; /* rows that may still pass */
     bool explained;
 } run_rows;
 
 static void explain_if_stiff(run_rows *self) {
-    if (self->explained || call_age(&self->base.call) < CRAWL)
-        return;
     self->explained = true;
     const char *key = motion_stiff_key(sim_motion(self->base.sim));
     if (key)
@@ -58,12 +58,17 @@ static pnd_status conclude(run_rows *self, pnd_error *error) {
 
 static pnd_status next_row(pnd_rows *base, const double **row, pnd_error *error) {
     run_rows *self = (run_rows *)base;
-    TRY(watcher_report(&base->call.watcher, rows_fraction(self->source), error));
     pnd_status status = rows_next(self->source, row, error);
     if (status == PND_OK && !*row)
         return conclude(self, error);
-    if (status == PND_BUSY || ++self->turn % ROWS_A_LOOK == 0)
-        explain_if_stiff(self);
+    self->turns++;
+    if (status == PND_BUSY || (status == PND_OK && self->unreported-- <= 0)) {
+        double age = call_age(&base->call);
+        self->unreported = age < QUICK_ROW * self->turns ? QUICK_ROWS_A_REPORT : 0;
+        if (age > CRAWL && !self->explained)
+            explain_if_stiff(self);
+        TRY(watcher_report(&base->call.watcher, rows_fraction(self->source), error));
+    }
     return status;
 }
 

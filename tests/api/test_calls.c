@@ -127,7 +127,7 @@ TEST(each_option_refuses_nonsense) {
                                    : pnd_options_set(asked.options, name, "%s\xff", &error));
             pnd_result *result;
             pnd_status status = CALLS[i].call(asked.scene, asked.options, &result, &error);
-            if (status == PND_OK || status >= PND_NO_MEMORY)
+            if (status == PND_OK || status >= PND_NO_MEMORY || strstr(error.text, "--"))
                 check_failed(__FILE__, __LINE__, "%s with %s (%d) gave %d: %s", CALLS[i].words, name, k % 5, status,
                              error.text);
             request_free(&asked);
@@ -233,6 +233,27 @@ TEST(a_function_can_be_the_law_of_any_call) {
     assert_false(watching.strayed);
 }
 
+static double meddle(void *user, double t, const double *state, size_t size) {
+    (void)t, (void)state, (void)size;
+    pnd_rows **rows = user;
+    if (*rows) {
+        assert_int_equal(pnd_rows_read(*rows, &(double){0}, 1, &(size_t){0}, NULL), PND_BAD_ARGUMENT);
+        pnd_rows_free(*rows);
+        *rows = NULL;
+    }
+    return 0;
+}
+
+TEST(a_callback_may_free_its_own_rows) {
+    pnd_error error;
+    pnd_rows *rows = NULL;
+    request asked = request_from("single --time=1e6 --every=1e6");
+    assert_ok(pnd_options_control(asked.options, meddle, (void *)&rows, &error));
+    rows = rows_of(pnd_run, asked);
+    double values[64];
+    assert_fails(pnd_rows_read(rows, values, 2, &(size_t){0}, &error), PND_CANCELLED, "interrupted");
+}
+
 TEST(a_law_that_cannot_run_is_an_error) {
     pnd_error error;
     pnd_result *result;
@@ -256,6 +277,7 @@ int main(void) {
         cmocka_unit_test(an_option_keeps_its_last_value),
         cmocka_unit_test(a_function_can_be_the_law_of_any_call),
         cmocka_unit_test(a_law_that_cannot_run_is_an_error),
+        cmocka_unit_test(a_callback_may_free_its_own_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

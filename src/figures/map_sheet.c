@@ -1,6 +1,6 @@
-#include "map/sheet.h"
+#include "figures/map_sheet.h"
 
-#include "systems/ball/keys.h"
+#include "system/system.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -29,34 +29,34 @@ typedef struct {
     plot_key keys[3];
 } captions;
 
-static void write_heading(captions *words, const map_request *request) {
-    const map *grid = &request->grid;
+static void write_heading(captions *words, const map_subject *shown) {
+    const map *grid = shown->grid;
     const map_question *asked = &grid->question;
     char subject[64];
     if (asked->link == FLIP_ANY_ANGLE)
         snprintf(subject, sizeof subject, "%s", asked->measure->label);
     else
         snprintf(subject, sizeof subject, "%s link %d", asked->measure->label, asked->link + 1);
-    const char *slash = strrchr(request->scene_name, '/'), *name = slash ? slash + 1 : request->scene_name;
+    const char *slash = strrchr(shown->scene_name, '/'), *name = slash ? slash + 1 : shown->scene_name;
     snprintf(words->title, sizeof words->title, "%.80s%s%s", name, *name ? ": " : "", subject);
     utf8_clean(words->title);
     snprintf(words->note, sizeof words->note, "%d × %d runs of %g s%s", grid->width * grid->supersample,
              grid->height * grid->supersample, asked->time, asked->draft ? ", at draft precision" : "");
 }
 
-static int write_legend(captions *words, const map_question *asked, const map_shading *shading, bool any_failed) {
+static int write_legend(captions *words, const map_question *asked, const map_colours *colours, bool any_failed) {
     int count = 0;
     snprintf(words->never, sizeof words->never, "no flip in %g s (inf)", asked->time);
     if (asked->measure->values == MAP_TIMES)
         words->keys[count++] = (plot_key){words->never, MAP_NEVER_COLOUR};
-    if (asked->measure->values == MAP_NUMBERS && scene_schema_of(asked->scene) == &ball_schema)
+    if (asked->measure->values == MAP_NUMBERS && system_of(asked->scene)->impacts)
         words->keys[count++] = (plot_key){"comes to rest (-inf)", MAP_NEVER_COLOUR};
     if (asked->measure->values == MAP_VERDICTS) {
-        words->keys[count++] = (plot_key){"balanced", palette_look_up(&shading->palette, 1)};
-        words->keys[count++] = (plot_key){"not balanced", palette_look_up(&shading->palette, 0)};
+        words->keys[count++] = (plot_key){"balanced", palette_look_up(&colours->palette, 1)};
+        words->keys[count++] = (plot_key){"not balanced", palette_look_up(&colours->palette, 0)};
     }
     if (any_failed)
-        words->keys[count++] = (plot_key){"impossible or failed (nan)", shading->failed};
+        words->keys[count++] = (plot_key){"impossible or failed (nan)", colours->failed};
     return count;
 }
 
@@ -75,21 +75,20 @@ static void place_plot(map_sheet *sheet, const map *grid, const plot_spec *spec,
     sheet->height = (int)ceil((graph->outer.y + graph->outer.height + MARGIN) * scale);
 }
 
-pnd_status map_sheet_draw(map_sheet *sheet, const map_request *request, const map_shading *shading, bool any_failed,
-                          const shape_image *image, pnd_error *error) {
-    const map *grid = &request->grid;
+pnd_status map_sheet_draw(map_sheet *sheet, const map_subject *shown, const shape_image *image, pnd_error *error) {
+    const map *grid = shown->grid;
     const map_question *asked = &grid->question;
     const theme *look = theme_get((theme_id)scene_int(asked->scene, KEY_VIEW_THEME));
     *sheet = (map_sheet){.width = grid->width, .height = grid->height, .wide = 1, .tall = 1, .scale = 1};
     shapes_clear(&sheet->list, look->background);
-    if (request->bare) {
+    if (shown->bare) {
         if (image)
             shapes_image(&sheet->list, (box){0, 0, (float)grid->width, (float)grid->height}, *image);
         return sheet->list.failed ? FAIL_NO_MEMORY(error) : PND_OK;
     }
     captions words;
     char x_name[KEY_NAME_SIZE], y_name[KEY_NAME_SIZE];
-    write_heading(&words, request);
+    write_heading(&words, shown);
     plot_spec spec = {.theme = look,
                       .metrics = metrics_of_font(FONT_SIZE),
                       .title = words.title,
@@ -97,9 +96,9 @@ pnd_status map_sheet_draw(map_sheet *sheet, const map_request *request, const ma
                       .x = map_plot_axis(asked->x, grid->x, x_name),
                       .y = map_plot_axis(asked->y, grid->y, y_name),
                       .legend = words.keys,
-                      .legend_count = write_legend(&words, asked, shading, any_failed),
-                      .bar_colours = asked->measure->values == MAP_VERDICTS ? NULL : &shading->palette,
-                      .bar = shading->scale,
+                      .legend_count = write_legend(&words, asked, shown->colours, shown->any_failed),
+                      .bar_colours = asked->measure->values == MAP_VERDICTS ? NULL : &shown->colours->palette,
+                      .bar = shown->colours->scale,
                       .no_grid = true};
     plot graph;
     choose_size(sheet, grid);

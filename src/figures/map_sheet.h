@@ -1,7 +1,21 @@
 /* The page that a map is shown on: its place, with the title, axes and legend round it. */
 #pragma once
 
-#include "map/shading.h"
+#include "draw/map_look.h"
+
+typedef struct {
+    axis scale;
+    palette_table palette;
+    colour failed;
+} map_colours;
+
+typedef struct {
+    const map *grid;
+    const char *scene_name;
+    const map_colours *colours;
+    bool bare;       /* no axes or legend */
+    bool any_failed; /* which puts NaN into the legend */
+} map_subject;
 
 typedef struct {
     int width, height; /* of the page, in pixels */
@@ -12,5 +26,4 @@ typedef struct {
 } map_sheet;
 
 /* Draws the page, with `image` as the map if it is not NULL. Free the list whatever the result. */
-pnd_status map_sheet_draw(map_sheet *sheet, const map_request *request, const map_shading *shading, bool any_failed,
-                          const shape_image *image, pnd_error *error);
+pnd_status map_sheet_draw(map_sheet *sheet, const map_subject *shown, const shape_image *image, pnd_error *error);
