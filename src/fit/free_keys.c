@@ -3,6 +3,7 @@
 
 #include "system/system.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,6 +65,8 @@ static pnd_status add_named(free_keys *keys, const char *name, const pnd_scene *
     if (key.item >= items)
         return FAIL(error, PND_BAD_ARGUMENT, "there is no %s, as %s is %d", name,
                     size_key ? size_key->name : "the number of parts", items);
+    if (!isfinite(scene_item(scene, key.id, key.item < 0 ? 0 : key.item)))
+        return FAIL(error, PND_BAD_ARGUMENT, "%s needs a finite first guess", name);
     if (own && key.id == own->drive_frequency && scene_number(scene, key.id) == 0)
         return FAIL(error, PND_BAD_ARGUMENT, "%s needs a first guess above zero", name);
     if (key.item != KEY_ALL || items == 1)

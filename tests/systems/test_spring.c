@@ -396,6 +396,80 @@ TEST(it_is_fitted_to_a_recording) {
     assert_near(pnd_result_number(found, "spring.damping"), 0.8, 1e-7);
 }
 
+/* Writes 8 s of curve(t)·scale with noise of a thousandth of that scale, and gives the options that fit it. */
+static const char *recorded(const char *header, double (*curve)(double), double scale, const char *more) {
+    static char words[400];
+    random_stream random = {1};
+    text csv = {0};
+    text_append(&csv, header);
+    for (int i = 0; i < 400; i++)
+        text_printf(&csv, "%.2f,%.9g\n", i * 0.02, scale * (curve(i * 0.02) + 1e-3 * random_normal(&random)));
+    snprintf(words, sizeof words, "%s data=%s", more, scratch_file("x.csv", csv.data));
+    text_free(&csv);
+    return words;
+}
+
+static void check_fitted(const pnd_result *fit, const char *key, double truth) {
+    double error = pnd_result_number(pnd_result_field(fit, "errors"), key);
+    assert_near(pnd_result_number(pnd_result_field(fit, "values"), key), truth, 4 * error);
+    assert_between(error / truth, 1e-6, 0.01);
+    assert_int_equal(pnd_result_count(pnd_result_field(fit, "warnings")), 0);
+}
+
+static double decaying_x(double t) {
+    return damped_x(0.2, t);
+}
+
+static double decaying_v(double t) {
+    double omega = sqrt(OMEGA * OMEGA - 0.04);
+    return 0.5 * OMEGA * OMEGA / omega * exp(-0.2 * t) * sin(omega * t);
+}
+
+TEST(it_is_fitted_at_any_size_by_either_variable) {
+    static const struct {
+        const char *header;
+        double (*curve)(double);
+        double scale, metres;
+        const char *options;
+    } files[] = {{"t,x\n", decaying_x, 1e-4, 1e-4, ""},
+                 {"", decaying_x, 300, 300, ""},
+                 {"Time (s),X (cm)\n", decaying_x, 100, 1, ""},
+                 {"t,stretch (mm)\n", decaying_x, -1000, 1, "columns=t,-x"},
+                 {"t,v (m/s)\n", decaying_v, 1, 1, ""}};
+    for (int i = 0; i < COUNT_OF(files); i++) {
+        char options[80];
+        snprintf(options, sizeof options, "free=spring.stiffness,spring.damping %s", files[i].options);
+        const pnd_result *fit = computed(pnd_fit, "spring.stiffness=36",
+                                         recorded(files[i].header, files[i].curve, files[i].scale, options));
+        check_fitted(fit, "spring.stiffness", 18);
+        check_fitted(fit, "spring.damping", 0.8);
+        assert_near(pnd_result_number(pnd_result_field(fit, "start"), "x") / files[i].metres, -0.5, 1e-3);
+    }
+}
+
+TEST(its_fit_has_the_events_and_the_plant_error_of_a_run) {
+    const pnd_result *fit = computed(pnd_fit, "spring.stiffness=14 spring.wall=0.3",
+                                     recorded("t,x\n", bouncing_x, 1, "free=spring.stiffness,spring.wall"));
+    check_fitted(fit, "spring.stiffness", 18);
+    check_fitted(fit, "spring.wall", 0.25);
+    fit = computed(pnd_fit, "control.plant_error=0.5 spring.damping=1.2",
+                   recorded("t,x\n", decaying_x, 1, "free=spring.stiffness"));
+    check_fitted(fit, "spring.stiffness", 27);
+}
+
+TEST(its_fit_says_what_the_recording_leaves_open) {
+    const char *all = recorded("t,x\n", decaying_x, 1, "free=spring.mass,spring.stiffness,spring.damping");
+    assert_int_equal(pnd_result_count(pnd_result_field(computed(pnd_fit, "", all), "undetermined")), 1);
+    pnd_error error;
+    pnd_result *result;
+    assert_fails(try_call(pnd_fit, "", recorded("t,x (px)\n", decaying_x, 1, ""), &result, &error), PND_BAD_FILE,
+                 "the unit \"px\" does not suit");
+    assert_fails(try_call(pnd_fit, "", recorded("t,angle\n", decaying_x, 1, ""), &result, &error), PND_BAD_FILE,
+                 "as in `columns` t,x");
+    assert_fails(try_call(pnd_fit, "", recorded("t,x\n", decaying_x, 1, "free=spring.wall"), &result, &error),
+                 PND_BAD_ARGUMENT, "finite first guess");
+}
+
 TEST(what_it_cannot_do_is_refused_with_a_reason) {
     pnd_error error;
     pnd_result *result;
@@ -418,6 +492,9 @@ int main(void) {
         cmocka_unit_test(it_has_maps),
         cmocka_unit_test(it_has_a_linear_model_and_gains),
         cmocka_unit_test(it_is_fitted_to_a_recording),
+        cmocka_unit_test(it_is_fitted_at_any_size_by_either_variable),
+        cmocka_unit_test(its_fit_has_the_events_and_the_plant_error_of_a_run),
+        cmocka_unit_test(its_fit_says_what_the_recording_leaves_open),
         cmocka_unit_test(what_it_cannot_do_is_refused_with_a_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

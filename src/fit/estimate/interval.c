@@ -55,12 +55,17 @@ void state_move(const fit_problem *fit, const double *from, const double *move, 
         to[i] = from[i] + fit->state_scale[i] * move[i];
 }
 
-bool interval_state_at(fit_problem *fit, const shooting_interval *of, double t, double *state) {
-    shot run = shot_start(fit, &fit->nominal, fit->nominal.motion, fit->data->times[of->first], t, of->state);
-    const double *reached = shot_reach(&run, t);
+bool state_advance(const fit_problem *fit, const model_instance *of, double from, double to, double *state) {
+    shot run = shot_start(fit, of, of->motion, from, to, state);
+    const double *reached = shot_reach(&run, to);
     if (reached)
         vector_copy(fit->size, reached, state);
     return reached != NULL;
+}
+
+bool interval_state_at(fit_problem *fit, const shooting_interval *of, double t, double *state) {
+    vector_copy(fit->size, of->state, state);
+    return state_advance(fit, &fit->nominal, fit->data->times[of->first], t, state);
 }
 
 bool interval_residuals(fit_problem *fit, const shooting_interval *of, residual_visitor *visit, void *context) {

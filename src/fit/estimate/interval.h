@@ -39,3 +39,5 @@ double interval_amplification(fit_problem *fit, const shooting_interval *of);
 
 /* to = from + state_scale·move */
 void state_move(const fit_problem *fit, const double *from, const double *move, double *to);
+/* Takes a state between two times of the recording. False, with no change, if the model breaks down. */
+bool state_advance(const fit_problem *fit, const model_instance *of, double from, double to, double *state);

@@ -1,5 +1,6 @@
 #include "fit/estimate/symmetry.h"
 
+#include "fit/estimate/interval.h"
 #include "integrate/dynamics.h"
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
@@ -11,21 +12,25 @@
 
 typedef double accelerations[PROBES * MAX_STATE / 2];
 
-/* Every model is probed at the same states and times. */
+/* Every model is probed from the same states and times. A key may act through events alone, so a model that has them
+ * runs for a while first, and its rates count too. */
 static pnd_status probe(const fit_problem *fit, const model_instance *of, double *out) {
     dynamics *equations = dynamics_create(of->model);
     if (!equations)
         return FAIL_NO_MEMORY(fit->error);
     random_stream random = {7};
+    bool has_events = fit->nominal.model->guard_count > 0;
     for (int i = 0; i < PROBES; i++) {
         double state[MAX_STATE], derivative[MAX_STATE];
         for (int j = 0; j < fit->size; j++)
             state[j] = fit->nominal.model->variables[j].rest +
                        random_between(&random, -1, 1) * (j % 2 ? 1 : PI) * fit->state_scale[j];
-        double t = of->clock + random_between(&random, 0, 10 * fit->time_scale);
-        dynamics_derivative(equations, t, state, 0, derivative);
+        double t = random_between(&random, 0, 10 * fit->time_scale);
+        if (has_events)
+            state_advance(fit, of, t - fit->time_scale, t, state);
+        dynamics_derivative(equations, of->clock + t, state, 0, derivative);
         for (int j = 0; j < fit->size; j += 2)
-            *out++ = derivative[j + 1] / fit->state_scale[j];
+            *out++ = (derivative[j + 1] + (has_events ? state[j + 1] / fit->time_scale : 0)) / fit->state_scale[j];
     }
     free(equations);
     return PND_OK;

@@ -51,12 +51,12 @@ static const spelling names[] = {
     {" y posy ypos positiony yposition ", COLUMN_Y, 0},
 };
 
-static const spelling *look_up(const spelling *table, int count, const char *word) {
+static const spelling *look_up(const spelling *words, int count, const char *word) {
     char spaced[HEADING_NAME_SIZE + 2];
     snprintf(spaced, sizeof spaced, " %s ", word);
     for (int i = 0; i < count; i++)
-        if (strstr(table[i].spellings, spaced))
-            return &table[i];
+        if (strstr(words[i].spellings, spaced))
+            return &words[i];
     return NULL;
 }
 
