@@ -118,7 +118,7 @@ static double expand(dynamics *self, double t, double time) {
     double weight = tangent_weight(sizes, time), power = time * time;
     int degree = 2;
     do {
-        ops->extend(series, ++degree);
+        ops->extend(series, ++degree, NULL);
         before = last;
         last = ops->size(series, degree);
         if (degree >= LEAST_DEGREE && weighed(before, weight) * power <= self->allowed &&

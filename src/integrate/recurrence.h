@@ -14,6 +14,20 @@ typedef struct {
     double first, second;
 } term_size;
 
+/* A step that a limit keeps short needs fewer terms: as many as it takes for two in a row to be within `allowed`. */
+typedef struct {
+    double span, allowed;
+    double power; /* of the span, at the degree reached */
+    int small_terms;
+} truncation;
+
+/* Takes the size of the next degree's terms, and says whether that is enough. */
+static inline bool truncation_met(truncation *early, double size) {
+    early->power *= early->span;
+    early->small_terms = size * early->power <= early->allowed ? early->small_terms + 1 : 0;
+    return early->small_terms == 2;
+}
+
 /* A `series` is zeroed memory that holds no pointer into itself. */
 typedef struct {
     size_t (*bytes)(const system_model *model);
@@ -21,9 +35,10 @@ typedef struct {
     /* Fills in the auxiliary variables from the state. In dual numbers, the first parts are already there. May be NULL.
      */
     void (*augment)(const system_model *model, double *augmented);
-    /* Expands about time t as far as degree 2, and then on to a higher degree. */
+    /* Expands about time t as far as degree 2, and then on to a higher degree. Given `early`, it may stop once that
+     * is met. */
     void (*begin)(void *series, double t, const double *augmented, const double *u);
-    void (*extend)(void *series, int degree);
+    void (*extend)(void *series, int degree, truncation *early);
     /* The largest term of one degree in any coordinate, without units: in radians, or over a length. */
     term_size (*size)(const void *series, int degree);
     /* The augmented state a time `after` into the step. */
@@ -45,8 +60,8 @@ struct smooth_ops {
 
     /* The rest is optional. */
 
-    /* A quicker recurrence that holds for this model while u is zero, or NULL. It is always taken to its full degree,
-     * and needs no `augment` or `derivative`. */
+    /* A quicker recurrence that holds for this model while u is zero, or NULL. It needs no `augment` or `derivative`.
+     */
     const recurrence *(*unforced)(const system_model *model);
     /* How large the motion is, from above 0 to 1. The tolerance is relative to this. */
     double (*amplitude)(const system_model *model, const double *augmented);

@@ -27,7 +27,7 @@ static double step(reference_motion *base) {
     self->first = start;
     self->begin = self->end;
     self->ops->begin(self->series, self->begin, start, (const double[]){0, 0});
-    self->ops->extend(self->series, SEGMENT_MAX_DEGREE);
+    self->ops->extend(self->series, SEGMENT_MAX_DEGREE, NULL);
     double allowed = REFERENCE_TOLERANCE * (system->amplitude ? system->amplitude(self->model, start) : 1);
     vector before = splat(self->ops->size(self->series, SEGMENT_MAX_DEGREE - 1).first);
     vector last = splat(self->ops->size(self->series, SEGMENT_MAX_DEGREE).first);

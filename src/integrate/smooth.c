@@ -99,19 +99,6 @@ static int expanded_at(const smooth_motion *self) {
     return self->expanded == self->unforced ? self->at.unforced_series : self->at.series;
 }
 
-/* A step that a limit keeps short needs fewer terms. Adds them until two in a row are within `allowed` over `span`. */
-static bool few_terms_suffice(const recurrence *ops, void *series, int degree, double span, double allowed) {
-    double power = span * span;
-    for (int k = 3, small_terms = 0; k <= degree; k++) {
-        ops->extend(series, k);
-        power *= span;
-        small_terms = ops->size(series, k).first * power <= allowed ? small_terms + 1 : 0;
-        if (small_terms == 2)
-            return true;
-    }
-    return false;
-}
-
 /* Each of these two makes the step's polynomials, and returns the time at which it ends. */
 static double expand_taylor(smooth_motion *self, double limit) {
     const system_model *model = self->base.model;
@@ -124,9 +111,9 @@ static double expand_taylor(smooth_motion *self, double limit) {
         allowed *= self->system->amplitude(model, first);
     int degree = self->degree;
     ops->begin(series, t, first, &self->base.input);
-    if (ops == self->unforced || limit - t >= LONGEST_STEP)
-        ops->extend(series, degree);
-    else if (few_terms_suffice(ops, series, degree, limit - t, allowed))
+    truncation early = {limit - t, allowed, (limit - t) * (limit - t), 0};
+    ops->extend(series, degree, early.span < LONGEST_STEP ? &early : NULL);
+    if (early.small_terms == 2)
         return limit;
     vector before = splat(ops->size(series, degree - 1).first), last = splat(ops->size(series, degree).first);
     double end = t + taylor_step(before, last, degree, splat(allowed))[0];
@@ -137,11 +124,11 @@ static double expand_taylor(smooth_motion *self, double limit) {
     return end;
 }
 
-/* `state` is the beginning of `inside`. */
+/* `state` is the beginning of `inside`, which at the first stage is whole already. */
 static void stage_slopes(void *context, double t, const double *state, double *slopes) {
     smooth_motion *self = context;
     const recurrence *ops = self->system->values;
-    if (ops->augment)
+    if (ops->augment && t != self->base.begin)
         ops->augment(self->base.model, self->memory + self->at.inside);
     ops->begin(self->memory + self->at.series, t, state, &self->base.input);
     ops->derivative(self->memory + self->at.series, slopes);

@@ -60,7 +60,6 @@ typedef number_bits vector_bits __attribute__((vector_size(VECTOR_BYTES)));
 #else
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED BRIEF
-#define LOOPS_ARE_UNROLLED
 #endif
 
 /* Makes the compiler read memory again, where it would rather keep second copies on the stack. */

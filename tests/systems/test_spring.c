@@ -81,7 +81,8 @@ static void begin(void *series, double t, const double *augmented, const double 
     add_order(s, 0, u);
 }
 
-static void extend(void *series, int degree) {
+static void extend(void *series, int degree, truncation *early) {
+    (void)early;
     for (spring_series *s = series; s->degree < degree;)
         add_order(s, s->degree - 1, NULL);
 }

@@ -42,7 +42,8 @@ static void begin(void *memory, double t, const double *at, const double *u) {
     step->terms.across[1][0] = (vector){at[RATE1], at[RATE2]};
 }
 
-static void extend(void *memory, int degree) {
+static void extend(void *memory, int degree, truncation *early) {
+    (void)early;
     pair_step *step = memory;
     step->degree = degree;
     pair_expand(&step->terms, degree);

@@ -22,7 +22,7 @@ struct lane_work {
     series *series;
     vector *state, *slopes; /* of a fixed step, by coordinate */
     cubic *cubics;
-    int degree;
+    int stage, degree;
     int first_watched, last_watched;
     vector allowed, step, fastest;
     vector begin, span; /* of the last step */
@@ -144,9 +144,12 @@ static vector expand_taylor(lane_work *work, const lane_group *group, double lim
 }
 
 static void stage_slopes(void *context, vector t, const vector *state, vector *slopes) {
-    series *s = context;
-    for (int i = 0; i < s->count; i++)
+    lane_work *work = context;
+    series *s = work->series;
+    /* The first stage is the step's own start. */
+    for (int i = 0; work->stage > 0 && i < s->count; i++)
         series_start(s, i, (coordinate_state){state[2 * i], state[2 * i + 1], normal_at(state[2 * i]), splat(0)});
+    work->stage++;
     series_accelerate(s, t);
     for (int i = 0; i < 2 * s->count; i++)
         slopes[i] = s->of[i / 2].rate[i % 2];
@@ -157,10 +160,12 @@ static vector expand_fixed(lane_work *work, const lane_group *group, double limi
     series *s = work->series;
     vector end = fixed_step_end(group->t, work->step, splat(limit), origin);
     for (int i = 0; i < s->count; i++) {
+        series_start(s, i, group->at[i]);
         work->state[2 * i] = group->at[i].position;
         work->state[2 * i + 1] = group->at[i].rate;
     }
-    fixed_step(s->shape.method, 2 * s->count, group->t, end - group->t, stage_slopes, s, work->state, work->slopes,
+    work->stage = 0;
+    fixed_step(s->shape.method, 2 * s->count, group->t, end - group->t, stage_slopes, work, work->state, work->slopes,
                work->cubics);
     s->degree = CUBIC_DEGREE + 1;
     for (int i = 0; i < s->count; i++) {

@@ -49,29 +49,20 @@ static void begin(void *memory, double t, const double *augmented, const double 
     series_accelerate(s, constant(t));
 }
 
-static void extend(void *memory, int degree) {
+static void extend(void *memory, int degree, truncation *early) {
     series *s = memory;
-#if defined(ORDERS_ARE_UNROLLED) && defined(LOOPS_ARE_UNROLLED)
-    /* Each order has code of its own, and this goes in at the next one. */
-#define ORDER(k)              \
-    case k:                   \
-        if ((k) + 2 > degree) \
-            return;           \
-        series_extend(s, k);  \
-        __attribute__((fallthrough))
-    _Static_assert(SEGMENT_MAX_DEGREE == 20, "list every order");
-    switch (s->degree - 1) {
-        /* clang-format off */
-        ORDER(1); ORDER(2); ORDER(3); ORDER(4); ORDER(5); ORDER(6); ORDER(7); ORDER(8); ORDER(9);
-        ORDER(10); ORDER(11); ORDER(12); ORDER(13); ORDER(14); ORDER(15); ORDER(16); ORDER(17); ORDER(18);
-        /* clang-format on */
-    default:
-        return;
-    }
+#ifdef ORDERS_ARE_UNROLLED
+    UNROLLED
+    for (int k = 1; k + 2 <= SEGMENT_MAX_DEGREE; k++) {
 #else
-    for (int k = s->degree - 1; k + 2 <= degree; k++)
-        series_extend(s, k);
+    for (int k = s->degree - 1; k + 2 <= degree; k++) {
 #endif
+        if (k + 2 != s->degree + 1 || k + 2 > degree)
+            continue;
+        series_extend(s, k);
+        if (early && truncation_met(early, real_part(series_size(s, k + 2), 0)[0]))
+            degree = 0;
+    }
 }
 
 static term_size size_of_terms(const void *memory, int degree) {
