@@ -15,6 +15,14 @@ typedef struct {
 } workload;
 
 /* A ring about 10 m across, whose radius swells by `swell` of itself `waves` times on the way round. */
+static void start_ball(ball_motion *ball, const pnd_scene *scene) {
+    pnd_error error;
+    const double start[] = {scene_number(scene, KEY_BALL_X), scene_number(scene, KEY_BALL_Y),
+                            scene_number(scene, KEY_BALL_VX), scene_number(scene, KEY_BALL_VY)};
+    bench_require(ball_motion_prepare(ball, scene, &error), &error);
+    bench_require(ball_motion_place(ball, 0, start, &error), &error);
+}
+
 static void draw_ring(workload *work, int count, int waves, double swell) {
     text_clear(&work->vertices);
     for (int i = 0; i < count; i++) {
@@ -28,7 +36,7 @@ static void load(void *context) {
     pnd_error error;
     ball_motion_free(&work->ball);
     bench_require(pnd_scene_set(work->scene, "room.vertices", text_string(&work->vertices), &error), &error);
-    bench_require(ball_motion_init(&work->ball, work->scene, NULL, &error), &error);
+    start_ball(&work->ball, work->scene);
 }
 
 static void bounce(void *context) {
@@ -48,7 +56,7 @@ static void open_copies(void *context) {
         bench_require(scene_assign(copy, "ball.x=0", &error), &error);
         bench_require(scene_assign(copy, "ball.y=0", &error), &error);
         bench_require(scene_set_number(copy, (key_ref){KEY_BALL_RADIUS, KEY_ALL}, 0.5 * i / COPIES, &error), &error);
-        bench_require(ball_motion_init(&ball, copy, NULL, &error), &error);
+        start_ball(&ball, copy);
         ball_motion_free(&ball);
         pnd_scene_free(copy);
     }

@@ -35,7 +35,7 @@ static void add_curve(pnd_result *result, const char *name, const trace *curve, 
 }
 
 static void add_method(pnd_result *result, const pnd_scene *scene) {
-    const char *method = key_about(KEY_SOLVER_METHOD)->choices[scene_int(scene, KEY_SOLVER_METHOD)];
+    const char *method = KEY_SOLVER_METHOD->choices[scene_int(scene, KEY_SOLVER_METHOD)];
     if (!scene_uses(scene, KEY_SOLVER_METHOD))
         result_add_text(result, "method", "exact flights between impacts");
     else if (scene_int(scene, KEY_SOLVER_METHOD) == METHOD_TAYLOR)

@@ -107,7 +107,7 @@ static pnd_status admit(contest *of, const char *name, pnd_error *error) {
     snprintf(made->name, sizeof made->name, "%s",
              id == LAW_FILE                                   ? scene_text(made->scene, KEY_CONTROL_LAW)
              : id == LAW_SCRIPT && of->call->hooks.controller ? "controller"
-                                                              : key_about(KEY_CONTROL_LAW)->choices[id]);
+                                                              : KEY_CONTROL_LAW->choices[id]);
     return PND_OK;
 }
 

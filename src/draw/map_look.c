@@ -9,7 +9,7 @@ void map_fill_palette(palette_table *palette, colours_id colours) {
 }
 
 axis map_plot_axis(key_ref key, map_range range, char name[KEY_NAME_SIZE]) {
-    const key_info *about = key_about(key.id);
+    const key_info *about = key.id;
     axis_kind kind = about->quantity == QUANTITY_ANGLE ? AXIS_DEGREES
                      : about->form == FORM_INTEGER     ? AXIS_WHOLE
                                                        : AXIS_LINEAR;

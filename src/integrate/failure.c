@@ -16,7 +16,7 @@ pnd_status failure_blew_up(const system_model *model, double t, pnd_error *error
         return FAIL(error, PND_BLEW_UP,
                     "the motion blew up at t = %.6g s: its rates or forces are too large to compute; check %s", t,
                     suspects(model));
-    const char *method = key_about(KEY_SOLVER_METHOD)->choices[model->solver.method];
+    const char *method = KEY_SOLVER_METHOD->choices[model->solver.method];
     const char *stiff = stiff_key(model, model->solver.step);
     return FAIL(error, PND_BLEW_UP,
                 "the motion blew up at t = %.6g s: solver.step = %g s is too long for %s %s%s; shorten it, or use "

@@ -125,10 +125,6 @@ static inline key_walk scene_keys(const pnd_scene *scene) {
 
 bool key_next(key_walk *walk);
 
-static inline const key_info *key_about(key_id id) {
-    return id;
-}
-
 static inline bool key_is_list(key_id id) {
     return id->form == FORM_PER_PART || id->form == FORM_PER_STATE;
 }

@@ -380,7 +380,7 @@ pnd_status ensemble_place(ensemble *all, const double *state, pnd_error *error) 
 pnd_status ensemble_retune(ensemble *all, const pnd_scene *scene, pnd_error *error) {
     const pnd_scene *before = sim_scene(all->sim);
     TRY(sim_check_retune(all->sim, scene, error));
-    if (!sim_scene_moves_differently(before, scene))
+    if (!scene_differs(before, scene, ROLE_MOTION))
         return sim_retune(all->sim, scene, stand_in_for(scene, &all->stand_in), error);
 
     /* Bring the copies level if that is quick. If it is not, or fails, the new values may be the cure. */

@@ -261,10 +261,6 @@ pnd_status pnd_sim_set_state(pnd_sim *sim, const double *state, size_t size, pnd
     return sim_place(sim, state, error);
 }
 
-bool sim_scene_moves_differently(const pnd_scene *a, const pnd_scene *b) {
-    return scene_differs(a, b, ROLE_MOTION);
-}
-
 pnd_status sim_check_retune(const pnd_sim *sim, const pnd_scene *scene, pnd_error *error) {
     TRY(scene_check(scene, error));
     if (scene_differs(scene, sim->scene, 0))
@@ -276,7 +272,7 @@ pnd_status sim_check_retune(const pnd_sim *sim, const pnd_scene *scene, pnd_erro
 pnd_status sim_retune(pnd_sim *sim, const pnd_scene *scene, law *outside, pnd_error *error) {
     TRY(sim_check_retune(sim, scene, error));
     law *outside_before = sim->loop.owns_law ? NULL : sim->loop.law;
-    if (outside == outside_before && !sim_scene_moves_differently(scene, sim->scene))
+    if (outside == outside_before && !scene_differs(scene, sim->scene, ROLE_MOTION))
         return scene_copy_over(sim->scene, scene, error);
     pnd_scene *copy = scene_clone(scene);
     system_model *model = NULL;

@@ -31,9 +31,6 @@ pnd_status sim_restart(pnd_sim *sim, double t, const double *state, pnd_error *e
  * the same. `outside` is as for sim_create, but is not reset. A failure changes nothing, and neither does a change to
  * view keys or to the start alone. */
 pnd_status sim_retune(pnd_sim *sim, const pnd_scene *scene, law *outside, pnd_error *error);
-/* Whether any value differs that shapes the motion once it has started. */
-bool sim_scene_moves_differently(const pnd_scene *a, const pnd_scene *b);
-
 /* As pnd_sim_row, at any time inside the present segment, ends included. The sim does not move. */
 const double *sim_row_at(pnd_sim *sim, double t);
 /* The unit of a column: "rad", "m/s"… */

@@ -234,8 +234,7 @@ static inline ball_truth truth_bounced(ball_truth before, ball_motion *motion) {
 
 /* The same for a ball that only flies and bounces, and 1% of the room. */
 static inline double ball_wrong_at(pnd_sim *sim, double time, double every) {
-    ball_motion scout;
-    ball_motion_copy(&scout, ball_of_motion(sim_motion(sim)));
+    ball_motion scout = *ball_of_motion(sim_motion(sim));
     const double *state = sim_state(sim);
     ball_truth ball = {0, typed(state[0]), typed(state[1]), typed(state[2]), typed(state[3])},
                next = truth_bounced(ball, &scout);
@@ -247,6 +246,5 @@ static inline double ball_wrong_at(pnd_sim *sim, double time, double every) {
         state = sim_state(sim);
         apart = hypot((double)now.x - state[0], (double)now.y - state[1]);
     }
-    ball_motion_free(&scout);
     return fmin(t, time);
 }

@@ -22,7 +22,11 @@ static inline pnd_status try_ball(ball_motion *ball, const char *room, ball_setu
                                   "ball.x=%.17g ball.y=%.17g ball.vx=%.17g ball.vy=%.17g",
                                   setup.g, setup.r, setup.e, setup.x, setup.y, setup.vx, setup.vy);
     require(pnd_scene_set(scene, "room.vertices", room, NULL) == PND_OK);
-    pnd_status status = ball_motion_init(ball, scene, NULL, error);
+    pnd_status status = ball_motion_prepare(ball, scene, error);
+    if (status == PND_OK)
+        status = ball_motion_place(ball, 0, (double[]){setup.x, setup.y, setup.vx, setup.vy}, error);
+    if (status != PND_OK)
+        ball_motion_free(ball);
     pnd_scene_free(scene);
     return status;
 }
@@ -36,7 +40,7 @@ static inline void start_ball(ball_motion *ball, const char *room, ball_setup se
 
 #define START(ball, room, ...) start_ball(ball, room, (ball_setup){__VA_ARGS__})
 
-static inline void next_piece(ball_motion *ball) {
+static inline void next_segment(ball_motion *ball) {
     pnd_error error;
     require(ball->mode != BALL_REST);
     assert_ok(ball_motion_next(ball, &error));
@@ -44,7 +48,7 @@ static inline void next_piece(ball_motion *ball) {
 
 static inline void next_impact(ball_motion *ball) {
     do
-        next_piece(ball);
+        next_segment(ball);
     while (!ball->hit);
 }
 
@@ -52,7 +56,7 @@ static inline void next_impact(ball_motion *ball) {
 static inline int run_to(ball_motion *ball, double t, double state[BALL_STATE_SIZE]) {
     int impacts = 0;
     for (; ball->end <= t; impacts += ball->hit)
-        next_piece(ball);
+        next_segment(ball);
     ball_motion_state(ball, t, state);
     return impacts;
 }

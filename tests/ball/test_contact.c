@@ -7,9 +7,9 @@ static ball_motion ball;
 static double state[BALL_STATE_SIZE];
 
 static void run_until(ball_mode mode) {
-    for (int pieces = 0; ball.mode != mode; pieces++) {
-        require(pieces < 100000);
-        next_piece(&ball);
+    for (int segments = 0; ball.mode != mode; segments++) {
+        require(segments < 100000);
+        next_segment(&ball);
     }
 }
 
@@ -72,7 +72,7 @@ TEST(a_slow_ball_pivots_off_a_ledge_until_the_push_is_zero) {
     assert_near(ball.begin, 1 + swing_time(0.5, 1, acos(cosine)), 1e-13);
     ball_motion_state(&ball, ball.begin, state);
     assert_state(state, 1e-13, 2 + sine / 2, 3 + cosine / 2, speed * cosine, -speed * sine);
-    next_piece(&ball);
+    next_segment(&ball);
     assert_true(ball.hit && ball.impact.point.y == 0);
 }
 
@@ -140,7 +140,7 @@ TEST(a_gap_narrower_than_the_ball_holds_it) {
     assert_state(state, 1e-13, 2, 2.4, 0, 0);
     START(&ball, SLOT("1.500001", "2.499999"), .g = G, .r = 0.5, .e = 1, .x = 2, .y = 4, .vy = -1000);
     for (int i = 0; i < 20000; i++) {
-        next_piece(&ball);
+        next_segment(&ball);
         ball_motion_state(&ball, ball.begin, state);
         assert_true(state[1] > 2);
     }

@@ -118,7 +118,7 @@ TEST(touching_and_moving_in_is_an_impact_at_the_start) {
     const double gaps[] = {0, 9e-10, -9e-10};
     for (int i = 0; i < COUNT_OF(gaps); i++) {
         START(&ball, BOX, .g = G, .r = 0.5, .e = 0.5, .x = 2, .y = 0.5 + gaps[i], .vy = -2);
-        next_piece(&ball);
+        next_segment(&ball);
         ball_motion_state(&ball, 0, state);
         assert_true(ball.hit && ball.impact.t == 0);
         assert_state(state, 0, 2, 0.5, 0, 1);
@@ -164,11 +164,9 @@ TEST(a_room_far_from_zero_is_as_exact_as_one_near_it) {
 TEST(sampling_leaves_the_trajectory_the_same_to_the_bit) {
     double sampled[BALL_STATE_SIZE];
     START(&ball, CONCAVE, .g = G, .r = 0.2, .e = 0.97, .x = 1, .y = 1.8, .vx = 3);
-    ball_motion twin;
-    ball_motion_copy(&twin, &ball);
+    ball_motion twin = ball;
     for (int i = 0; i <= 3000; i++)
         run_to(&twin, i / 100.0, sampled);
-    ball_motion_free(&twin);
     run_to(&ball, 30, state);
     assert_memory_equal(state, sampled, sizeof state);
 }
@@ -178,11 +176,11 @@ TEST(too_many_events_in_a_second_is_an_error_rather_than_a_hang) {
     START(&ball, BOX, .r = 0.5, .e = 1, .x = 1, .y = 1, .vx = 1e12);
     ball.events = BALL_MAX_EVENTS - 10;
     for (int i = 0; i < 10; i++)
-        next_piece(&ball);
+        next_segment(&ball);
     assert_fails(ball_motion_next(&ball, &error), PND_STALLED, "within 0.1 s");
     START(&ball, BOX, .r = 0.5, .e = 1, .x = 1, .y = 1, .vx = 1);
     ball.events = BALL_MAX_EVENTS; /* but the next span starts afresh */
-    next_piece(&ball);
+    next_segment(&ball);
 }
 
 int main(void) {

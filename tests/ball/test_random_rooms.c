@@ -250,8 +250,8 @@ static void watch(trial *run, long seen[4]) {
     double depth = fmin(ball->radius, ball->body) - run->tolerance;
     expect(run, depth > ball->radius - 2 * fmax(ROOM_TOUCH, run->tolerance));
     int idle = 0;
-    bool timed = true; /* whether the clock could tell the last piece's end from its beginning */
-    for (int piece = 0; piece < PIECES; piece++) {
+    bool timed = true; /* whether the clock could tell the last segment's end from its beginning */
+    for (int segment = 0; segment < PIECES; segment++) {
         seen[ball->mode]++;
         expect(run, ball->end >= ball->begin && isinf(ball->end) == (ball->mode == BALL_REST));
         ball_motion_state(ball, ball->begin, now);

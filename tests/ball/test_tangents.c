@@ -7,7 +7,7 @@ static void carry_to(double t, double *tangents, int count) {
     double from = ball.begin;
     while (ball.end < t) {
         ball_tangents_carry(&ball, from, ball.end, tangents, count);
-        next_piece(&ball);
+        next_segment(&ball);
         ball_tangents_cross_joint(&ball, tangents, count);
         from = ball.begin;
     }

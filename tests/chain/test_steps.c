@@ -46,9 +46,11 @@ TEST(polynomials_points_and_energy_agree_with_the_state) {
                 assert_near(polynomial_at(terms, degree, times[i] - begin), r.state[component], i == 1 ? slack : 4e-15);
             }
             r.compiled->system->points(r.compiled, times[i], motion_read(r.motion, times[i]), points[0]);
-            chain_points(r.model, times[i], r.state, points[1]);
+            double afresh[RIG_MOST_STATES];
+            model_augment(r.compiled, r.state, afresh);
+            r.compiled->system->points(r.compiled, times[i], afresh, points[1]);
             assert_between(largest_difference(points[0], points[1], 2 * r.model->links + 2), 0, slack);
-            energy_parts plain = chain_energy_of(r.model, times[i], r.state);
+            energy_parts plain = r.compiled->system->energy(r.compiled, times[i], afresh);
             assert_near(plain.kinetic + plain.potential, energy, slack);
         }
         rig_close(&r);

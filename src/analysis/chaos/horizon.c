@@ -101,7 +101,7 @@ static pnd_status add_twins(horizon *tracker, pnd_sim *sim, const horizon_reques
     const system_model *model = sim_model(sim);
     bool many = request && !request->quick && twins_are_cheap(sim_scene(sim)) && model->cost <= MANY_TWINS_MOST_COST;
     tracker->stands_in =
-        (model->solver.method != METHOD_TAYLOR || model->solver.tolerance > key_about(KEY_SOLVER_TOLERANCE)->preset);
+        (model->solver.method != METHOD_TAYLOR || model->solver.tolerance > KEY_SOLVER_TOLERANCE->preset);
     tracker->count = (many ? MANY_TWINS : FEW_TWINS) + tracker->stands_in;
     tracker->safety = many ? MANY_SAFETY : FEW_SAFETY;
 

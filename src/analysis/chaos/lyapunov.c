@@ -31,7 +31,7 @@ typedef struct {
     double tipped_at;
     long work; /* since the last report */
     const watcher *progress;
-} tangent_run;
+} benettin;
 
 pnd_status lyapunov_check_scene(const pnd_scene *scene, pnd_error *error) {
     if (law_has(scene, LAW_ESTIMATES) &&
@@ -43,194 +43,194 @@ pnd_status lyapunov_check_scene(const pnd_scene *scene, pnd_error *error) {
 }
 
 /* Vectors along the axes could lie inside a part of the motion that is shut off from the rest. */
-static void scatter_vectors(tangent_run *run) {
-    const tangent_set *set = &run->tangents.set;
+static void scatter_vectors(benettin *self) {
+    const tangent_set *set = &self->tangents.set;
     random_stream chance = {1};
     for (int i = 0; i < set->count * set->stride; i++)
-        set->vectors[i] = i % set->stride < sim_state_size(run->sim) ? random_between(&chance, -1, 1) : 0;
-    matrix_qr(set->count, set->stride, set->vectors, run->triangle);
+        set->vectors[i] = i % set->stride < sim_state_size(self->sim) ? random_between(&chance, -1, 1) : 0;
+    matrix_qr(set->count, set->stride, set->vectors, self->triangle);
 }
 
 /* Whether the start's derivative is no more than what a few roundings of the start would change it by. */
-static pnd_status find_poise(tangent_run *run, pnd_error *error) {
-    const system_model *model = sim_model(run->sim);
+static pnd_status find_poise(benettin *self, pnd_error *error) {
+    const system_model *model = sim_model(self->sim);
     int size = model->size;
     dynamics *equations = dynamics_create(model);
     double *slopes = calloc(3 * (size_t)size, sizeof *slopes), drift = 0, blur = 0;
     bool made = equations && slopes;
     if (made) {
         double *moved = slopes + size, *moved_slopes = moved + size;
-        vector_add(size, 1 + 4 * DBL_EPSILON, run->start, moved);
-        dynamics_derivative(equations, 0, run->start, 0, slopes);
+        vector_add(size, 1 + 4 * DBL_EPSILON, self->start, moved);
+        dynamics_derivative(equations, 0, self->start, 0, slopes);
         dynamics_derivative(equations, 0, moved, 0, moved_slopes);
         for (int i = model->cart; i < size; i++) {
             drift = fmax(drift, fabs(slopes[i]) / model->variables[i].scale);
             blur = fmax(blur, fabs(moved_slopes[i] - slopes[i]) / model->variables[i].scale);
         }
     }
-    run->poised = made && drift <= blur;
+    self->poised = made && drift <= blur;
     free(equations);
     free(slopes);
     return made ? PND_OK : FAIL_NO_MEMORY(error);
 }
 
-static void watch_poise(tangent_run *run) {
-    const system_model *model = sim_model(run->sim);
-    const double *state = sim_state(run->sim);
-    run->poised = sim_motion(run->sim)->input == 0;
-    for (int i = model_first_coordinate(model); run->poised && i < model->size; i += 2)
-        if (fabs(state[i] - run->start[i]) > TIPPED * model->variables[i].scale) {
-            run->poised = false;
-            run->tipped_at = sim_time(run->sim);
+static void watch_poise(benettin *self) {
+    const system_model *model = sim_model(self->sim);
+    const double *state = sim_state(self->sim);
+    self->poised = sim_motion(self->sim)->input == 0;
+    for (int i = model_first_coordinate(model); self->poised && i < model->size; i += 2)
+        if (fabs(state[i] - self->start[i]) > TIPPED * model->variables[i].scale) {
+            self->poised = false;
+            self->tipped_at = sim_time(self->sim);
         }
 }
 
-static double speed_of(const tangent_run *run, const double *state) {
-    return model_speed(sim_model(run->sim), state, model_first_coordinate(sim_model(run->sim)));
+static double speed_of(const benettin *self, const double *state) {
+    return model_speed(sim_model(self->sim), state, model_first_coordinate(sim_model(self->sim)));
 }
 
 /* One sim_step, however long the law thinks. */
-static pnd_status step_sim(tangent_run *run, double t, pnd_error *error) {
+static pnd_status step_sim(benettin *self, double t, pnd_error *error) {
     pnd_status status;
-    while ((status = sim_step(run->sim, t, error)) == PND_BUSY)
-        TRY(watcher_report(run->progress, 0, error));
+    while ((status = sim_step(self->sim, t, error)) == PND_BUSY)
+        TRY(watcher_report(self->progress, 0, error));
     TRY(status);
-    if (run->poised)
-        watch_poise(run);
-    if (sim_law(run->sim) && speed_of(run, sim_state(run->sim)) > run->runaway)
+    if (self->poised)
+        watch_poise(self);
+    if (sim_law(self->sim) && speed_of(self, sim_state(self->sim)) > self->runaway)
         return FAIL(error, PND_BLEW_UP,
                     "control.law has driven the motion out of all bounds by t = %g s, so it has no exponents. Start "
                     "nearer to upright, or set control.limit",
-                    sim_time(run->sim));
+                    sim_time(self->sim));
     return PND_OK;
 }
 
 /* Runs on to the first tick at which the law has a derivative. */
-static pnd_status await_differentiable_law(tangent_run *run, pnd_error *error) {
-    while (sim_time(run->sim) < LONGEST_SWING_UP) {
-        TRY(step_sim(run, sim_time(run->sim), error));
-        if (run->tangents.differentiable)
+static pnd_status await_differentiable_law(benettin *self, pnd_error *error) {
+    while (sim_time(self->sim) < LONGEST_SWING_UP) {
+        TRY(step_sim(self, sim_time(self->sim), error));
+        if (self->tangents.differentiable)
             return PND_OK;
-        TRY(step_sim(run, INFINITY, error));
-        TRY(watcher_report(run->progress, 0, error));
+        TRY(step_sim(self, INFINITY, error));
+        TRY(watcher_report(self->progress, 0, error));
     }
     return FAIL(error, PND_NO_SOLUTION, "swingup has exponents only once it balances, and it did not within %d s",
                 LONGEST_SWING_UP);
 }
 
-static pnd_status open_run(tangent_run *run, const pnd_scene *scene, law *outside, double time, const watcher *progress,
-                           pnd_error *error) {
-    *run = (tangent_run){.interval = FIRST_INTERVAL, .tipped_at = INFINITY, .progress = progress};
+static pnd_status benettin_open(benettin *self, const pnd_scene *scene, law *outside, double time,
+                                const watcher *progress, pnd_error *error) {
+    *self = (benettin){.interval = FIRST_INTERVAL, .tipped_at = INFINITY, .progress = progress};
     if (!(time >= LYAPUNOV_MIN_TIME && isfinite(time)))
         return FAIL(error, PND_BAD_ARGUMENT, "exponents need a `time` of at least %g s", LYAPUNOV_MIN_TIME);
     TRY(lyapunov_check_scene(scene, error));
-    return sim_create(scene, outside, &run->sim, error);
+    return sim_create(scene, outside, &self->sim, error);
 }
 
-static pnd_status add_tangents(tangent_run *run, int count, pnd_error *error) {
-    int size = sim_state_size(run->sim);
-    TRY(sim_carry_tangents(run->sim, count, &run->tangents, error));
-    if (!(run->triangle = calloc((size_t)count * (count + 1) + size, sizeof(double))))
+static pnd_status add_tangents(benettin *self, int count, pnd_error *error) {
+    int size = sim_state_size(self->sim);
+    TRY(sim_carry_tangents(self->sim, count, &self->tangents, error));
+    if (!(self->triangle = calloc((size_t)count * (count + 1) + size, sizeof(double))))
         return FAIL_NO_MEMORY(error);
-    run->growth = run->triangle + count * count;
-    run->start = run->growth + count;
-    vector_copy(size, sim_state(run->sim), run->start);
-    run->runaway = RUNAWAY * fmax(speed_of(run, run->start), 1);
-    scatter_vectors(run);
+    self->growth = self->triangle + count * count;
+    self->start = self->growth + count;
+    vector_copy(size, sim_state(self->sim), self->start);
+    self->runaway = RUNAWAY * fmax(speed_of(self, self->start), 1);
+    scatter_vectors(self);
     return PND_OK;
 }
 
-static void close_run(tangent_run *run) {
-    pnd_sim_free(run->sim);
-    tangents_close(&run->tangents);
-    free(run->triangle);
+static void benettin_close(benettin *self) {
+    pnd_sim_free(self->sim);
+    tangents_close(&self->tangents);
+    free(self->triangle);
 }
 
 /* Returns the greatest stretch or shrinking, in e-folds. */
-static double orthonormalise(tangent_run *run) {
-    tangent_set *set = &run->tangents.set;
-    matrix_qr(set->count, set->stride, set->vectors, run->triangle);
-    double longest = set->constrained ? fmax(vector_peak(set->count * set->count, run->triangle), 1) : 0, greatest = 0;
+static double orthonormalise(benettin *self) {
+    tangent_set *set = &self->tangents.set;
+    matrix_qr(set->count, set->stride, set->vectors, self->triangle);
+    double longest = set->constrained ? fmax(vector_peak(set->count * set->count, self->triangle), 1) : 0, greatest = 0;
     set->constrained = false;
     for (int i = 0; i < set->count; i++) {
-        double length = run->triangle[i * set->count + i];
+        double length = self->triangle[i * set->count + i];
         if (length <= FLATTENED * longest) {
             vector_fill(set->stride, 0, set->vectors + i * set->stride);
-            run->growth[i] = -INFINITY;
+            self->growth[i] = -INFINITY;
             continue;
         }
         double stretch = own_log(length);
-        run->growth[i] += stretch;
+        self->growth[i] += stretch;
         greatest = fabs(stretch) <= greatest ? greatest : fabs(stretch);
     }
     return greatest;
 }
 
-static pnd_status cross_interval(tangent_run *run, double until, pnd_error *error) {
-    const system_model *model = sim_model(run->sim);
-    double from = sim_time(run->sim);
+static pnd_status cross_interval(benettin *self, double until, pnd_error *error) {
+    const system_model *model = sim_model(self->sim);
+    double from = sim_time(self->sim);
     /* A fixed step stays whole, since the exponents are then those of that very method and step. */
     if (model->system->smooth)
-        until = model->solver.method == METHOD_TAYLOR ? fmin(until, from + run->interval) : INFINITY;
-    TRY(step_sim(run, until, error));
-    if (!run->tangents.differentiable)
+        until = model->solver.method == METHOD_TAYLOR ? fmin(until, from + self->interval) : INFINITY;
+    TRY(step_sim(self, until, error));
+    if (!self->tangents.differentiable)
         return FAIL(error, PND_NO_SOLUTION, "swingup has exponents only while it balances, which ended at t = %.6g s",
                     from);
-    double end = sim_time(run->sim), stretch = orthonormalise(run);
+    double end = sim_time(self->sim), stretch = orthonormalise(self);
     if (!isfinite(stretch))
         return FAIL(error, PND_BLEW_UP, "the tangent vectors stopped being finite at t = %.6g s", from);
     if (stretch > MOST_STRETCH / 2)
-        run->interval = fmax((end - from) * MOST_STRETCH / 2 / stretch, 1e-12 * end);
-    else if (end - from > run->interval / 2)
-        run->interval *= 2;
+        self->interval = fmax((end - from) * MOST_STRETCH / 2 / stretch, 1e-12 * end);
+    else if (end - from > self->interval / 2)
+        self->interval *= 2;
     return PND_OK;
 }
 
-static pnd_status advance(tangent_run *run, double until, double whole, pnd_error *error) {
-    while (sim_time(run->sim) < until) {
-        TRY(cross_interval(run, until, error));
-        run->work += run->tangents.set.count * run->tangents.set.stride;
-        if (run->work >= NUMBERS_A_REPORT) {
-            run->work = 0;
-            TRY(watcher_report(run->progress, sim_time(run->sim) / whole, error));
+static pnd_status advance(benettin *self, double until, double whole, pnd_error *error) {
+    while (sim_time(self->sim) < until) {
+        TRY(cross_interval(self, until, error));
+        self->work += self->tangents.set.count * self->tangents.set.stride;
+        if (self->work >= NUMBERS_A_REPORT) {
+            self->work = 0;
+            TRY(watcher_report(self->progress, sim_time(self->sim) / whole, error));
         }
     }
     return PND_OK;
 }
 
-static pnd_status find_largest(tangent_run *run, double time, double *exponent, pnd_error *error) {
-    TRY(add_tangents(run, 1, error));
-    TRY(await_differentiable_law(run, error));
-    double began = sim_time(run->sim);
-    TRY(advance(run, began + time, began + time, error));
-    *exponent = run->growth[0] / (sim_time(run->sim) - began);
+static pnd_status find_largest(benettin *self, double time, double *exponent, pnd_error *error) {
+    TRY(add_tangents(self, 1, error));
+    TRY(await_differentiable_law(self, error));
+    double began = sim_time(self->sim);
+    TRY(advance(self, began + time, began + time, error));
+    *exponent = self->growth[0] / (sim_time(self->sim) - began);
     return PND_OK;
 }
 
 pnd_status lyapunov_largest(const pnd_scene *scene, law *outside, double time, const watcher *progress,
                             double *exponent, pnd_error *error) {
-    tangent_run run;
-    pnd_status status = open_run(&run, scene, outside, time, progress, error);
+    benettin self;
+    pnd_status status = benettin_open(&self, scene, outside, time, progress, error);
     if (status == PND_OK)
-        status = find_largest(&run, time, exponent, error);
-    close_run(&run);
+        status = find_largest(&self, time, exponent, error);
+    benettin_close(&self);
     return status;
 }
 
-static pnd_status record(tangent_run *run, double skip, double time, lyapunov_spectrum *spectrum, pnd_error *error) {
+static pnd_status record(benettin *self, double skip, double time, lyapunov_spectrum *spectrum, pnd_error *error) {
     int count = spectrum->count;
-    TRY(advance(run, skip, skip + time, error));
-    double began = spectrum->began = sim_time(run->sim);
+    TRY(advance(self, skip, skip + time, error));
+    double began = spectrum->began = sim_time(self->sim);
     for (int i = 0; i < count; i++)
-        run->growth[i] = isfinite(run->growth[i]) ? 0 : run->growth[i];
+        self->growth[i] = isfinite(self->growth[i]) ? 0 : self->growth[i];
     for (int block = 0; block < LYAPUNOV_BLOCKS; block++) {
-        TRY(advance(run, began + time * (block + 1) / LYAPUNOV_BLOCKS, began + time, error));
-        if (!(sim_time(run->sim) > began))
+        TRY(advance(self, began + time * (block + 1) / LYAPUNOV_BLOCKS, began + time, error));
+        if (!(sim_time(self->sim) > began))
             return FAIL(error, PND_BAD_ARGUMENT, "`time` is too short to measure exponents");
         for (int i = 0; i < count; i++)
-            spectrum->history[block * count + i] = run->growth[i] / (sim_time(run->sim) - began);
+            spectrum->history[block * count + i] = self->growth[i] / (sim_time(self->sim) - began);
     }
-    spectrum->tipped_at = run->tipped_at;
+    spectrum->tipped_at = self->tipped_at;
     return PND_OK;
 }
 
@@ -268,9 +268,9 @@ static void summarise(lyapunov_spectrum *spectrum) {
     }
 }
 
-static pnd_status find_spectrum(tangent_run *run, double skip, double time, int count, lyapunov_spectrum *spectrum,
+static pnd_status find_spectrum(benettin *self, double skip, double time, int count, lyapunov_spectrum *spectrum,
                                 pnd_error *error) {
-    int size = spectrum->size = sim_state_size(run->sim);
+    int size = spectrum->size = sim_state_size(self->sim);
     count = spectrum->count = count > 0 && count < size ? count : size;
     if (count * size > LYAPUNOV_MAX_NUMBERS)
         return FAIL(error, PND_TOO_LARGE, "%d exponents are too many for a state this large; give `count` %d or fewer",
@@ -280,11 +280,11 @@ static pnd_status find_spectrum(tangent_run *run, double skip, double time, int 
         return FAIL_NO_MEMORY(error);
     spectrum->uncertainty = spectrum->exponents + count;
     spectrum->history = spectrum->uncertainty + count;
-    TRY(add_tangents(run, count, error));
-    if (sim_model(run->sim)->system->smooth)
-        TRY(find_poise(run, error));
-    TRY(await_differentiable_law(run, error));
-    TRY(record(run, skip, time, spectrum, error));
+    TRY(add_tangents(self, count, error));
+    if (sim_model(self->sim)->system->smooth)
+        TRY(find_poise(self, error));
+    TRY(await_differentiable_law(self, error));
+    TRY(record(self, skip, time, spectrum, error));
     summarise(spectrum);
     return PND_OK;
 }
@@ -292,11 +292,11 @@ static pnd_status find_spectrum(tangent_run *run, double skip, double time, int 
 pnd_status lyapunov_find(const pnd_scene *scene, law *outside, double skip, double time, int count,
                          const watcher *progress, lyapunov_spectrum *spectrum, pnd_error *error) {
     *spectrum = (lyapunov_spectrum){0};
-    tangent_run run;
-    pnd_status status = open_run(&run, scene, outside, time, progress, error);
+    benettin self;
+    pnd_status status = benettin_open(&self, scene, outside, time, progress, error);
     if (status == PND_OK)
-        status = find_spectrum(&run, skip, time, count, spectrum, error);
-    close_run(&run);
+        status = find_spectrum(&self, skip, time, count, spectrum, error);
+    benettin_close(&self);
     return status;
 }
 

@@ -18,7 +18,7 @@ bool map_varies(const map_question *question, key_id id, int item) {
 }
 
 double map_scene_value(const pnd_scene *scene, key_id id, int item) {
-    key_form form = key_about(id)->form;
+    key_form form = id->form;
     return form == FORM_PER_PART || form == FORM_PER_STATE ? scene_item(scene, id, item) : scene_number(scene, id);
 }
 
@@ -31,7 +31,7 @@ static void describe_number(const char *name, double value, text *out) {
 
 /* Defaults are left out, so that adding a key to the program changes no description. */
 static void describe_key(const map_question *question, key_id id, text *out) {
-    const key_info *about = key_about(id);
+    const key_info *about = id;
     if (about->form == FORM_POINTS) {
         int count = 0;
         const double *xy = scene_points(question->scene, id, &count);
@@ -74,8 +74,8 @@ static pnd_status check_axis(const map_question *question, key_ref key, pnd_erro
         return FAIL(error, PND_BAD_ARGUMENT, "this system does not use %s", name);
     int items = scene_item_count(question->scene, key.id);
     if (key.item >= items && !map_varies_size(question))
-        return FAIL(error, PND_BAD_ARGUMENT, "%s cannot be an axis: %s has only %d value%s here", name,
-                    key_about(key.id)->name, items, items == 1 ? "" : "s");
+        return FAIL(error, PND_BAD_ARGUMENT, "%s cannot be an axis: %s has only %d value%s here", name, key.id->name,
+                    items, items == 1 ? "" : "s");
     return PND_OK;
 }
 
@@ -93,7 +93,7 @@ pnd_status map_check_question(const map_question *question, pnd_error *error) {
 
 double map_key_value(key_ref key, double place) {
     /* The margin keeps a half that was rounded up with the halves that were not. Adding zero makes -0 plain. */
-    return key_about(key.id)->form == FORM_INTEGER ? ceil(place - 0.5 - 1e-9) + 0.0 : place;
+    return key.id->form == FORM_INTEGER ? ceil(place - 0.5 - 1e-9) + 0.0 : place;
 }
 
 static int variable_started_by(const system_model *model, key_ref key) {

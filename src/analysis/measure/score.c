@@ -109,7 +109,7 @@ static pnd_status survives(scoring *job, margin_id id, double size, bool *surviv
 static pnd_status find_margin(scoring *job, margin_id id, pnd_error *error) {
     double periods = fmax(1, floor(MOST_DELAY / scene_number(job->scene, KEY_CONTROL_PERIOD) + 0.5));
     const double first[MARGIN_COUNT] = {1, 1e-4, 0.01, 0.01};
-    const double last[MARGIN_COUNT] = {fmin(periods, key_about(KEY_CONTROL_DELAY)->high), 1, 20, 0.5};
+    const double last[MARGIN_COUNT] = {fmin(periods, KEY_CONTROL_DELAY->high), 1, 20, 0.5};
     double good = 0, bad = INFINITY, share = 1.0 / (MARGIN_COUNT + 1);
     for (int tries = 0, halvings = 0; halvings < HALVINGS && good < last[id]; tries++) {
         double size = isinf(bad) ? fmin(fmax(first[id], GROWTH * good), last[id]) : (good + bad) / 2;

@@ -2,34 +2,13 @@
 
 #include "scene/scene.h"
 #include "systems/ball/keys.h"
-#include "systems/ball/piece.h"
+#include "systems/ball/segment.h"
 
-pnd_status ball_motion_prepare(ball_motion *motion, const pnd_scene *scene, ball_room *room, pnd_error *error) {
+pnd_status ball_motion_prepare(ball_motion *motion, const pnd_scene *scene, pnd_error *error) {
     *motion = (ball_motion){.gravity = scene_number(scene, KEY_WORLD_GRAVITY),
                             .radius = scene_number(scene, KEY_BALL_RADIUS),
                             .restitution = scene_number(scene, KEY_BALL_RESTITUTION)};
-    if (room) {
-        motion->room = room_share(room);
-        return PND_OK;
-    }
     return room_of_scene(scene, &motion->room, error);
-}
-
-pnd_status ball_motion_init(ball_motion *motion, const pnd_scene *scene, ball_room *room, pnd_error *error) {
-    TRY(ball_motion_prepare(motion, scene, room, error));
-    const double start[] = {scene_number(scene, KEY_BALL_X), scene_number(scene, KEY_BALL_Y),
-                            scene_number(scene, KEY_BALL_VX), scene_number(scene, KEY_BALL_VY)};
-    pnd_status status = ball_motion_place(motion, 0, start, error);
-    if (status != PND_OK) {
-        error_prefix(error, "ball.x and ball.y: ");
-        ball_motion_free(motion);
-    }
-    return status;
-}
-
-void ball_motion_copy(ball_motion *copy, const ball_motion *motion) {
-    *copy = *motion;
-    room_share(copy->room);
 }
 
 void ball_motion_free(ball_motion *motion) {
@@ -82,7 +61,7 @@ pnd_status ball_motion_next(ball_motion *motion, pnd_error *error) {
     if (motion->mode == BALL_REST)
         return PND_OK;
     TRY(count_event(motion, error));
-    motion->before = piece_after(motion, motion->duration);
+    motion->before = segment_after(motion, motion->duration);
     motion->mode_before = motion->mode;
     planar from = motion->path.v, to = motion->before.v;
     double travel = motion->duration * (fabs(from.x) + fabs(from.y) + fabs(to.x) + fabs(to.y));
@@ -91,14 +70,14 @@ pnd_status ball_motion_next(ball_motion *motion, pnd_error *error) {
     contact_set contacts;
     make_contact(motion, &contacts);
     motion->path.v = motion->before.v;
-    piece_collide(motion, &contacts);
-    piece_plan(motion, &contacts);
+    segment_collide(motion, &contacts);
+    segment_plan(motion, &contacts);
     return PND_OK;
 }
 
 void ball_motion_state(const ball_motion *motion, double t, double state[BALL_STATE_SIZE]) {
-    double time = piece_time(motion, t);
-    ball_path path = piece_after(motion, time);
+    double time = segment_time(motion, t);
+    ball_path path = segment_after(motion, time);
     if (time == 0 || motion->mode != BALL_FLIGHT)
         path.p = planar_moved(path.p, 1, motion->lean);
     state[0] = path.p.x + motion->room->origin.x;

@@ -1,5 +1,5 @@
-/* One ball in a room. Its motion is a chain of pieces, each known in closed form or as a series, joined at events.
- * Reading a piece changes nothing, so the trajectory does not depend on how it is sampled:
+/* One ball in a room. Its motion is a chain of segments, each known in closed form or as a series, joined at events.
+ * Reading a segment changes nothing, so the trajectory does not depend on how it is sampled:
  *
  *     while (motion.end < t)
  *         TRY(ball_motion_next(&motion, error));
@@ -18,7 +18,7 @@ typedef enum {
     BALL_FLIGHT,
     BALL_SLIDE, /* along a wall */
     BALL_PIVOT, /* round a vertex */
-    BALL_REST   /* for ever: the piece's end is infinite */
+    BALL_REST   /* for ever: the segment's end is infinite */
 } ball_mode;
 
 typedef struct {
@@ -47,7 +47,7 @@ typedef struct ball_motion {
     ball_room *room;
     double gravity, radius, restitution;
 
-    /* The present piece. Walls met at one instant are joined by pieces of no length. */
+    /* The present segment. Walls met at one instant are joined by segments of no length. */
     ball_mode mode;
     double begin, end;  /* s */
     bool hit;           /* whether it began with an impact */
@@ -61,7 +61,7 @@ typedef struct ball_motion {
     planar lean;          /* m: from the body's centre at `begin` to the ball's, which may lie nearer the wall */
     ball_feature support; /* what it slides on or pivots round */
     ball_feature target;  /* what it meets at `end` */
-    ball_path before;     /* at the end of the piece before */
+    ball_path before;     /* at the end of the segment before */
     ball_mode mode_before;
     ball_feature last_met; /* the latest contact that turned it */
     planar last_normal;    /* of that contact */
@@ -70,21 +70,18 @@ typedef struct ball_motion {
     double events_since;   /* s */
 } ball_motion;
 
-/* Starts the scene's ball at t = 0. `room` may be NULL; otherwise it must have the scene's vertices, and is
- * shared. After a failure there is nothing to free, though freeing is harmless, as it is on {0}. */
-pnd_status ball_motion_init(ball_motion *motion, const pnd_scene *scene, ball_room *room, pnd_error *error);
-/* The same without a start, for a ball that goes on from elsewhere: call ball_motion_place next. */
-pnd_status ball_motion_prepare(ball_motion *motion, const pnd_scene *scene, ball_room *room, pnd_error *error);
-/* Makes `copy` an independent twin, to be freed in its turn. */
-void ball_motion_copy(ball_motion *copy, const ball_motion *motion);
+/* Takes the scene's values and a share of its room: call ball_motion_place next. After a failure there is nothing to
+ * free, though freeing is harmless, as it is on {0}. A copy of the struct is a ball too, while the room lasts. */
+pnd_status ball_motion_prepare(ball_motion *motion, const pnd_scene *scene, pnd_error *error);
+
 void ball_motion_free(ball_motion *motion);
 
 /* Begins anew at time t. A ball that is not wholly inside is refused, and nothing changes. One that touches a wall
- * and moves into it gets a piece of no length, so that ball_motion_next reports the impact. */
+ * and moves into it gets a segment of no length, so that ball_motion_next reports the impact. */
 pnd_status ball_motion_place(ball_motion *motion, double t, const double state[BALL_STATE_SIZE], pnd_error *error);
 
-/* Moves on to the piece that begins at `end`, in bounded time, and sets `hit` and `impact`. At rest it does nothing.
- * Gives PND_STALLED, and keeps the present piece, after BALL_MAX_EVENTS within BALL_EVENT_SPAN. */
+/* Moves on to the segment that begins at `end`, in bounded time, and sets `hit` and `impact`. At rest it does nothing.
+ * Gives PND_STALLED, and keeps the present segment, after BALL_MAX_EVENTS within BALL_EVENT_SPAN. */
 pnd_status ball_motion_next(ball_motion *motion, pnd_error *error);
 
 /* The state at a time from `begin` to `end`. At `begin` it has the velocity after the impact. */

@@ -1,5 +1,5 @@
 /* Setting a ball down. One that is within the room's `touch` of a wall is moved to touch it exactly. */
-#include "systems/ball/piece.h"
+#include "systems/ball/segment.h"
 
 /* Where the body stands for a point ball that lies on a wall, or just beyond it. */
 static planar step_inside(const ball_room *room, nearest_wall nearest, double body) {
@@ -87,7 +87,7 @@ pnd_status ball_motion_place(ball_motion *motion, double t, const double state[B
     TRY(fit_body(&placed, error));
     contact_set contacts;
     contacts_gather(&contacts, placed.room, placed.path.p, placed.body, placed.room->slack);
-    piece_plan(&placed, &contacts);
+    segment_plan(&placed, &contacts);
     placed.before = placed.path;
     placed.mode_before = placed.mode;
     *motion = placed;

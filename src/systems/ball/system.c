@@ -14,19 +14,19 @@ typedef struct {
     system_motion base;
     ball_motion ball; /* with the model's room */
     double state[BALL_STATE_SIZE];
-} ball_run;
+} ball_as_motion;
 
 const ball_motion *ball_of_motion(const system_motion *motion) {
-    return &((const ball_run *)motion)->ball;
+    return &((const ball_as_motion *)motion)->ball;
 }
 
 static size_t bytes(const system_model *model) {
     (void)model;
-    return sizeof(ball_run);
+    return sizeof(ball_as_motion);
 }
 
 static void open_motion(system_motion *base) {
-    ((ball_run *)base)->ball = *ball_of_model(base->model);
+    ((ball_as_motion *)base)->ball = *ball_of_model(base->model);
     base->ends_in_event = true;
 }
 
@@ -39,16 +39,16 @@ static pnd_status follow(system_motion *base, pnd_status status) {
 }
 
 static pnd_status place(system_motion *base, double t, const double *state, pnd_error *error) {
-    return follow(base, ball_motion_place(&((ball_run *)base)->ball, t, state, error));
+    return follow(base, ball_motion_place(&((ball_as_motion *)base)->ball, t, state, error));
 }
 
 static pnd_status step(system_motion *base, double u, double limit, pnd_error *error) {
     (void)u, (void)limit;
-    return follow(base, ball_motion_next(&((ball_run *)base)->ball, error));
+    return follow(base, ball_motion_next(&((ball_as_motion *)base)->ball, error));
 }
 
 static const double *read_at(system_motion *base, double t) {
-    ball_run *self = (ball_run *)base;
+    ball_as_motion *self = (ball_as_motion *)base;
     ball_motion_state(&self->ball, t, self->state);
     return self->state;
 }
@@ -96,7 +96,7 @@ static pnd_status compile(const pnd_scene *scene, const model_options *options, 
     ball_motion *ball = model->constants = calloc(1, sizeof *ball);
     if (!ball)
         return FAIL_NO_MEMORY(error);
-    TRY(ball_motion_prepare(ball, scene, NULL, error));
+    TRY(ball_motion_prepare(ball, scene, error));
     model->point_count = 1;
     model->units.length = room_size(ball->room);
     model->units.time = sqrt(model->units.length / (ball->gravity > 0 ? ball->gravity : 1));

@@ -1,6 +1,6 @@
-/* How a small change of the state grows along a piece and jumps at a joint. */
-#include "systems/ball/piece.h"
+/* How a small change of the state grows along a segment and jumps at a joint. */
 #include "systems/ball/pivot.h"
+#include "systems/ball/segment.h"
 
 typedef struct {
     planar p, v;
@@ -47,14 +47,14 @@ static void carry_round_vertex(const ball_motion *motion, double from, double to
     for (int i = 0; i < count; i++, tangents += BALL_STATE_SIZE) {
         change d = load(tangents);
         double distance = planar_dot(track, d.p), speed = planar_dot(track, d.v);
-        /* Back to the piece's beginning; the growth has determinant 1. */
+        /* Back to the segment's beginning; the growth has determinant 1. */
         planar first = {back[3] * distance - back[1] * speed, back[0] * speed - back[2] * distance};
         store(on_support(motion, &end, on[0] * first.x + on[1] * first.y, on[2] * first.x + on[3] * first.y), tangents);
     }
 }
 
 void ball_tangents_carry(const ball_motion *motion, double from, double to, double *tangents, int count) {
-    double start = piece_time(motion, from), end = piece_time(motion, to);
+    double start = segment_time(motion, from), end = segment_time(motion, to);
     if (motion->mode == BALL_PIVOT) {
         carry_round_vertex(motion, start, end, tangents, count);
         return;

@@ -141,24 +141,3 @@ chain_walk walk_from_base(const chain_model *model, double t, double cart_x, dou
     }
     return walk;
 }
-
-static energy_parts walk_state(const chain_model *model, double t, const double *state, double *points) {
-    chain_walk walk = walk_from_base(model, t, state[0], state[1]);
-    walk_mark(&walk, 0, points);
-    for (int i = 0; i < model->links; i++) {
-        const double *link = &state[chain_angle_index(model, i)];
-        double sine, cosine;
-        own_sincos(link[0], &sine, &cosine);
-        walk_link(&walk, i, cosine, sine, link[1]);
-        walk_mark(&walk, i + 1, points);
-    }
-    return walk.energy;
-}
-
-void chain_points(const chain_model *model, double t, const double *state, double *points) {
-    walk_state(model, t, state, points);
-}
-
-energy_parts chain_energy_of(const chain_model *model, double t, const double *state) {
-    return walk_state(model, t, state, NULL);
-}

@@ -51,7 +51,3 @@ static inline int chain_angle_index(const chain_model *model, int link) {
 
 /* Writes the scene's start state. */
 void chain_start_state(const pnd_scene *scene, double *state);
-
-/* Writes x, y of the base and then of each link's far end: 2·(links + 1) numbers. */
-void chain_points(const chain_model *model, double t, const double *state, double *points);
-energy_parts chain_energy_of(const chain_model *model, double t, const double *state);

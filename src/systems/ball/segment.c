@@ -1,4 +1,4 @@
-#include "systems/ball/piece.h"
+#include "systems/ball/segment.h"
 
 #include "numeric/elementary.h"
 #include "systems/ball/flight.h"
@@ -102,7 +102,7 @@ static bool runs_to_throat(const ball_motion *motion, const contact *touch, doub
     return contact_facing(&throat, touch) && contact_facing(&throat, &other);
 }
 
-void piece_collide(ball_motion *motion, const contact_set *contacts) {
+void segment_collide(ball_motion *motion, const contact_set *contacts) {
     const contact *touch = contacts_blocking(contacts, motion->path.v);
     motion->hit = false;
     if (!touch)
@@ -195,7 +195,7 @@ static planar find_lean(const ball_motion *motion, const contact_set *contacts) 
     return planar_minus(centre, motion->path.p);
 }
 
-void piece_plan(ball_motion *motion, const contact_set *contacts) {
+void segment_plan(ball_motion *motion, const contact_set *contacts) {
     if (fabs(motion->path.v.x) + fabs(motion->path.v.y) < LEAST_SPEED)
         motion->path.v = (planar){0, 0};
     motion->mode = BALL_FLIGHT;
@@ -209,13 +209,13 @@ void piece_plan(ball_motion *motion, const contact_set *contacts) {
     motion->end = motion->duration > 0 && step > 0 ? motion->begin + step : motion->begin;
 }
 
-ball_path piece_after(const ball_motion *motion, double time) {
+ball_path segment_after(const ball_motion *motion, double time) {
     if (time == 0 || motion->mode == BALL_REST)
         return motion->path;
     return motion->mode == BALL_PIVOT ? pivot_after(motion, time) : path_after(&motion->path, time);
 }
 
-double piece_time(const ball_motion *motion, double t) {
+double segment_time(const ball_motion *motion, double t) {
     if (t <= motion->begin)
         return 0;
     return t >= motion->end ? motion->duration
