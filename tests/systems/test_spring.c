@@ -104,10 +104,12 @@ static int polynomial(const void *series, int variable, double *terms) {
 
 static void evaluate(const void *series, double after, double *augmented) {
     const spring_series *s = series;
-    double terms[SERIES_TERMS];
+    double terms[SERIES_TERMS] = {0};
     for (int part = 0; part < s->parts; part++)
-        for (int variable = X; variable <= V; variable++)
-            augmented[part * AUGMENTED + variable] = polynomial_at(terms, terms_of(s, part, variable, terms), after);
+        for (int variable = X; variable <= V; variable++) {
+            int degree = terms_of(s, part, variable, terms);
+            augmented[part * AUGMENTED + variable] = polynomial_at(terms, degree, after);
+        }
 }
 
 static void derivative(const void *series, double *slopes) {
