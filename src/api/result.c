@@ -52,7 +52,7 @@ static pnd_result *add(pnd_result *to, const char *name, pnd_kind kind) {
     if (!to)
         return NULL;
     name = name ? name : "";
-    pnd_result **items = (pnd_result **)realloc((void *)to->items, ((size_t)to->item_count + 1) * sizeof *items);
+    pnd_result **items = (pnd_result **)realloc((void *)to->items, ((size_t)to->item_count + 1) * sizeof(pnd_result *));
     to->items = items ? items : to->items;
     pnd_result *made = items ? calloc(1, sizeof *made + strlen(name) + 1) : NULL;
     if (!made) {

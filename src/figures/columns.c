@@ -78,6 +78,8 @@ static pnd_status choose_usual(column_plot *chart, pnd_error *error) {
 
 static pnd_status prepare(column_plot *chart, const char *spec, pnd_error *error) {
     TRY(spec ? read_spec(chart, spec, error) : choose_usual(chart, error));
+    if (chart->y_count == 0 || !chart->x.name || !chart->y[0].name)
+        return FAIL(error, PND_BAD_ARGUMENT, "there is nothing to plot; name some columns in `plot`");
     chart->every = chart->is_section ? 1 : 1 + (chart->copies - 1) / (MOST_LINES / chart->y_count);
     chart->shown = 1 + (chart->copies - 1) / chart->every;
     int count = chart->shown * chart->y_count;

@@ -31,7 +31,7 @@ pnd_status figure_horizon(figure *sheet, const pnd_result *result, pnd_error *er
     axis_include(&spec.y, limit * 1e-4);
     spec.y.low = fmax(spec.y.low, limit * 1e-15) / 2;
     plot *graph = figure_plot(sheet, spec, 0, 1);
-    for (int i = 0; i < spec.legend_count; i++) {
+    for (int i = 0; i < (counts[1] ? 2 : 1); i++) {
         plot_line(graph, 1.8F, keys[i].ink, 0);
         for (size_t k = 0; k < counts[i]; k += 2)
             plot_add(graph, curves[i][k], curves[i][k + 1]);
