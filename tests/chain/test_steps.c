@@ -185,16 +185,15 @@ __attribute__((visibility("default"))) void __sanitizer_malloc_hook(const volati
 }
 #else
 void *__libc_malloc(size_t size), *__libc_calloc(size_t count, size_t size);
-void *malloc(size_t size), *calloc(size_t count, size_t size);
 
 void *malloc(size_t size) {
     allocations++;
     return __libc_malloc(size);
 }
 
-void *calloc(size_t count, size_t size) {
+void *calloc(size_t nmemb, size_t size) {
     allocations++;
-    return __libc_calloc(count, size);
+    return __libc_calloc(nmemb, size);
 }
 #endif
 /* NOLINTEND(bugprone-reserved-identifier) */
