@@ -2,6 +2,7 @@
 #include "bench.h"
 #include "numeric/elementary.h"
 #include "scene/scene.h"
+#include "systems/ball/keys.h"
 #include "systems/ball/motion.h"
 
 #define ROUNDS 5
