@@ -92,6 +92,11 @@ const char *lab_scene_name(const lab *self) {
     return self->name;
 }
 
+const char *lab_scene_suggestion(const lab *self) {
+    const builtin_scene *builtin = builtin_scene_find(self->name);
+    return builtin ? builtin->suggestion : "";
+}
+
 pnd_status lab_show_recording(lab *self, const double *times, const double *angles, int count, int links,
                               pnd_error *error) {
     if (!self->experiment.system->draw_ghost)

@@ -39,6 +39,8 @@ pnd_status lab_open_builtin(lab *self, int index, pnd_error *error);
 /* The present scene, for saving and links: the sliders' values, a posed start, a drawn room. */
 const pnd_scene *lab_scene(const lab *self);
 const char *lab_scene_name(const lab *self);
+/* A sentence on what to try in the present built-in scene, or "". */
+const char *lab_scene_suggestion(const lab *self);
 
 /* Sets any key as pnd_scene_set does, acting at once. A failure changes nothing but the notice. */
 pnd_status lab_set(lab *self, const char *key, const char *value, pnd_error *error);

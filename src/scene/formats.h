@@ -23,11 +23,13 @@ void scene_write_link(const pnd_scene *scene, text *out);
 
 typedef struct {
     const char *name;
-    const char *summary; /* the file's first comment */
+    const char *summary;    /* this and the next two are the file's first three comments */
+    const char *topic;      /* "Chaos" */
+    const char *suggestion; /* a sentence on what to try, which names no key */
     const char *contents;
 } builtin_scene;
 
-/* In the order that pickers show them. */
+/* In the order that pickers show them. The scenes of a topic are adjacent. */
 int builtin_scene_count(void);
 const builtin_scene *builtin_scene_at(int index);
 /* The scene of this name, and the name that a word may be a slip for. Both give NULL if there is none. */

@@ -6,7 +6,7 @@
 
 static const builtin_scene BUILTIN[] = {
 #include "builtin_scenes.inc"
-    {NULL, NULL, NULL}};
+    {0}};
 
 int builtin_scene_count(void) {
     return COUNT_OF(BUILTIN) - 1;

@@ -1,5 +1,7 @@
 #include "drive.h"
 
+#include "scene/formats.h"
+
 static const lab_viewport VIEWS[] = {
     {800, 600, 1, 0, 0}, {360, 640, 3, 0, 0}, {1920, 1080, 1, 0, LAB_FILM}, {160, 80, 1, 0, LAB_COARSE}};
 
@@ -253,6 +255,22 @@ TEST(readouts_that_belong_together_share_a_row) {
     }
 }
 
+TEST(every_built_in_scene_suggests_something_and_follows_its_topic) {
+    pnd_error error;
+    lab *self = open_lab(DOUBLE);
+    assert_string_equal(lab_scene_suggestion(self), "");
+    for (int i = 0; i < builtin_scene_count(); i++) {
+        assert_ok(lab_open_builtin(self, i, &error));
+        const char *sentence = lab_scene_suggestion(self), *topic = builtin_scene_at(i)->topic;
+        assert_between(strlen(sentence), 30, 120);
+        assert_contains(builtin_scene_at(i)->contents, sentence);
+        for (int k = 1; k < i; k++)
+            if (strcmp(builtin_scene_at(k - 1)->topic, topic) == 0)
+                assert_string_equal(builtin_scene_at(k)->topic, topic);
+    }
+    lab_free(self);
+}
+
 TEST(the_explorers_key_says_why_it_does_nothing) {
     lab *self = open_lab(ROOM);
     lab_key(self, 'x');
@@ -277,6 +295,7 @@ int main(void) {
         cmocka_unit_test(a_film_draws_each_line_of_a_staying_trail_a_bounded_number_of_times),
         cmocka_unit_test(a_frame_built_on_earlier_ones_matches_one_drawn_afresh),
         cmocka_unit_test(readouts_that_belong_together_share_a_row),
+        cmocka_unit_test(every_built_in_scene_suggests_something_and_follows_its_topic),
         cmocka_unit_test(the_explorers_key_says_why_it_does_nothing),
         cmocka_unit_test(a_recording_plays_as_a_ghost),
         cmocka_unit_test(planning_keeps_the_lab_answering_and_shows_the_plan),
