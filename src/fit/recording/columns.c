@@ -28,6 +28,8 @@ static void take_variable(const system_model *model, int variable, column_meanin
 /* Reads a heading as the name of one of the model's variables, or failing that by the words of lab software. */
 static column_meaning read_meaning(const system_model *model, const char *heading) {
     column_meaning read = heading_read(heading);
+    if (model->input_unit && meaning_is_named(&read, "u"))
+        read.role = COLUMN_INPUT;
     for (int i = 0, angles = 0; i < model->size; i++) {
         bool of_angle = model->variables[i / 2 * 2].periodic;
         angles += model->variables[i].periodic;
@@ -241,11 +243,39 @@ static bool prefers_positions(const column_search *in) {
     return count_role(in, COLUMN_X) > 0 && count_role(in, COLUMN_Y) > 0;
 }
 
+/* On a cart, an x without a y is the cart's. */
+static void find_cart(const column_search *in) {
+    if (!in->model->cart || count_role(in, COLUMN_X) != 1 || count_role(in, COLUMN_Y) > 0)
+        return;
+    for (int i = 0; i < in->table->columns; i++)
+        if (in->all[i].role == COLUMN_X && in->all[i].part <= 0)
+            take_variable(in->model, 0, &in->all[i]);
+}
+
+static pnd_status choose_input(const column_search *in, column_choice *choice, pnd_error *error) {
+    if (count_role(in, COLUMN_INPUT) > 1)
+        return ask_for_names(in, "two columns claim to be u", error);
+    for (int i = 0; i < in->table->columns; i++) {
+        column_meaning *is = &in->all[i];
+        if (is->role != COLUMN_INPUT)
+            continue;
+        char label[LABEL_SIZE];
+        if (*is->unit && !meaning_has_unit(is, in->model->input_unit))
+            return FAIL(error, PND_BAD_FILE, "%s:%d: %s is in %s, but u is %s, in %s; convert it", in->table->name,
+                        in->table->header.line, table_label(in->table, i, label), is->unit, in->model->input_name,
+                        in->model->input_unit);
+        is->unit_for = COLUMN_INPUT;
+        TRY(choose(in, i, choice, error));
+    }
+    return PND_OK;
+}
+
 static pnd_status choose_all(const column_search *in, column_choice *choice, pnd_error *error) {
     int time = find_time(in);
     if (time < 0)
         return ask_for_names(in, "no column is headed as the time", error);
     TRY(choose(in, time, choice, error));
+    find_cart(in);
     const fitting_ops *own = in->model->system->fitting;
     choice->positions = own && own->part_angle && prefers_positions(in);
     choice->numbered = true;
@@ -259,7 +289,7 @@ static pnd_status choose_all(const column_search *in, column_choice *choice, pnd
         return ask_for_names(in, "no column is headed as a variable of the scene", error);
     if (choice->count == 1)
         return ask_for_names(in, "no column is headed as an angle, a rate or a pair of positions", error);
-    return PND_OK;
+    return choose_input(in, choice, error);
 }
 
 /* Without a header, a time and then each coordinate is the only layout that is safe to assume. */

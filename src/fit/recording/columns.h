@@ -14,7 +14,7 @@ typedef struct {
 } chosen_column;
 
 typedef struct {
-    chosen_column at[MAX_CHOSEN]; /* the time comes first; positions come as x, y pairs */
+    chosen_column at[MAX_CHOSEN]; /* the time comes first; positions come as x, y pairs; u comes last */
     int count;
     bool positions;
     bool numbered;  /* the file or the user said which link each column belongs to */

@@ -173,6 +173,13 @@ bool meaning_is_named(const column_meaning *of, const char *name) {
     return strcmp(of->name, squeezed) == 0;
 }
 
+bool meaning_has_unit(const column_meaning *of, const char *unit) {
+    char own[HEADING_NAME_SIZE], other[HEADING_NAME_SIZE];
+    squeeze(of->unit, strlen(of->unit), " .*-·", own);
+    squeeze(unit, strlen(unit), " ", other);
+    return strcmp(own, other) == 0;
+}
+
 bool heading_is_unit(const char *cell) {
     column_meaning unused;
     return take_unit(cell, strlen(cell), &unused);

@@ -11,6 +11,7 @@ typedef enum {
     COLUMN_RATE,
     COLUMN_X,
     COLUMN_Y,
+    COLUMN_INPUT,   /* u */
     COLUMN_VARIABLE /* a state variable that is no angle or angle's rate; `part` is its index */
 } column_role;
 
@@ -30,6 +31,8 @@ typedef struct {
 
 column_meaning heading_read(const char *written);
 bool meaning_is_named(const column_meaning *of, const char *name);
+/* Whether its unit is this one, however it is punctuated. */
+bool meaning_has_unit(const column_meaning *of, const char *unit);
 /* Whether a cell is a unit and nothing else, in brackets or not. */
 bool heading_is_unit(const char *cell);
 /* Whether the unit, if there is one, is of the kind that the role needs. */

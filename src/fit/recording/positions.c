@@ -15,6 +15,7 @@ typedef struct {
     int count;
     size_t rows;
     circle pivot;
+    double radii[MAX_CHANNELS + 1], radius_errors[MAX_CHANNELS + 1]; /* of each track from its joint */
     const char *pivot_source;
 } tracked_chain;
 
@@ -88,7 +89,11 @@ static pnd_status find_pivot(recording_reader *from, tracked_chain *seen, pnd_er
     return PND_OK;
 }
 
-static pnd_status describe_part(recording_reader *from, const tracked_chain *seen, int part, pnd_error *error) {
+static const char *length_unit(const column_meaning *is) {
+    return !*is->unit ? "" : is->unit[0] == 'p' ? "px" : "m";
+}
+
+static pnd_status describe_part(recording_reader *from, tracked_chain *seen, int part, pnd_error *error) {
     char x[LABEL_SIZE], y[LABEL_SIZE];
     const marker_path *end = &seen->tracks[part];
     const column_meaning *is = &from->choice.at[end->column].is;
@@ -100,13 +105,11 @@ static pnd_status describe_part(recording_reader *from, const tracked_chain *see
                     "every joint, or name the tracks with `columns`",
                     from->table.name, reader_top_line(from), track_label(from, end, x),
                     part ? "the track before it" : "one pivot", part + 1);
-    text_printf(&from->data->account, "angle%d is from %s and %s, %.4g%s from %s\n", part + 1,
+    seen->radii[part] = length;
+    seen->radius_errors[part] = deviation + (part ? 0 : from->data->pivot_doubt * length);
+    text_printf(&from->data->account, "angle%d is from %s and %s, %.4g%s%s from %s\n", part + 1,
                 track_label(from, end, x), table_label(&from->table, from->choice.at[end->column + 1].column, y),
-                length,
-                !*is->unit           ? ""
-                : is->unit[0] == 'p' ? " px"
-                                     : " m",
-                part ? "the joint before" : "the pivot");
+                length, *is->unit ? " " : "", length_unit(is), part ? "the joint before" : "the pivot");
     return PND_OK;
 }
 
@@ -137,10 +140,12 @@ pnd_status reader_take_positions(recording_reader *from, pnd_error *error) {
                 seen.pivot.x / from->choice.at[1].is.scale, seen.pivot.y / from->choice.at[2].is.scale,
                 seen.pivot_source, y_is_down ? "down" : "up");
     turn_into_angles(&seen, from->model->system->fitting, y_is_down ? -1 : 1);
-    for (int part = 0; part < seen.count; part++)
-        samples_unwrap(
-            from->data->times,
-            reader_add_channel(from, seen.tracks[part].column, angle_variable(from->model, part + 1))->values,
-            seen.rows);
+    for (int part = 0; part < seen.count; part++) {
+        channel *made = reader_add_channel(from, seen.tracks[part].column, angle_variable(from->model, part + 1));
+        samples_unwrap(from->data->times, made->values, seen.rows);
+        made->radius = seen.radii[part];
+        made->radius_error = seen.radius_errors[part];
+        made->radius_unit = length_unit(&from->choice.at[seen.tracks[part].column].is);
+    }
     return PND_OK;
 }

@@ -8,7 +8,8 @@
 #include <string.h>
 
 #define FEWEST_ROWS 8
-#define LARGEST_VALUE 1e9 /* in SI units */
+#define LARGEST_TILT (20 * DEGREE) /* that is left to the fit without a question */
+#define LARGEST_VALUE 1e9          /* in SI units */
 
 recording_options recording_defaults(const pnd_scene *scene) {
     return (recording_options){.scene = scene, .from = -INFINITY, .to = INFINITY};
@@ -16,7 +17,8 @@ recording_options recording_defaults(const pnd_scene *scene) {
 
 channel channel_of(const system_model *model, int variable, double *values) {
     const state_variable *about = &model->variables[variable];
-    channel made = {variable, "", model->columns[about->column].unit, about->rate < 0, about->periodic, values};
+    channel made = {variable,        "", model->columns[about->column].unit, about->rate < 0, about->periodic,
+                    .values = values};
     memcpy(made.name, model->columns[about->column].name, sizeof made.name);
     return made;
 }
@@ -133,6 +135,32 @@ static pnd_status take_times(recording_reader *from, pnd_error *error) {
     return PND_OK;
 }
 
+/* Takes u out of the choice. Where it is lost, it stays as it was. */
+static pnd_status take_input(recording_reader *from, pnd_error *error) {
+    const chosen_column *source = &from->choice.at[from->choice.count - 1];
+    if (source->is.role != COLUMN_INPUT)
+        return PND_OK;
+    recording *data = from->data;
+    double *values = from->numbers.values[--from->choice.count];
+    samples_summary all = samples_summarise(values, data->rows);
+    if (all.count == 0 || values[all.farthest] == 0)
+        return PND_OK;
+    if (fabs(values[all.farthest]) > LARGEST_VALUE)
+        return FAIL(error, PND_BAD_FILE, "%s:%d: u is too large to be a measurement", from->table.name,
+                    from->numbers.lines[all.farthest]);
+    for (size_t i = 0; i < data->rows; i++)
+        values[i] = !isnan(values[i]) ? values[i] * source->is.scale : i ? values[i - 1] : 0;
+    data->input = values;
+    from->numbers.values[from->choice.count] = NULL;
+    char label[LABEL_SIZE];
+    text_printf(&data->account, "u is %s: %s, in %s%s\n", table_label(&from->table, source->column, label),
+                from->model->input_name, from->model->input_unit, source->is.scale < 0 ? ", reversed" : "");
+    if (all.count < data->rows)
+        text_printf(&data->account, "u is lost in %zu of the rows, and taken to stay as it was\n",
+                    data->rows - all.count);
+    return PND_OK;
+}
+
 static pnd_status check_channel(const recording_reader *from, const channel *measured, pnd_error *error) {
     recording *data = from->data;
     samples_summary all = samples_summarise(measured->values, data->rows);
@@ -154,7 +182,7 @@ static pnd_status question_zero(const recording_reader *from, const channel *mea
     const recording *data = from->data;
     samples_summary all = samples_summarise(measured->values, data->rows);
     double evenness, middle = samples_mean_direction(measured->values, data->rows);
-    bool hangs = floor(all.low / TAU) != floor(all.high / TAU) || all.low == 0;
+    bool hangs = floor(all.low / TAU) != floor(all.high / TAU) || fabs(middle) < LARGEST_TILT || all.low == 0;
     bool stands = from->choice.positions && measured == data->channels && fabs(middle) > 0.75 * PI;
     if ((hangs && !stands) ||
         samples_crossings(data->times, measured->values, data->rows, all.mean, all.deviation / 2, &evenness) < 3)
@@ -175,7 +203,8 @@ static pnd_status move_zero(const recording_reader *from, channel *measured, pnd
     const recording_options *options = from->options;
     recording *data = from->data;
     if (options->zero == ZERO_UNSAID)
-        return from->model->driven || options->y != Y_UNSAID ? PND_OK : question_zero(from, measured, error);
+        return from->model->driven || data->input || options->y != Y_UNSAID ? PND_OK
+                                                                            : question_zero(from, measured, error);
     double hanging =
         options->zero == ZERO_AUTO ? samples_mean_direction(measured->values, data->rows) : options->hanging;
     text_printf(&data->account, "%s reads %s%.4g° when hanging\n", measured->name,
@@ -209,6 +238,7 @@ static pnd_status read_table(recording_reader *from, const char *contents, const
         columns[i] = from->choice.at[i].column;
     TRY(rows_read(&from->table, columns, from->choice.count, &from->numbers, error));
     TRY(take_times(from, error));
+    TRY(take_input(from, error));
     TRY(from->choice.positions ? reader_take_positions(from, error) : reader_take_variables(from, error));
     recording *data = from->data;
     for (int i = 0; i < data->channel_count; i++) {
@@ -219,7 +249,7 @@ static pnd_status read_table(recording_reader *from, const char *contents, const
     if (data->channel_count < from->model->size / 2)
         text_printf(&data->account, "only %d of the scene's %d %ss %s measured\n", data->channel_count,
                     from->model->size / 2, part_name(from), data->channel_count == 1 ? "is" : "are");
-    if (isinf(from->options->from) && !from->model->driven)
+    if (isinf(from->options->from) && !from->model->driven && !data->input)
         recording_skip_held_start(data);
     data->unsure_zero = from->options->zero == ZERO_AUTO;
     return data->account.failed ? FAIL_NO_MEMORY(error) : PND_OK;
@@ -251,6 +281,7 @@ void recording_free(recording *data) {
     for (int i = 0; i < data->channel_count; i++)
         free(data->channels[i].values);
     free(data->times);
+    free(data->input);
     text_free(&data->account);
     *data = (recording){0};
 }

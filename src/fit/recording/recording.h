@@ -33,8 +33,12 @@ typedef struct {
     char name[COLUMN_NAME_SIZE];
     const char *unit;
     bool is_rate;
-    bool periodic;  /* an angle: unwrapped, with 0 hanging */
-    double *values; /* one a row; NaN for a lost frame */
+    bool periodic;    /* an angle: unwrapped, with 0 hanging */
+    double *values;   /* one a row; NaN for a lost frame */
+    bool unsure_unit; /* the file gives none, so radians are assumed and it may be in degrees */
+    /* Of an angle from tracked points: how far its point is from its joint, and how far that may be off. Else 0. */
+    double radius, radius_error;
+    const char *radius_unit; /* "m", "px", or "" if the file gives none */
 } channel;
 
 /* It takes over `values`. */
@@ -46,6 +50,7 @@ typedef struct {
     double origin; /* s, the file's time in the first row */
     channel channels[MAX_CHANNELS];
     int channel_count;
+    double *input;      /* the u that acts from each row on, never NaN; or NULL */
     double pivot_doubt; /* one standard error of a fitted pivot's distance from link 1's arc, as a share of it; or 0 */
     bool unsure_zero;   /* each channel may be off by a constant */
     text account;       /* how the file was read, a fact a line */

@@ -88,6 +88,7 @@ static pnd_status take_column(recording_reader *from, int chosen, pnd_error *err
     }
     bool is_relative = is->role == COLUMN_JOINT && is->part > 1;
     channel *made = reader_add_channel(from, chosen, variable);
+    made->unsure_unit = is->role != COLUMN_VARIABLE && !*is->unit;
     for (size_t i = 0; i < from->data->rows; i++)
         made->values[i] *= is->scale;
     char label[LABEL_SIZE];

@@ -1,9 +1,8 @@
 /* What fitting needs to know of a chain. */
 #include "systems/chain/system.h"
 
+#include "numeric/elementary.h"
 #include "systems/chain/keys.h"
-
-#include <math.h>
 
 /* A small share of what the link's own mass, length and swing make of the key's unit. */
 static double key_scale(const system_model *model, key_ref key, double time) {
@@ -19,7 +18,7 @@ static double key_scale(const system_model *model, key_ref key, double time) {
 
 /* (x, y) = length·(sin θ, -cos θ) */
 static double link_angle(double x, double y) {
-    return atan2(x, -y);
+    return own_atan2(x, -y);
 }
 
 static const key_id amplitudes[] = {KEY_DRIVE_TORQUE, KEY_DRIVE_X, KEY_DRIVE_Y, NULL};
