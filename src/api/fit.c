@@ -1,6 +1,7 @@
 #include "fit/fit.h"
 
 #include "api/call.h"
+#include "api/fit_reading.h"
 #include "fit/recording/options.h"
 #include "scene/formats.h"
 
@@ -136,5 +137,37 @@ static pnd_status work(api_call *call, const pnd_options *options, void *context
 
 pnd_status pnd_fit(const pnd_scene *scene, const pnd_options *options, pnd_result **result, pnd_error *error) {
     static const call_kind kind = {"fit", "free " RECORDING_OPTION_NAMES, work};
+    return call_run(&kind, NULL, scene, options, result, error);
+}
+
+static pnd_status describe_reading(api_call *call, const pnd_options *options, void *context, pnd_error *error) {
+    (void)context;
+    recording data;
+    pnd_status status = recording_from_options(call->scene, options, &data, error);
+    pnd_result *result = call->result, *columns = result_add_list(result, "columns");
+    for (int i = 0; i < data.layout.column_count; i++) {
+        const column_use *use = &data.layout.columns[i];
+        pnd_result *column = result_add_record(columns, NULL);
+        result_add_text(column, "heading", "%s", use->heading);
+        result_add_text(column, "cells", "%s", use->cells);
+        result_add_text(column, "name", "%s", use->name);
+        result_add_text(column, "unit", "%s", use->unit);
+    }
+    add_lines(result, "runs", &data.layout.runs);
+    add_lines(result, "read", &data.account);
+    if (status != PND_OK) {
+        result_add_text(result, "problem", "%s", error->text);
+    } else if (data.rows) {
+        result_add_number(result, "rows", (double)data.rows);
+        result_add_number(result, "from", data.origin);
+        result_add_number(result, "to", data.origin + data.times[data.rows - 1]);
+    }
+    recording_free(&data);
+    return status_blames_input(status) ? PND_OK : status;
+}
+
+pnd_status fit_describe_reading(const pnd_scene *scene, const pnd_options *options, pnd_result **result,
+                                pnd_error *error) {
+    static const call_kind kind = {"fit", "free " RECORDING_OPTION_NAMES, describe_reading};
     return call_run(&kind, NULL, scene, options, result, error);
 }

@@ -31,7 +31,7 @@ static pnd_status read_all(FILE *file, const char *path, size_t limit, const fil
         if (contents->size + got > limit)
             return too_large(path, limit, error);
         if (is_binary(block, got))
-            return FAIL(error, PND_BAD_FILE, "%s is not a text file", path);
+            return text_refuse_binary(block, contents->size ? 0 : got, path, error);
         if (check)
             TRY(check->see(check->context, block, got, error));
         text_append_bytes(contents, block, got);

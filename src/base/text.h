@@ -35,6 +35,8 @@ void utf8_clean(char *string);
 /* Turns a file's bytes into UTF-8 with \n line ends: drops a BOM, and decodes UTF-16 and Windows-1252.
  * Refuses binary data. `name` is for the message. */
 pnd_status text_decode(text *contents, const char *name, pnd_error *error);
+/* Fails, naming the kind of file if its first bytes show it: a workbook, an archive or a film. */
+pnd_status text_refuse_binary(const char *bytes, size_t size, const char *name, pnd_error *error);
 /* Replaces, in place, Unicode spaces with ' ' and Unicode minus signs and dashes with '-'. */
 void text_plain_signs(char *string);
 /* Cuts ASCII white space from both ends, in place. */

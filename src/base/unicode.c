@@ -152,10 +152,38 @@ static void unify_line_ends(text *contents) {
     contents->size = (size_t)(to - contents->data);
 }
 
+static bool has_bytes(const char *bytes, size_t size, size_t at, const char *wanted) {
+    return at + strlen(wanted) <= size && memcmp(bytes + at, wanted, strlen(wanted)) == 0;
+}
+
+/* What a file is and how to get a table from it, or NULL. A zip archive names its first member at byte 30. */
+static const char *binary_kind(const char *bytes, size_t size) {
+    static const char *const office[] = {"[Content_Types]", "_rels/", "xl/", "docProps/", "mimetype", "Index/"};
+    static const char workbook[] = "a workbook; open it in a spreadsheet and save the sheet as CSV";
+    if (has_bytes(bytes, size, 0, "\xD0\xCF\x11\xE0"))
+        return workbook;
+    if (has_bytes(bytes, size, 4, "ftyp") || has_bytes(bytes, size, 8, "AVI ") ||
+        has_bytes(bytes, size, 0, "\x1A\x45\xDF\xA3"))
+        return "a film; follow the bob in a program such as Tracker, and export its positions as CSV";
+    if (!has_bytes(bytes, size, 0, "PK\3\4"))
+        return NULL;
+    for (int i = 0; i < COUNT_OF(office); i++)
+        if (has_bytes(bytes, size, 30, office[i]))
+            return workbook;
+    return "a zip archive or a program's own file; unpack the CSV in it, or open it and export the data as CSV";
+}
+
+pnd_status text_refuse_binary(const char *bytes, size_t size, const char *name, pnd_error *error) {
+    const char *kind = binary_kind(bytes, size);
+    return FAIL(error, PND_BAD_FILE, "%s is not a text file%s%s", name, kind ? " but " : "", kind ? kind : "");
+}
+
 pnd_status text_decode(text *contents, const char *name, pnd_error *error) {
     text_append(contents, "");
     if (contents->failed || !contents->data)
         return FAIL_NO_MEMORY(error);
+    if (memchr(contents->data, 0, contents->size) && binary_kind(contents->data, contents->size))
+        return text_refuse_binary(contents->data, contents->size, name, error);
     const unsigned char *bytes = (const unsigned char *)contents->data;
     int high = utf16_high_byte(bytes, contents->size);
     if (high >= 0 || (strlen(contents->data) == contents->size && !is_utf8(contents->data))) {
@@ -170,7 +198,7 @@ pnd_status text_decode(text *contents, const char *name, pnd_error *error) {
             return FAIL_NO_MEMORY(error);
     }
     if (strlen(contents->data) != contents->size)
-        return FAIL(error, PND_BAD_FILE, "%s is not a text file", name);
+        return text_refuse_binary("", 0, name, error);
     unify_line_ends(contents);
     return PND_OK;
 }

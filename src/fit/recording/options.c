@@ -46,6 +46,21 @@ static pnd_status read_pivot(const char *pair, recording_options *options, pnd_e
     return value_parse(y, QUANTITY_PLAIN, "`pivot`", &options->pivot[1], error);
 }
 
+static pnd_status read_rate(const pnd_options *given, recording_options *options, pnd_error *error) {
+    const option_entry *rate = option_find(given, "rate");
+    if (!rate)
+        return PND_OK;
+    char number[64];
+    size_t size = strlen(rate->text);
+    size -= text_ends_fold(rate->text, "hz") ? 2 : text_ends_fold(rate->text, "fps") ? 3 : 0;
+    snprintf(number, sizeof number, "%.*s", (int)size, rate->text);
+    if (value_parse(text_trim(number), QUANTITY_PLAIN, "`rate`", &options->rate, NULL) != PND_OK ||
+        !(options->rate > 1e-6 && options->rate < 1e9))
+        return FAIL(error, PND_BAD_ARGUMENT,
+                    "`rate` is \"%.60s\"; it must be the rows in a second, such as 30 or 29.97", rate->text);
+    return PND_OK;
+}
+
 static pnd_status read_options(const pnd_scene *scene, const pnd_options *given, recording_options *options,
                                pnd_error *error) {
     static const char *const ways[] = {"up", "down", NULL};
@@ -58,6 +73,8 @@ static pnd_status read_options(const pnd_scene *scene, const pnd_options *given,
         TRY(read_zero(option_find(given, "zero"), options, error));
     if (option_text(given, "pivot"))
         TRY(read_pivot(option_text(given, "pivot"), options, error));
+    TRY(option_integer(given, "run", 1, 1000000, &options->run, error));
+    TRY(read_rate(given, options, error));
     TRY(option_number(given, "from", QUANTITY_TIME, &options->from, error));
     return option_number(given, "to", QUANTITY_TIME, &options->to, error);
 }
@@ -114,23 +131,26 @@ static pnd_status write_table(const pnd_options *given, const option_entry *firs
 pnd_status recording_from_options(const pnd_scene *scene, const pnd_options *options, recording *data,
                                   pnd_error *error) {
     *data = (recording){0};
-    const char *path = option_text(options, "data");
+    const char *path = option_text(options, "data"), *contents = option_text(options, "text");
     const option_entry *first = NULL;
     for (int i = options ? options->count : 0; i-- > 0;)
         first = is_column(&options->entries[i]) ? &options->entries[i] : first;
-    if (path && first)
-        return FAIL(error, PND_BAD_ARGUMENT, "choose one of `data`, a file, and columns such as `%.60s`", first->name);
-    if (!path && !first)
+    if ((path || contents) && first)
+        return FAIL(error, PND_BAD_ARGUMENT, "choose one of `%s`, a file, and columns such as `%.60s`",
+                    path ? "data" : "text", first->name);
+    if (!path && !contents && !first)
         return PND_OK;
     recording_options reading;
     TRY(fit_check_scene(scene, error));
     TRY(read_options(scene, options, &reading, error));
-    if (path)
+    if (path && !contents)
         return recording_read(path, &reading, data, error);
+    const char *name = path ? path : "data";
     text table = {0};
-    pnd_status status = write_table(options, first, &table, error);
+    text_append(&table, contents ? contents : "");
+    pnd_status status = first ? write_table(options, first, &table, error) : text_decode(&table, name, error);
     if (status == PND_OK)
-        status = recording_parse(table.data, "data", &reading, data, error);
+        status = recording_parse(table.data, name, &reading, data, error);
     text_free(&table);
     return status;
 }

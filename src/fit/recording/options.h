@@ -4,9 +4,9 @@
 #include "fit/recording/recording.h"
 #include "scene/options.h"
 
-#define RECORDING_OPTION_NAMES "data data. columns zero y-axis pivot from to"
+#define RECORDING_OPTION_NAMES "data data. text columns run rate zero y-axis pivot from to"
 
-/* From the file that "data" names, or the columns "data.HEADING". With neither, the recording has no rows. Free it
- * whatever the result. */
+/* From the file that "data" names, or the columns "data.HEADING", or a file's contents in "text", which "data" then
+ * only names. With none, the recording has no rows. Free it whatever the result. */
 pnd_status recording_from_options(const pnd_scene *scene, const pnd_options *options, recording *data,
                                   pnd_error *error);

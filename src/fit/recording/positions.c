@@ -113,6 +113,15 @@ static pnd_status describe_part(recording_reader *from, tracked_chain *seen, int
     return PND_OK;
 }
 
+/* Gives the chosen columns the numbers of the links that they turned out to be on, with 0 for the pivot. */
+static void number_tracks(column_choice *choice, const tracked_chain *seen) {
+    for (int i = 1; i < choice->count; i++)
+        choice->at[i].is.part = 0;
+    for (int part = 0; part < seen->count; part++)
+        for (int axis = 0; axis < 2; axis++)
+            choice->at[seen->tracks[part].column + axis].is.part = part + 1;
+}
+
 /* Writes each link's angles over the x of its track, from the tip inward so that each joint is still there. */
 static void turn_into_angles(const tracked_chain *seen, const fitting_ops *system, double up) {
     for (int part = seen->count - 1; part >= 0; part--) {
@@ -131,6 +140,7 @@ pnd_status reader_take_positions(recording_reader *from, pnd_error *error) {
     TRY(reader_check_part(from, seen.count, error));
     if (!from->choice.numbered)
         order_tracks(&seen);
+    number_tracks(&from->choice, &seen);
     if (!seen.pivot_source)
         TRY(find_pivot(from, &seen, error));
     for (int part = 0; part < seen.count; part++)

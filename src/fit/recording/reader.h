@@ -19,6 +19,9 @@ pnd_status reader_take_positions(recording_reader *from, pnd_error *error);
 /* Leaves out the rows at the start in which a hand holds the pendulum aside. */
 void recording_skip_held_start(recording *data);
 
+/* Fills in the layout's columns from the choice as it stands. */
+pnd_status reader_describe_columns(recording_reader *from, pnd_error *error);
+
 /* Adds a channel that takes over the numbers of one chosen column. */
 channel *reader_add_channel(recording_reader *from, int chosen, int variable);
 /* The line that holds the headings, or else the first row. */

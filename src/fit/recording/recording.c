@@ -261,6 +261,8 @@ pnd_status recording_parse(char *contents, const char *name, const recording_opt
     text_plain_signs(contents);
     recording_reader from = {.options = options, .data = data};
     pnd_status status = read_table(&from, contents, name, error);
+    pnd_status described = reader_describe_columns(&from, error);
+    status = described == PND_OK ? status : described;
     rows_free(&from.numbers);
     model_release(from.model);
     return table_close(&from.table, status, error);
@@ -283,5 +285,7 @@ void recording_free(recording *data) {
     free(data->times);
     free(data->input);
     text_free(&data->account);
+    free(data->layout.columns);
+    text_free(&data->layout.runs);
     *data = (recording){0};
 }

@@ -22,6 +22,8 @@ typedef struct {
     y_direction y;
     bool has_pivot;
     double pivot[2]; /* in the file's own numbers */
+    double rate;     /* Hz, of rows that have no times; or 0 */
+    int run;         /* which of the file's runs, from 1; or 0 */
     double from, to; /* s on the file's clock; rows outside are left out */
 } recording_options;
 
@@ -44,7 +46,23 @@ typedef struct {
 /* It takes over `values`. */
 channel channel_of(const system_model *model, int variable, double *values);
 
+/* What a column of the file was taken for. */
 typedef struct {
+    char heading[LABEL_SIZE];    /* "" if it has none */
+    char cells[64];              /* its first few */
+    char name[COLUMN_NAME_SIZE]; /* as `columns` has it, such as "t" or "-angle2"; "" if it is not used */
+    char unit[24];               /* "" if the file gives none */
+} column_use;
+
+/* The shape of a file. A reading that is refused still gives as much of it as was found. */
+typedef struct {
+    column_use *columns;
+    int column_count;
+    text runs; /* a name a line, if there are several */
+} recording_layout;
+
+typedef struct {
+    recording_layout layout;
     size_t rows;
     double *times; /* s, rising from 0 */
     double origin; /* s, the file's time in the first row */

@@ -107,6 +107,8 @@ pnd_status reader_take_variables(recording_reader *from, pnd_error *error) {
     if (from->choice.gyroscope) {
         int axis = 1;
         TRY(find_axis(from, &axis, error));
+        for (int i = 1; i < from->choice.count; i++)
+            from->choice.at[i].is.role = i == axis ? COLUMN_RATE : COLUMN_NONE;
         return take_column(from, axis, error);
     }
     for (int i = 1; i < from->choice.count; i++)
