@@ -50,6 +50,10 @@ export async function openPage(t, browser, address, options = {}) {
     mode: (name) => page.locator("#mode", { hasText: name }).waitFor(),
     readoutWhere: (label, condition) =>
       until(`${label} to pass ${condition}`, async () => condition(await readout(label))),
+    async pick(scene) {
+      await page.locator("#scenes").click();
+      await page.locator(`#topics strong:text-is("${scene}")`).click();
+    },
     /** Presses a download button, and gives the file's contents. */
     async download(name) {
       const [file] = await Promise.all([page.waitForEvent("download"), page.button(`Download ${name}`).click()]);

@@ -48,7 +48,7 @@ test("the page", async (all) => {
     await page.keyboard.press("Enter");
     await page.getByRole("status").filter({ hasText: "above zero" }).waitFor();
 
-    await page.getByLabel("Scene", { exact: true }).selectOption("cartpole");
+    await page.pick("cartpole");
     await page.button("Upright").waitFor();
     await page.button("Help").click();
     await page.getByRole("dialog").getByText("Pause or resume").waitFor();
@@ -67,7 +67,7 @@ test("the page", async (all) => {
     const page = await openPage(t, browser, writePage("chain.links=1 chain.angle=90deg"), STILL);
     await page.mode("Paused");
     assert.equal(await page.readout("Time"), 0);
-    const { x, y, width, height } = await page.locator("canvas").boundingBox();
+    const { x, y, width, height } = await page.locator("#canvas").boundingBox();
     const picture = await page.canvasPicture();
     let bob = picture.width - 1;
     while (Math.max(...picture.at(bob, height / 2)) < 100) bob--;
@@ -179,7 +179,7 @@ test("the page", async (all) => {
   await all.test("plans a swing-up, and explores the fractal", async (t) => {
     const page = await openPage(t, browser, writePage("cartpole2 view.speed=4"));
     await page.locator("#readouts dd", { hasText: "balancing" }).waitFor();
-    await page.getByLabel("Scene", { exact: true }).selectOption("double");
+    await page.pick("double");
     await page.button("Explorer").click();
     await page.button("Zoom in").waitFor();
     const before = await page.savedScene();

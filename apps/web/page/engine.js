@@ -102,8 +102,8 @@ export class Engine {
 
   builtinScenes() {
     return Array.from({ length: this.call.builtin_scene_count() }, (_, index) => {
-      const [name, summary] = this.words(this.call.builtin_scene_at(index), 2);
-      return { name: this.string(name), summary: this.string(summary) };
+      const [name, summary, topic] = this.words(this.call.builtin_scene_at(index), 3);
+      return { name: this.string(name), summary: this.string(summary), topic: this.string(topic) };
     });
   }
 
@@ -144,6 +144,21 @@ export class Lab {
     if (!opened) throw this.engine.failure();
     this.#address = opened;
     this.changed();
+  }
+
+  /**
+   * Opens a built-in scene in a lab that has none yet.
+   * @param {number} index
+   * @param {number} theme
+   */
+  openForPicture(index, theme) {
+    this.#address = this.engine.call.page_open_picture(index, theme);
+    if (!this.#address) throw this.engine.failure();
+  }
+
+  close() {
+    this.ask("lab_free");
+    this.engine.call.free(this.#scratch);
   }
 
   /**

@@ -2,6 +2,8 @@
 import { ControllerBox } from "./box.js";
 import { byId, embeddedBytes, embeddedText, reasonOf, setText } from "./dom.js";
 import { ACTION, Engine, Lab, SEVERITY } from "./engine.js";
+import { Gallery } from "./gallery.js";
+import { Keys } from "./keys.js";
 import { runScene } from "./run.js";
 import { Settings } from "./settings.js";
 import { Share } from "./share.js";
@@ -25,17 +27,15 @@ class Page {
     this.box = new ControllerBox(this.lab, () => this.#goOn());
     this.#open(`#${embeddedText("scene")}`, new TextDecoder().decode(embeddedBytes("name")));
     this.stage = new Stage(this.lab, () => this.#askForFrame());
-    this.toolbar = new Toolbar(this.lab, () => this.#forgetLink());
+    this.toolbar = new Toolbar(this.lab);
+    this.gallery = new Gallery(this.lab);
+    this.keys = new Keys(this.lab);
     this.settings = new Settings(this.lab);
     this.share = new Share(this.lab, this.stage, this.box);
     this.#followLink();
     addEventListener("hashchange", () => this.#followLink());
     document.addEventListener("visibilitychange", () => (this.#lastFrame = undefined));
     prefersLight.onchange = () => this.lab.tell("lab_set", "view.theme", prefersLight.matches ? "light" : "dark", 0);
-    // After a click, as opposed to a key, Space and Enter should reach the lab and not press the button again.
-    addEventListener("click", ({ detail, target }) => {
-      if (detail && target instanceof HTMLButtonElement && !target.closest("dialog")) target.blur();
-    });
   }
 
   /**
@@ -58,18 +58,13 @@ class Page {
     }
   }
 
-  #forgetLink() {
-    showProblem("");
-    if (location.hash) history.replaceState(null, "", location.href.split("#")[0]);
-  }
-
   /** Requests are met at once, while the browser still counts the key as the user's doing. */
   #change() {
     this.#wasChanged = true;
     this.#askForFrame();
     for (let request; (request = this.lab.ask("lab_take_request"));) {
-      if (request === ACTION.scenes) this.toolbar.picker.focus();
-      else if (request === ACTION.settings) document.body.classList.toggle("presenting");
+      if (request === ACTION.scenes) this.gallery.show();
+      else if (request === ACTION.settings) this.toolbar.togglePresenting();
       else if (request === ACTION.help) this.toolbar.showHelp();
       else if (request === ACTION.save) this.share.saveScene();
       else if (request === ACTION.screenshot) this.share.savePicture();
@@ -103,7 +98,7 @@ class Page {
     this.stage.draw(false);
     this.toolbar.showState();
     this.box.showState();
-    const idle = lab.ask("lab_is_idle");
+    const idle = lab.ask("lab_is_idle") || this.gallery.dialog.open; // its pictures need the time
     this.#lastFrame = idle ? undefined : now;
     if (!idle) this.#askForFrame();
   }

@@ -3,6 +3,9 @@ import { byId, cached, make, setChildren, setText } from "./dom.js";
 import { STATUS } from "./engine.js";
 /** @import { Lab } from "./engine.js" */
 
+const THUMB = 16; // px, the width of a slider's
+const SLOP = 8; // px that a finger moves before it shows which way it is going
+
 /**
  * @typedef {ReturnType<Lab["settings"]>[number]} Setting
  * @typedef {(name: string, value: number | string) => boolean} Change calls the lab about one row; true if taken
@@ -20,43 +23,85 @@ function makeChoice(id, change) {
   return { node, show };
 }
 
-/** @type {(id: string, change: Change) => Control} */
+/**
+ * A browser's own slider moves as soon as it is touched, even when the finger goes on to scroll. So the track round it
+ * takes the pointer, and follows a finger only once that has moved sideways.
+ * @type {(id: string, change: Change) => Control}
+ */
 function makeSlider(id, change) {
-  const node = make("input", { id, type: "range", min: "0", max: "1", step: "any" });
-  node.oninput = () => change("lab_setting_slide", node.valueAsNumber);
-  node.onkeydown = (event) => {
+  const slider = make("input", { id, type: "range", min: "0", max: "1", step: "any" });
+  const track = make("span", { className: "track" }, slider);
+  slider.oninput = () => change("lab_setting_slide", slider.valueAsNumber);
+  slider.onkeydown = (event) => {
     if (!event.key.startsWith("Arrow")) return;
     event.preventDefault();
     change("lab_setting_step", /Up|Right/.test(event.key) ? 1 : -1);
   };
-  const show = (/** @type {Setting} */ { position, text, unit }) => {
-    if (Math.abs(node.valueAsNumber - position) > 1e-6) node.valueAsNumber = position;
-    node.ariaValueText = `${text} ${unit}`;
+
+  /** @type {PointerEvent | undefined} */
+  let press;
+  let sliding = false;
+  const slideTo = (/** @type {MouseEvent} */ { clientX }) => {
+    const { left, width } = slider.getBoundingClientRect();
+    change("lab_setting_slide", Math.min(Math.max((clientX - left - THUMB / 2) / (width - THUMB), 0), 1));
   };
-  return { node, show };
+  track.onpointerdown = (event) => {
+    press = event.isPrimary && event.button === 0 ? event : undefined;
+    sliding = false;
+    track.setPointerCapture(event.pointerId);
+    if (press && event.pointerType === "mouse") slideTo(event);
+  };
+  track.onpointermove = (event) => {
+    if (event.pointerId !== press?.pointerId) return;
+    const [across, down] = [event.clientX - press.clientX, event.clientY - press.clientY].map(Math.abs);
+    sliding ||= event.pointerType === "mouse" || across > Math.max(SLOP, down);
+    if (sliding) slideTo(event);
+    else if (down > SLOP) press = undefined;
+  };
+  track.onlostpointercapture = () => (press = undefined);
+
+  const show = (/** @type {Setting} */ { position, text, unit }) => {
+    if (Math.abs(slider.valueAsNumber - position) > 1e-6) slider.valueAsNumber = position;
+    slider.ariaValueText = `${text} ${unit}`;
+  };
+  return { node: track, show };
 }
 
-/** @type {(id: string, change: Change, name: string | null, refresh: () => void) => Control} */
+/**
+ * The field lies over an unseen copy of its text, which gives it its width.
+ * @type {(id: string, change: Change, name: string | null, refresh: () => void) => Control}
+ */
 function makeField(id, change, name, refresh) {
   const field = make("input", { id, type: "text", ariaLabel: name, spellcheck: false, autocapitalize: "off" });
-  const unit = make("span", { className: "unit" });
+  Object.assign(field, { enterKeyHint: "done", autocomplete: "off" });
+  const node = make("span", { className: "value" }, field);
   let editing = false;
-  field.oninput = () => (editing = true);
-  field.onfocus = () => field.select();
-  field.onchange = () => {
-    editing = !change("lab_setting_type", field.value);
+  const apply = () => {
+    editing &&= !change("lab_setting_type", field.value);
     field.ariaInvalid = String(editing);
   };
+  field.oninput = () => {
+    editing = true;
+    node.dataset.text = field.value;
+  };
+  field.onfocus = () => field.select();
+  field.onkeydown = ({ key, isComposing }) => {
+    if (key === "Escape") editing = false;
+    if (key !== "Enter" || isComposing) return;
+    apply();
+    if (!editing) field.blur();
+  };
   field.onblur = () => {
+    apply();
     editing = false;
     field.ariaInvalid = null;
     refresh();
   };
-  const show = (/** @type {Setting} */ setting) => {
-    if (!editing && field.value !== setting.text) field.value = setting.text;
-    setText(unit, setting.unit);
+  const show = (/** @type {Setting} */ { text }) => {
+    if (!editing && field.value !== text) field.value = text;
+    node.dataset.text = field.value;
   };
-  return { node: make("span", { className: "value" }, field, unit), show };
+  return { node, show };
 }
 
 /** @type {(lab: Lab, setting: Setting) => Control} */
@@ -72,10 +117,14 @@ function makeRow(lab, { kind, key, label, help }) {
       : kind === "slider"
         ? [makeSlider(key, change), makeField(`${key}:value`, change, `${label} value`, lab.changed)]
         : [makeField(key, change, null, lab.changed)];
-  const parts = controls.map((control) => control.node);
+  const unit = make("span", { className: "unit" });
+  const name = make("span", { className: "name" }, make("label", { htmlFor: key }, label), " ", unit);
   return {
-    node: make("div", { className: "row", title: `${key}: ${help}` }, make("label", { htmlFor: key }, label), ...parts),
-    show: (setting) => controls.forEach((control) => control.show(setting)),
+    node: make("div", { className: "row", title: `${key}: ${help}` }, name, ...controls.map((control) => control.node)),
+    show(setting) {
+      setText(unit, setting.unit === "°" ? "deg" : setting.unit);
+      for (const control of controls) control.show(setting);
+    },
   };
 }
 

@@ -1,4 +1,4 @@
-// Everything round the canvas but the settings: the scene picker, buttons, readouts, hints, help and the theme.
+// Everything round the canvas but the settings: the scene's name, buttons, readouts, hints, help and the theme.
 import { byId, cached, make, setChildren, setText } from "./dom.js";
 import { ACTION } from "./engine.js";
 import { cssColour } from "./painter.js";
@@ -8,29 +8,23 @@ import { cssColour } from "./painter.js";
 const appliesHere = ({ label }) => label !== "q";
 
 export class Toolbar {
-  picker = byId("scenes", HTMLSelectElement);
   /** @type {Map<string, HTMLButtonElement>} */
   #buttons = new Map();
   /** @type {Map<string, HTMLElement>} */
   #groups = new Map();
-  #ownScene = make("option", { disabled: true });
   #hints = "";
   #theme = -1;
 
-  /**
-   * @param {Lab} lab
-   * @param {() => void} picked called after a built-in scene is opened
-   */
-  constructor(lab, picked) {
+  /** @param {Lab} lab */
+  constructor(lab) {
     this.lab = lab;
-    const scenes = lab.engine.builtinScenes();
-    this.picker.append(...scenes.map(({ name, summary }) => make("option", { text: name, title: summary })));
-    this.picker.append(this.#ownScene);
-    this.picker.onchange = () => {
-      lab.tell("lab_open_builtin", this.picker.selectedIndex, 0);
-      picked();
-    };
+    this.summaries = new Map(lab.engine.builtinScenes().map(({ name, summary }) => [name, summary]));
     byId("show-help", HTMLButtonElement).onclick = () => this.showHelp();
+    byId("present", HTMLButtonElement).onclick = () => this.togglePresenting();
+  }
+
+  togglePresenting() {
+    byId("present", HTMLElement).ariaPressed = String(document.body.classList.toggle("presenting"));
   }
 
   showHelp() {
@@ -44,10 +38,9 @@ export class Toolbar {
   /** What changes only with input. */
   showControls() {
     const name = this.lab.read("lab_scene_name") || "custom";
-    const builtin = [...this.picker.options].find((option) => option.text === name && option !== this.#ownScene);
-    this.#ownScene.hidden = Boolean(builtin);
-    setText(this.#ownScene, builtin ? "" : name);
-    (builtin ?? this.#ownScene).selected = true;
+    setText(byId("scene-name", HTMLElement), name);
+    setText(byId("summary", HTMLElement), this.summaries.get(name) ?? "");
+    setText(byId("suggestion", HTMLElement), this.lab.read("lab_scene_suggestion"));
     document.title = `Pendula: ${name}`;
 
     const actions = this.lab.actions().filter((action) => !action.request);

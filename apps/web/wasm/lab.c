@@ -21,6 +21,7 @@ text page_reply;
 
 double IMPORTED(clock_seconds)(void *context);
 lab *page_open(lab *present, const char *link, const char *name, theme_id preferred);
+lab *page_open_picture(int index, theme_id look);
 const char *page_failure_text(void);
 const char *page_scene(const lab *self, bool as_link);
 const char *page_value(const lab *self, const char *name);
@@ -55,6 +56,19 @@ lab *EXPORTED(page_open)(lab *present, const char *link, const char *name, theme
         status = present ? lab_open(present, scene, name, &page_failure) : create_lab(scene, name, &present);
     pnd_scene_free(scene);
     return status == PND_OK ? present : NULL;
+}
+
+/* A lab of its own for a built-in scene's picture, or NULL. Free it with lab_free. */
+lab *EXPORTED(page_open_picture)(int index, theme_id look) {
+    const builtin_scene *chosen = builtin_scene_at(index);
+    pnd_scene *scene;
+    lab *made = NULL;
+    if (scene_read(chosen->contents, chosen->name, &scene, &page_failure) != PND_OK)
+        return NULL;
+    if (scene_set_number(scene, (key_ref){KEY_VIEW_THEME, KEY_ALL}, look, &page_failure) == PND_OK)
+        lab_create(scene, chosen->name, &(lab_host){.clock = clock_seconds}, &made, &page_failure);
+    pnd_scene_free(scene);
+    return made;
 }
 
 const char *EXPORTED(page_failure_text)(void) {
