@@ -83,22 +83,19 @@ static void append_start(const pnd_result *result, text *out) {
     double t = pnd_result_number(start, "t");
     text_printf(out, "\nStart state, at %.6g s in the file%s\n", t,
                 t > *pnd_result_numbers(result, "times", NULL) ? ", the drive's first crest" : "");
+    if (pnd_result_field(start, "v"))
+        text_printf(out, "  cart    %8.3f m %7.3f m/s\n", shown(pnd_result_number(start, "x"), 0.001),
+                    shown(pnd_result_number(start, "v"), 0.001));
     for (size_t link = 0; link < links; link++)
         text_printf(out, "  link %zu  %8.2f°  %8.3f rad/s\n", link + 1, shown(angles[link] / DEGREE, 0.01),
                     shown(rates[link], 0.001));
 }
 
 static void append_channels(const pnd_result *channels, text *out) {
-    for (int i = 0; i < pnd_result_count(channels); i++) {
+    for (int i = 0; i < pnd_result_count(channels) && pnd_result_count(channels) > 1; i++) {
         const pnd_result *channel = pnd_result_item(channels, i);
-        const char *unit = pnd_result_text(channel, "unit");
-        bool moved = pnd_result_field(channel, "offset");
-        if (!moved && pnd_result_count(channels) == 1)
-            return;
-        text_printf(out, "  %s  %.3g %s", pnd_result_text(channel, "name"), pnd_result_number(channel, "rms"), unit);
-        if (moved)
-            text_printf(out, ", with its zero moved by %.3g %s", pnd_result_number(channel, "offset"), unit);
-        text_append(out, "\n");
+        text_printf(out, "  %s  %.3g %s\n", pnd_result_text(channel, "name"), pnd_result_number(channel, "rms"),
+                    pnd_result_text(channel, "unit"));
     }
 }
 

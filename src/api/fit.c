@@ -7,8 +7,7 @@
 
 #include <string.h>
 
-static void add_lines(pnd_result *result, const char *name, const text *from) {
-    pnd_result *list = result_add_list(result, name);
+static void add_lines(pnd_result *list, const text *from) {
     size_t size;
     for (const char *line = text_string(from); *line; line += size + (line[size] != 0)) {
         size = strcspn(line, "\n");
@@ -70,24 +69,38 @@ static void add_curves(pnd_result *result, const recording *data, const fit_resu
         pnd_result *to = result_add_record(channels, NULL);
         result_add_text(to, "name", "%s", measured->name);
         result_add_text(to, "unit", "%s", measured->unit);
-        result_add_vector(to, "measured", measured->values, data->rows);
+        double *values = result_add_vector(to, "measured", NULL, data->rows);
+        for (size_t row = 0; values && row < data->rows; row++)
+            values[row] = measured->values[row] * found->channels[i].scale;
         result_add_vector(to, "modelled", found->channels[i].modelled, data->rows);
         result_add_number(to, "rms", found->channels[i].rms);
-        if (data->unsure_zero)
-            result_add_number(to, "offset", found->channels[i].offset);
+        result_add_number(to, "offset", found->channels[i].offset);
+    }
+}
+
+static void add_offsets(pnd_result *result, const recording *data, const fit_result *found) {
+    pnd_result *offsets = result_add_record(result, "offsets"), *errors = result_add_record(result, "offset_errors");
+    for (int i = 0; i < data->channel_count; i++) {
+        if (found->channels[i].offset_error == 0)
+            continue;
+        result_add_number(offsets, data->channels[i].name, found->channels[i].offset);
+        result_add_number(errors, data->channels[i].name, found->channels[i].offset_error);
     }
 }
 
 static void describe(pnd_result *result, const recording *data, const fit_result *found) {
     add_keys(result, found);
+    add_offsets(result, data, found);
     result_add_number(result, "rms", found->rms);
     result_add_text(result, "rms_unit", "%s", found->rms_unit);
     result_add_number(result, "window", found->window);
     result_add_number(result, "windows", (double)found->window_count);
     add_start(result, data, found);
     result_add_number(result, "rows", (double)data->rows);
-    add_lines(result, "read", &data->account);
-    add_lines(result, "warnings", &found->warnings);
+    pnd_result *read = result_add_list(result, "read");
+    add_lines(read, &data->account);
+    add_lines(read, &found->notes);
+    add_lines(result_add_list(result, "warnings"), &found->warnings);
     result_set_extras(result, true);
     add_curves(result, data, found);
     text link = {0};

@@ -6,6 +6,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define DECISIVE 12        /* a fall in χ² that chooses a unit */
+#define LEAST_DEGREES 0.25 /* RMS: hardly anyone records a smaller swing */
+
 static pnd_status set_start(const fit_problem *fit, pnd_scene *scene, const double *state) {
     for (int i = 0; i < fit->size; i++)
         TRY(scene_set_number(scene, fit->nominal.model->variables[i].start, state[i], fit->error));
@@ -51,58 +54,175 @@ static pnd_status keep_curves(fit_problem *fit, const multiple_shooting *last, f
     return PND_OK;
 }
 
-static pnd_status solve(fit_problem *fit, continuation *path, const pnd_scene *scene, fit_result *result) {
-    TRY(continuation_run(fit, path));
-    assess_uncertainty(fit, path, result);
-    assess_warnings(fit, path, result);
-    TRY(keep_curves(fit, &path->last, result));
-    TRY(make_scene(fit, path, scene, result));
-    return result->warnings.failed || fit->out_of_memory ? FAIL_NO_MEMORY(fit->error) : PND_OK;
+/* One way to read the recording, and what comes of it. */
+typedef struct {
+    recording data; /* shares all with the given one but the values that it scales */
+    double *scaled;
+    solution *solved;
+    solution *fuller; /* with the laws of friction that it lacks, if any */
+} reading;
+
+static void reading_free(reading *of) {
+    solution_free(of->fuller);
+    solution_free(of->solved);
+    free(of->scaled);
 }
 
-static pnd_status fit_once(const pnd_scene *scene, const recording *data, const free_keys *keys,
-                           const watcher *progress, fit_result *result, pnd_error *error) {
-    *result = (fit_result){0};
-    fit_problem fit;
-    continuation path = {0};
-    pnd_status status = problem_open(&fit, scene, data, keys, error);
-    fit.progress = progress;
-    if (status == PND_OK)
-        status = solve(&fit, &path, scene, result);
-    shooting_free(&path.last);
-    problem_close(&fit);
-    return status;
+static const solution *best_of(const reading *of) {
+    return of->fuller ? of->fuller : of->solved;
 }
 
-/* The first angle as they would be from a pivot that lay one standard error nearer to the middle of their arc. */
-static void move_pivot(const recording *data, double *moved) {
-    const double *angles = data->channels[0].values;
-    double middle = samples_mean_direction(angles, data->rows);
-    for (size_t i = 0; i < data->rows; i++)
-        moved[i] = angles[i] + data->pivot_doubt * sin(angles[i] - middle);
+static progress_span part_of(progress_span whole, double from, double to) {
+    double size = whole.to - whole.from;
+    return (progress_span){whole.watch, whole.from + from * size, fmin(whole.from + to * size, whole.to)};
 }
 
-/* A misplaced pivot stretches every angle alike, which no residual shows. A second fit finds what that is worth. */
-static pnd_status widen_for_pivot(const recording *data, const free_keys *keys, const watcher *progress,
-                                  fit_result *result, pnd_error *error) {
-    recording other = *data;
-    double *moved = other.channels[0].values = calloc(data->rows, sizeof *moved);
-    if (!moved)
+static pnd_status solve_reading(const pnd_scene *scene, reading *of, const free_keys *keys, progress_span progress,
+                                pnd_error *error) {
+    TRY(solution_find(scene, &of->data, keys, NULL, part_of(progress, 0, 0.75), &of->solved, error));
+    return friction_try_laws(scene, of->solved, part_of(progress, 0.75, 1), &of->fuller);
+}
+
+/* The first channel that has no unit, or NULL. */
+static const channel *find_unsure(const recording *data) {
+    for (const channel *each = data->channels; each < data->channels + data->channel_count; each++)
+        if (each->unsure_unit)
+            return each;
+    return NULL;
+}
+
+static pnd_status read_as_degrees(reading *of, pnd_error *error) {
+    recording *data = &of->data;
+    if (!(of->scaled = calloc(data->rows * (size_t)data->channel_count, sizeof(double))))
         return FAIL_NO_MEMORY(error);
-    move_pivot(data, moved);
-    fit_result second;
-    pnd_status status = fit_once(result->scene, &other, keys, progress, &second, error);
-    for (int i = 0; status == PND_OK && i < result->key_count; i++)
-        result->keys[i].error = hypot(result->keys[i].error, second.keys[i].value - result->keys[i].value);
-    fit_result_free(&second);
+    for (int i = 0; i < data->channel_count; i++) {
+        channel *each = &data->channels[i];
+        if (!each->unsure_unit)
+            continue;
+        double *values = of->scaled + (size_t)i * data->rows;
+        for (size_t row = 0; row < data->rows; row++)
+            values[row] = each->values[row] * DEGREE;
+        each->values = values;
+    }
+    return PND_OK;
+}
+
+static void advise_on_unit(const channel *unsure, text *out) {
+    const char *per = unsure->is_rate ? "/s" : "";
+    text_printf(out, ". Put (deg%s) or (rad%s) in its heading, or name it in `columns` as %s:deg%s or %s:rad%s\n", per,
+                per, unsure->name, per, unsure->name, per);
+}
+
+/* A wide swing is slower than a small one, and has another shape. Where noise hides both, the units fit alike. */
+static void warn_of_unit(const reading *used, const reading *other, fit_result *result) {
+    const channel *unsure = find_unsure(&used->data);
+    text changes = {0};
+    if (used->scaled) {
+        text_printf(&result->warnings,
+                    "%s has no unit, and fits better in degrees than in radians, so it was read in degrees",
+                    unsure->name);
+        advise_on_unit(unsure, &result->warnings);
+    } else if (solution_evidence(best_of(other), best_of(used)) > DECISIVE) {
+        text_printf(&result->notes, "%s fits better in radians than in degrees\n", unsure->name);
+    } else if (assess_list_changes(result, other->solved, "", &changes)) {
+        text_printf(&result->warnings,
+                    "%s has no unit, and the data cannot choose between radians and degrees. It was read in radians; "
+                    "in degrees, %s",
+                    unsure->name, text_string(&changes));
+        if (samples_summarise(unsure->values, used->data.rows).deviation > LEAST_DEGREES) {
+            text_append(&result->warnings, ", and the errors here are widened to reach that");
+            assess_widen(result, other->solved);
+        }
+        advise_on_unit(unsure, &result->warnings);
+    }
+    text_free(&changes);
+}
+
+/* A misplaced pivot stretches every angle alike, which no residual shows. A second fit finds what that is worth, with
+ * the first angle as from a pivot that lay one standard error nearer to the middle of its arc. */
+static pnd_status widen_for_pivot(const pnd_scene *scene, const solution *of, progress_span progress,
+                                  fit_result *result) {
+    recording other = *of->fit.data;
+    const double *angles = other.channels[0].values;
+    double *moved = other.channels[0].values = calloc(other.rows, sizeof *moved);
+    if (!moved)
+        return FAIL_NO_MEMORY(of->fit.error);
+    double middle = samples_mean_direction(angles, other.rows);
+    for (size_t i = 0; i < other.rows; i++)
+        moved[i] = angles[i] + other.pivot_doubt * own_sin(angles[i] - middle);
+    solution *second;
+    pnd_status status = solution_find(scene, &other, &of->keys, of, progress, &second, of->fit.error);
+    if (status == PND_OK)
+        assess_widen(result, second);
+    solution_free(second);
     free(moved);
-    return status == PND_CANCELLED || status == PND_NO_MEMORY ? status : PND_OK;
+    return unless_fatal(status);
+}
+
+/* `other` is the reading that was not used, if one was tried. */
+static pnd_status conclude(const pnd_scene *scene, const pnd_scene *start, reading *used, const reading *other,
+                           progress_span progress, fit_result *result) {
+    solution *solved = used->solved;
+    assess_uncertainty(solved, result);
+    for (int i = 0; i < used->data.channel_count; i++)
+        result->channels[i].scale = used->scaled && used->data.channels[i].unsure_unit ? DEGREE : 1;
+    TRY(keep_curves(&solved->fit, &solved->path.last, result));
+    TRY(make_scene(&solved->fit, &solved->path, scene, result));
+    if (used->data.pivot_doubt > 0 && solved->keys.count > 0)
+        TRY(widen_for_pivot(start, solved, part_of(progress, 0, 0.3), result));
+    TRY(assess_lengths(scene, solved, part_of(progress, 0.3, 1), result));
+    if (other)
+        warn_of_unit(used, other, result);
+    if (used->fuller)
+        assess_friction(solved, used->fuller, result);
+    assess_warnings(solved,
+                    used->fuller && !shooting_odd_interval(&used->fuller->fit, &used->fuller->path.last, &(double){0}),
+                    result);
+    bool failed = result->warnings.failed || result->notes.failed || solved->fit.out_of_memory;
+    return failed ? FAIL_NO_MEMORY(solved->fit.error) : PND_OK;
+}
+
+/* Chaos that the model follows is proof enough of the unit. */
+static bool may_be_degrees(const reading *radians, pnd_status status) {
+    if (!find_unsure(&radians->data) || unless_fatal(status) != PND_OK)
+        return false;
+    return status == PND_NO_SOLUTION ||
+           (status == PND_OK && (radians->solved->path.regular ||
+                                 residuals_are_poor(&radians->solved->fit, &radians->solved->path.residuals)));
+}
+
+static pnd_status solve_readings(const pnd_scene *scene, pnd_scene *start, reading both[2], const free_keys *keys,
+                                 const watcher *watch, fit_result *result, pnd_error *error) {
+    reading *radians = &both[0], *degrees = &both[1];
+    double middle = find_unsure(&radians->data) ? 0.6 : 0.9;
+    const progress_span last = {watch, 0.9, 1};
+    TRY(lengths_guess(start, &radians->data, keys, error));
+    pnd_status status = solve_reading(start, radians, keys, (progress_span){watch, 0, middle}, error);
+    if (!may_be_degrees(radians, status))
+        return status == PND_OK ? conclude(scene, start, radians, NULL, last, result) : status;
+    TRY(read_as_degrees(degrees, error));
+    pnd_status second = solve_reading(start, degrees, keys, (progress_span){watch, middle, 0.9}, error);
+    TRY(unless_fatal(second));
+    if (second != PND_OK)
+        return status == PND_OK ? conclude(scene, start, radians, NULL, last, result) : second;
+    const solution *in_degrees = best_of(degrees);
+    bool sound = !residuals_are_poor(&in_degrees->fit, &in_degrees->path.residuals);
+    if (status != PND_OK || (sound && solution_evidence(best_of(radians), in_degrees) > DECISIVE))
+        return conclude(scene, start, degrees, radians, last, result);
+    return conclude(scene, start, radians, sound ? degrees : NULL, last, result);
 }
 
 pnd_status fit_run(const pnd_scene *scene, const recording *data, const free_keys *keys, const watcher *progress,
                    fit_result *result, pnd_error *error) {
-    TRY(fit_once(scene, data, keys, progress, result, error));
-    return data->pivot_doubt > 0 && keys->count ? widen_for_pivot(data, keys, progress, result, error) : PND_OK;
+    *result = (fit_result){0};
+    reading both[2] = {{.data = *data}, {.data = *data}};
+    pnd_scene *start = scene_clone(scene);
+    pnd_status status =
+        start ? solve_readings(scene, start, both, keys, progress, result, error) : FAIL_NO_MEMORY(error);
+    reading_free(&both[0]);
+    reading_free(&both[1]);
+    pnd_scene_free(start);
+    return status;
 }
 
 void fit_result_free(fit_result *result) {
@@ -110,6 +230,7 @@ void fit_result_free(fit_result *result) {
         free(result->channels[i].modelled);
     free(result->window_starts);
     pnd_scene_free(result->scene);
+    text_free(&result->notes);
     text_free(&result->warnings);
     *result = (fit_result){0};
 }

@@ -14,8 +14,10 @@ typedef struct {
 
 /* Adds the keys in a list such as "chain.mass.2,chain.damping". A key of every part becomes one key a part. */
 pnd_status free_keys_add(free_keys *keys, const char *list, const pnd_scene *scene, pnd_error *error);
+/* Where a key is among them, or -1. */
+int free_keys_find(const free_keys *keys, key_ref key);
 
-/* Refuses a scene that no recording can be of: one with a cart, impacts, a controller or too large a state. */
+/* Refuses a scene that no recording can be of: one with impacts or too large a state. */
 pnd_status fit_check_scene(const pnd_scene *scene, pnd_error *error);
 
 typedef struct {
@@ -28,9 +30,10 @@ typedef struct {
 } fitted_key;
 
 typedef struct {
-    double *modelled; /* a value a row, to compare with the measured one */
-    double rms;       /* of the difference */
-    double offset;    /* what the channel reads at zero; fitted if the recording is unsure of it */
+    double *modelled;            /* a value a row, to compare with the measured one */
+    double rms;                  /* of the difference */
+    double scale;                /* the recording's values times this are the ones fitted: 1, or a degree in radians */
+    double offset, offset_error; /* what the channel reads at zero; both 0 for a cart, whose zero is anywhere */
 } fitted_channel;
 
 typedef struct {
@@ -44,6 +47,7 @@ typedef struct {
     size_t *window_starts; /* the first row of each */
     pnd_scene *scene;      /* with the fitted values, starting where the recording does */
     double delay;          /* s into the recording where the scene starts instead, so that its drive is in phase */
+    text notes;            /* what the fit adds to the account of how the recording was read */
     text warnings;         /* a sentence a line */
 } fit_result;
 

@@ -9,10 +9,8 @@
 
 static pnd_status check_model(const pnd_scene *scene, const system_model *model, pnd_error *error) {
     key_id size_key = scene_schema_of(scene)->size_key;
-    if (!model || model->cart)
-        return FAIL(error, PND_UNSUPPORTED, "a recording is of a pendulum on a pivot, so world.system must be chain");
-    if (scene_uses(scene, KEY_CONTROL_LAW) && scene_int(scene, KEY_CONTROL_LAW) != LAW_NONE)
-        return FAIL(error, PND_UNSUPPORTED, "a recording is of a pendulum left to itself; set control.law=none");
+    if (!model)
+        return FAIL(error, PND_UNSUPPORTED, "a recording is of a pendulum, so world.system must be chain or cart");
     if (model->size > 2 * MAX_CHANNELS)
         return FAIL(error, PND_TOO_LARGE, "%s is %d; a recording can have at most %d",
                     size_key ? size_key->name : "the number of coordinates", model->size / 2, MAX_CHANNELS);
@@ -42,10 +40,16 @@ static pnd_status refuse_key(const pnd_scene *scene, const char *name, pnd_error
     return PND_BAD_ARGUMENT;
 }
 
-static pnd_status add_key(free_keys *keys, key_ref key, pnd_error *error) {
+int free_keys_find(const free_keys *keys, key_ref key) {
     for (int i = 0; i < keys->count; i++)
         if (keys->at[i].id == key.id && (keys->at[i].item == key.item || keys->at[i].item + key.item == KEY_ALL))
-            return PND_OK;
+            return i;
+    return -1;
+}
+
+static pnd_status add_key(free_keys *keys, key_ref key, pnd_error *error) {
+    if (free_keys_find(keys, key) >= 0)
+        return PND_OK;
     if (keys->count == MAX_FREE)
         return FAIL(error, PND_TOO_LARGE, "at most %d values can be fitted at once", MAX_FREE);
     keys->at[keys->count++] = key;

@@ -61,6 +61,11 @@ typedef struct {
     /* Where each angle's part swings about the end of the one before, tracked positions give the angles: this is that
      * of a part whose end is at (x, y) from its joint. */
     double (*part_angle)(double x, double y);
+    /* The key of those parts' lengths, and whether a point that is tracked on a part must be that far from its joint.
+     */
+    key_id part_length;
+    bool (*is_tracked_at_end)(const system_model *model, int part);
+    const key_id *friction_laws; /* the factor of each way to lose energy, the plainest first, and then NULL */
 } fitting_ops;
 
 struct system_info {

@@ -179,6 +179,11 @@ TEST(values_stay_in_their_range) {
 TEST(a_wrong_model_is_reported) {
     trial made = record(RIG "chain.drag=0.03", (camera){"aa", 6, 60, 0.001, .seed = 10});
     solve(&made, RIG, "chain.damping.2=0", "chain.damping.1");
+    assert_contains(text_string(&made.result.warnings), "add chain.drag and chain.damping to `free`");
+    finish(&made);
+
+    made = record(RIG, (camera){"aa", 6, 60, 0.001, .seed = 10});
+    solve(&made, RIG, "chain.mass.2=0.137", "chain.damping.1");
     assert_contains(text_string(&made.result.warnings), "chain.damping.1 moves by");
     assert_between(made.result.keys[0].spread, 2 * made.result.keys[0].error, 1);
     finish(&made);

@@ -8,10 +8,8 @@
 #define UNDETERMINED 0.5     /* an error, in a value's own scale, that leaves it unknown */
 #define CORRELATED 0.7       /* a correlation */
 
-/* Residuals that follow one another count as fewer measurements: errors grow by √((1 + ρ)/(1 - ρ)). */
-static double error_inflation(const residual_summary *residuals) {
-    double autocorrelation = fmin(fmax(residuals->autocorrelation, 0), 0.999);
-    return sqrt((1 + autocorrelation) / (1 - autocorrelation));
+static double in_quadrature(double a, double b) {
+    return sqrt(a * a + b * b);
 }
 
 static double symmetric_overlap(const symmetries *found, int a, int b) {
@@ -21,8 +19,8 @@ static double symmetric_overlap(const symmetries *found, int a, int b) {
     return sum;
 }
 
-static double relative_error(const fit_problem *fit, const continuation *path, int key) {
-    return error_inflation(&path->residuals) * sqrt(path->covariance[key * fit->count + key]);
+static double relative_error(const solution *of, int key) {
+    return solution_error(of, key) / problem_scale(&of->fit, &of->path.last.estimate, key);
 }
 
 static bool is_symmetric(const continuation *path, int key) {
@@ -30,29 +28,28 @@ static bool is_symmetric(const continuation *path, int key) {
 }
 
 /* Whether `other` is unknown for the same reason as `key`. */
-static bool goes_with(const fit_problem *fit, const continuation *path, int key, int other) {
+static bool goes_with(const solution *of, int key, int other) {
+    const continuation *path = &of->path;
     const symmetries *found = &path->symmetric;
     if (is_symmetric(path, key))
         return is_symmetric(path, other) &&
                pow(symmetric_overlap(found, key, other), 2) >
                    1e-4 * symmetric_overlap(found, key, key) * symmetric_overlap(found, other, other);
-    const continuation_step *last = &path->history[path->step_count - 1];
     const double *covariance = path->covariance;
-    int count = fit->count;
+    int count = of->fit.count;
     return !is_symmetric(path, other) &&
-           error_inflation(&path->residuals) * last->errors[other] >
-               UNDETERMINED / 2 * fabs(last->estimate.at[other]) &&
+           solution_error(of, other) > UNDETERMINED / 2 * fabs(solution_value(of, other)) &&
            pow(covariance[key * count + other], 2) >
                CORRELATED * CORRELATED * covariance[key * count + key] * covariance[other * count + other];
 }
 
-static void join_group(const fit_problem *fit, const continuation *path, fit_result *result, int key) {
+static void join_group(const solution *of, fit_result *result, int key) {
     int waiting[MAX_FREE] = {key}, count = 1;
     result->keys[key].group = ++result->group_count;
     while (count > 0) {
         int member = waiting[--count];
         for (int other = 0; other < result->key_count; other++)
-            if (!result->keys[other].group && goes_with(fit, path, member, other)) {
+            if (!result->keys[other].group && goes_with(of, member, other)) {
                 result->keys[other].group = result->group_count;
                 waiting[count++] = other;
             }
@@ -68,15 +65,16 @@ static double spread_over_lengths(const continuation *path, int key, double erro
         if (each->length > last->length / 9 && change > 4 * each->errors[key] && change > 2 * error)
             spread = fmax(spread, change);
     }
-    return spread > 1e-6 * fabs(last->estimate.at[key]) && path->residuals.relative_rms > 1e4 * EXACT ? spread : 0;
+    return spread > 1e-6 * fabs(last->estimate.at[key]) && path->residuals.relative_rms > NEGLIGIBLE ? spread : 0;
 }
 
-static void assess_keys(const fit_problem *fit, const continuation *path, fit_result *result) {
-    const continuation_step *last = &path->history[path->step_count - 1];
+static void assess_keys(const solution *of, fit_result *result) {
+    const fit_problem *fit = &of->fit;
+    const continuation *path = &of->path;
     result->key_count = fit->keys->count;
     for (int i = 0; i < result->key_count; i++) {
-        double value = last->estimate.at[i];
-        double error = is_symmetric(path, i) ? INFINITY : error_inflation(&path->residuals) * last->errors[i];
+        double value = solution_value(of, i);
+        double error = is_symmetric(path, i) ? INFINITY : solution_error(of, i);
         result->keys[i] = (fitted_key){fit->keys->at[i],
                                        fit->guess.at[i],
                                        value,
@@ -85,18 +83,30 @@ static void assess_keys(const fit_problem *fit, const continuation *path, fit_re
                                        .at_limit = value <= fit->parameter[i].low || value >= fit->parameter[i].high};
     }
     for (int i = 0; i < result->key_count; i++)
-        if (!result->keys[i].group && (is_symmetric(path, i) || relative_error(fit, path, i) > UNDETERMINED))
-            join_group(fit, path, result, i);
+        if (!result->keys[i].group && (is_symmetric(path, i) || relative_error(of, i) > UNDETERMINED))
+            join_group(of, result, i);
 }
 
-void assess_uncertainty(const fit_problem *fit, const continuation *path, fit_result *result) {
+/* An angle if there is one, or else a coordinate. */
+static int rank_of(const channel *each) {
+    return each->periodic + !each->is_rate;
+}
+
+void assess_uncertainty(const solution *of, fit_result *result) {
+    const fit_problem *fit = &of->fit;
+    const continuation *path = &of->path;
     const channel *channels = fit->data->channels, *first = channels;
-    for (int i = fit->data->channel_count - 1; i >= 0; i--)
-        first = channels[i].is_rate ? first : &channels[i];
+    for (int i = 1; i < fit->data->channel_count; i++)
+        first = rank_of(&channels[i]) > rank_of(first) ? &channels[i] : first;
     double squares = 0, count = 0;
     for (int i = 0; i < fit->data->channel_count; i++) {
         result->channels[i].rms = path->residuals.rms[i];
-        result->channels[i].offset = fit->offsets_at < 0 ? 0 : path->last.estimate.at[fit->offsets_at + i];
+        if (fit->offset_at[i] >= 0) {
+            /* A pivot from a circle is unsure sideways too, by about this angle. */
+            double sideways = i == 0 ? fit->data->pivot_doubt * fit->spread[0] / 2 : 0;
+            result->channels[i].offset = solution_value(of, fit->offset_at[i]);
+            result->channels[i].offset_error = in_quadrature(solution_error(of, fit->offset_at[i]), sideways);
+        }
         if (strcmp(channels[i].unit, first->unit) != 0)
             continue;
         squares += path->residuals.counts[i] * pow(path->residuals.rms[i], 2);
@@ -105,5 +115,24 @@ void assess_uncertainty(const fit_problem *fit, const continuation *path, fit_re
     result->rms = sqrt(squares / count);
     result->rms_unit = first->unit;
     result->window = path->last.length;
-    assess_keys(fit, path, result);
+    assess_keys(of, result);
+}
+
+void assess_widen(fit_result *result, const solution *other) {
+    for (int i = 0; i < result->key_count; i++)
+        result->keys[i].error = in_quadrature(result->keys[i].error, solution_value(other, i) - result->keys[i].value);
+}
+
+bool assess_list_changes(const fit_result *result, const solution *other, const char *lead, text *out) {
+    size_t before = out->size;
+    for (int i = 0; i < result->key_count; i++) {
+        const fitted_key *each = &result->keys[i];
+        double value = solution_value(other, i);
+        char name[KEY_NAME_SIZE];
+        if (each->group || is_symmetric(&other->path, i) || !(fabs(value - each->value) > each->error))
+            continue;
+        text_printf(out, "%s%s is %.*g %s", out->size == before ? lead : ", ", key_name(each->key, name),
+                    solution_error(other, i) < 0.002 * fabs(value) ? 4 : 2, value, each->key.id->unit);
+    }
+    return out->size > before;
 }

@@ -1,6 +1,8 @@
 /* What a user should know before quoting a fit. */
 #include "fit/assess/assess.h"
 
+#include "numeric/elementary.h"
+
 #include <math.h>
 
 static void warn_of_group(fit_result *result, int group) {
@@ -31,7 +33,7 @@ static void warn_of_keys(fit_result *result) {
         warn_of_group(result, group);
     for (const fitted_key *each = result->keys; each < result->keys + result->key_count; each++) {
         char name[KEY_NAME_SIZE];
-        if (each->spread > 0 && !each->group)
+        if (each->spread > 2 * each->error && !each->group)
             text_printf(&result->warnings,
                         "%s moves by %.2g with the length of the windows, %.0f times its standard error: the model "
                         "misses something, so take that as its uncertainty\n",
@@ -39,7 +41,7 @@ static void warn_of_keys(fit_result *result) {
     }
 }
 
-static void warn_of_residuals(const fit_problem *fit, const continuation *path, fit_result *result) {
+static void warn_of_residuals(const fit_problem *fit, const continuation *path, bool explained, fit_result *result) {
     const multiple_shooting *last = &path->last;
     if (residuals_are_poor(fit, &path->residuals))
         text_printf(&result->warnings,
@@ -51,13 +53,15 @@ static void warn_of_residuals(const fit_problem *fit, const continuation *path, 
                     "the model follows the recording for only %.2g s at a time, and windows so short can bias the "
                     "damping. Check the keys that are not free\n",
                     last->length);
-    const shooting_interval *worst = last->intervals;
-    for (const shooting_interval *each = worst; each < last->intervals + last->count; each++)
-        if (interval_mean_square(fit, each) > interval_mean_square(fit, worst))
-            worst = each;
-    double times = sqrt(interval_mean_square(fit, worst) /
-                        fmax(shooting_typical_mean_square(fit, last), problem_noise_mean_square(fit)));
-    if (times > 5 && path->residuals.relative_rms > 1e4 * EXACT)
+    double times;
+    const shooting_interval *worst = shooting_odd_interval(fit, last, &times);
+    if (!worst && !explained && path->regular && last->count > 1 && last->length >= 1 &&
+        !residuals_are_poor(fit, &path->residuals))
+        text_printf(&result->warnings,
+                    "the motion is regular, yet the model follows it for only %.3g s at a time. Look for a knock, a "
+                    "draught or a jump in the times, and do not rely on the damping\n",
+                    last->length);
+    if (worst && !explained)
         text_printf(&result->warnings,
                     "from %.4g to %.4g s the residual is %.0f times the usual, so that part counts for less. If a hand "
                     "or a tracking slip is the cause, cut it off with `from` or `to`\n",
@@ -78,8 +82,53 @@ static void warn_of_outliers(const fit_problem *fit, fit_result *result) {
                     outliers == 1 ? "value that lies" : "values that lie", fit->data->origin + fit->data->times[first]);
 }
 
-void assess_warnings(const fit_problem *fit, const continuation *path, fit_result *result) {
+static bool shows_offset(const fitted_channel *found, const channel *measured) {
+    return fabs(found->offset) > fmax(3 * found->offset_error, measured->periodic ? 0.01 * DEGREE : NEGLIGIBLE);
+}
+
+/* A camera that is not level turns every tracked link by the same angle. */
+static bool is_one_tilt(const recording *data, const fit_result *result) {
+    const fitted_channel *found = result->channels;
+    for (int i = 0; i < data->channel_count; i++)
+        if (data->channels[i].radius == 0 ||
+            fabs(found[i].offset - found->offset) > 3 * (found[i].offset_error + found->offset_error))
+            return false;
+    return shows_offset(found, data->channels);
+}
+
+static void note_offsets(const recording *data, fit_result *result) {
+    bool tilt = is_one_tilt(data, result);
+    for (int i = 0; i < (tilt ? 1 : data->channel_count); i++) {
+        const channel *measured = &data->channels[i];
+        const fitted_channel *found = &result->channels[i];
+        double unit = measured->periodic ? DEGREE : 1;
+        if (!shows_offset(found, measured))
+            continue;
+        if (tilt)
+            text_append(&result->notes, "the camera is tilted: a hanging link reads ");
+        else
+            text_printf(&result->notes,
+                        data->unsure_zero ? "the zero of %s is off by a further "
+                                          : "%s has an offset: at rest it reads ",
+                        measured->name);
+        double error = fmax(found->offset_error, 1e-5 * fabs(found->offset)) / unit;
+        int decimals = (int)fmax(0, ceil(-own_log(error) / own_log(10)));
+        text_printf(&result->notes, "%.*f ± %.*f%s%s, which the fit allows for\n", decimals, found->offset / unit,
+                    decimals, error, measured->periodic ? "" : " ", measured->periodic ? "°" : measured->unit);
+    }
+}
+
+static void note_lead(const solution *of, fit_result *result) {
+    int at = of->fit.lead_at;
+    if (at >= 0 && solution_value(of, at) > fmax(0.05, 3 * solution_error(of, at)))
+        text_printf(&result->notes, "between two rows, u fits best as %.0f%% of the first and %.0f%% of the second\n",
+                    100 - 100 * solution_value(of, at), 100 * solution_value(of, at));
+}
+
+void assess_warnings(const solution *of, bool explained, fit_result *result) {
+    note_offsets(of->fit.data, result);
+    note_lead(of, result);
     warn_of_keys(result);
-    warn_of_outliers(fit, result);
-    warn_of_residuals(fit, path, result);
+    warn_of_outliers(&of->fit, result);
+    warn_of_residuals(&of->fit, &of->path, explained, result);
 }

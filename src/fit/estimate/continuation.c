@@ -1,11 +1,12 @@
 #include "fit/estimate/continuation.h"
 
 #include "numeric/elementary.h"
+#include "numeric/matrix.h"
 
 #include <math.h>
 
 #define ROUGH_TOLERANCE 1e-3 /* at which a step on the way is done */
-#define LONGEST_INTERVAL 200 /* time scales; longer ones add work but hardly any knowledge */
+#define LONGEST_INTERVAL 200 /* time scales, unless the motion is regular */
 #define TRIAL_LENGTH 60      /* time scales of the recording, on which other first guesses are tried */
 #define OTHER_GUESSES 8
 #define MOST_AMPLIFICATION 2000 /* beyond it an interval is too far from linear for its Jacobian to give errors */
@@ -25,8 +26,12 @@ static double noise_rms(const fit_problem *fit) {
     return sqrt(sum / fit->data->channel_count);
 }
 
+static double poor_rms(const fit_problem *fit) {
+    return fmax(0.05, 2 * noise_rms(fit));
+}
+
 bool residuals_are_poor(const fit_problem *fit, const residual_summary *residuals) {
-    return !(residuals->relative_rms <= fmax(0.05, 2 * noise_rms(fit)));
+    return !(residuals->relative_rms <= poor_rms(fit));
 }
 
 /* The intervals that a fit should reach: a second, and two swings. */
@@ -68,7 +73,7 @@ static pnd_status lock_to_drive(fit_problem *fit, parameters *guess) {
             int away = step % 2 ? -(step + 1) / 2 : step / 2;
             trial.at[fit->phase_at] += quarter * PI / 2;
             if (omega >= 0)
-                trial.at[omega] *= pow(2, (double)away / steps);
+                trial.at[omega] *= own_exp(own_log(2) * away / steps);
             TRY(try_guess(fit, rows_within(fit->data, seconds), &trial, &relative_rms));
             if (relative_rms < 0.9 * best - 1e-6) {
                 best = relative_rms;
@@ -114,12 +119,12 @@ static double tolerated_rms(const fit_problem *fit, const continuation *path) {
     return (length < 0.99 * wanted_length(fit) ? 2.5 : 1.2) * relative_rms + 100 * EXACT;
 }
 
-static pnd_status try_longer(fit_problem *fit, continuation *path, size_t rows, double length, bool *accepted) {
+static pnd_status try_longer(fit_problem *fit, continuation *path, size_t rows, double length, double tolerated,
+                             bool *accepted) {
     multiple_shooting next;
-    double tolerated = tolerated_rms(fit, path);
     pnd_status status = shooting_open(fit, &next, rows, length, &path->last.estimate, &path->last);
     *accepted = status == PND_OK && shooting_residuals(fit, &next, NULL).relative_rms < 10 * tolerated + 1e-6 &&
-                (path->last.length < 1 || shooting_amplification(fit, &next) < MOST_AMPLIFICATION);
+                (path->last.length < 1 || path->regular || shooting_amplification(fit, &next) < MOST_AMPLIFICATION);
     if (*accepted)
         status = shooting_solve(fit, &next, ROUGH_TOLERANCE);
     *accepted = *accepted && status == PND_OK && shooting_residuals(fit, &next, NULL).relative_rms <= tolerated;
@@ -135,7 +140,8 @@ static pnd_status try_longer(fit_problem *fit, continuation *path, size_t rows, 
 /* Grows the intervals over the first `rows` rows up to `longest` seconds, as the progress goes on to `goal`. */
 static pnd_status lengthen(fit_problem *fit, continuation *path, const parameters *guess, size_t rows, double longest,
                            double goal) {
-    double length = first_length(fit), left = fmax(0, log2(fmin(longest, fit->data->times[rows - 1]) / length)) + 1;
+    double length = first_length(fit),
+           left = fmax(0, own_log(fmin(longest, fit->data->times[rows - 1]) / length) / own_log(2)) + 1;
     path->step_count = 0;
     problem_reset_weights(fit);
     fit->goal = fit->done + (goal - fit->done) * 3 / (left + 2);
@@ -151,7 +157,7 @@ static pnd_status lengthen(fit_problem *fit, continuation *path, const parameter
         length *= 2;
         fit->goal = fit->done + (goal - fit->done) / fmax(1, left - i);
         reweight(fit, &path->last, &path->residuals);
-        TRY(try_longer(fit, path, rows, length, &accepted));
+        TRY(try_longer(fit, path, rows, length, tolerated_rms(fit, path), &accepted));
     }
     return PND_OK;
 }
@@ -163,7 +169,7 @@ static double path_cost(const fit_problem *fit, const continuation *path) {
 
 static bool looks_right(const fit_problem *fit, const continuation *path) {
     bool long_enough = path->last.count == 1 || path->last.length >= fmax(0.98, wanted_length(fit) / 2.1);
-    double fair = fit->unmeasured ? fmax(1.5 * noise_rms(fit), 0.005) : fmax(2 * noise_rms(fit), 0.05);
+    double fair = fit->unmeasured ? fmax(1.5 * noise_rms(fit), 0.005) : poor_rms(fit);
     return long_enough && path->residuals.relative_rms <= fair;
 }
 
@@ -206,6 +212,39 @@ static pnd_status restart(fit_problem *fit, continuation *path, const parameters
     return status;
 }
 
+/* One coordinate that nothing drives cannot be chaotic. */
+static bool is_regular(fit_problem *fit, const multiple_shooting *of) {
+    if (fit->size == 2 && fit->phase_at < 0 && !fit->data->input)
+        return true;
+    return (of->count == 1 || of->length > wanted_length(fit) / 1.1) &&
+           shooting_amplification(fit, of) < 2 + of->length / fit->time_scale / 4;
+}
+
+/* A fresh start in each interval hides a wrong law of friction. So regular motion is joined into one run even though
+ * the residual grows, unless that makes the fit poor or would spread a fault of one interval over the rest. */
+static pnd_status join_intervals(fit_problem *fit, continuation *path) {
+    double times, length = path->last.length;
+    bool accepted = true;
+    while (accepted && (path->regular = is_regular(fit, &path->last)) && path->last.count > 1 &&
+           path->step_count < MAX_CONTINUATION_STEPS && !shooting_odd_interval(fit, &path->last, &times)) {
+        length *= 2;
+        TRY(try_longer(fit, path, fit->data->rows, length, fmax(poor_rms(fit), tolerated_rms(fit, path)), &accepted));
+    }
+    return PND_OK;
+}
+
+pnd_status continuation_resume(fit_problem *fit, continuation *path, const fit_problem *solved,
+                               const continuation *from) {
+    parameters start = fit->guess;
+    for (int i = 0; i < solved->count; i++)
+        start.at[i < solved->keys->count ? i : i + fit->count - solved->count] = from->last.estimate.at[i];
+    vector_copy(fit->data->channel_count, solved->weights, fit->weights);
+    *path = (continuation){.regular = from->regular};
+    TRY(shooting_copy(fit, &path->last, &start, &from->last));
+    TRY(shooting_solve(fit, &path->last, 0.3 / from->residuals.degrees_of_freedom));
+    return record(fit, path, false);
+}
+
 pnd_status continuation_run(fit_problem *fit, continuation *path) {
     parameters guess = fit->guess;
     double longest = fmax(LONGEST_INTERVAL * fit->time_scale, wanted_length(fit));
@@ -229,6 +268,7 @@ pnd_status continuation_run(fit_problem *fit, continuation *path) {
                     "the scene moves far too fast, or is too heavily damped, to follow the recording; check its "
                     "lengths, masses and damping, and the unit of the times");
     fit->goal = 1;
+    TRY(join_intervals(fit, path));
     bool dropped;
     TRY(shooting_drop_outliers(fit, &path->last, &dropped));
     problem_reset_weights(fit);

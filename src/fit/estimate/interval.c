@@ -13,13 +13,40 @@ typedef struct {
     const model_instance *of;
     system_motion *motion;
     double steps_left; /* below zero once it has failed */
+    const recording *data;
+    size_t row; /* whose u acts */
 } shot;
+
+/* The last row at or before time t. */
+static size_t row_at(const recording *data, double t) {
+    size_t low = 0, high = data->rows;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(data->times[middle] <= t ? &low : &high) = middle;
+    }
+    return low;
+}
 
 static shot shot_start(const fit_problem *fit, const model_instance *of, system_motion *motion, double from, double to,
                        const double *state) {
     bool placed = !fit->out_of_memory && isfinite(vector_peak(fit->size, state)) &&
                   motion_place(motion, from + of->clock, state, NULL) == PND_OK;
-    return (shot){of, motion, placed ? MOST_STEPS * (2 + (to - from) / fit->time_scale) : -1};
+    return (shot){of, motion, placed ? MOST_STEPS * (2 + (to - from) / fit->time_scale) : -1, fit->data,
+                  fit->data->input ? row_at(fit->data, from) : 0};
+}
+
+/* A recorded u changes at each row, so a step ends there. */
+static pnd_status shot_step(shot *run) {
+    const recording *data = run->data;
+    if (!data->input)
+        return motion_step(run->motion, 0, INFINITY, NULL);
+    for (; run->row + 1 < data->rows && data->times[run->row + 1] + run->of->clock <= run->motion->end; run->row++)
+        run->steps_left++;
+    const double *u = data->input + run->row;
+    if (run->row + 1 == data->rows)
+        return motion_step(run->motion, *u, INFINITY, NULL);
+    return motion_step(run->motion, u[0] + run->of->lead * (u[1] - u[0]), data->times[run->row + 1] + run->of->clock,
+                       NULL);
 }
 
 static shot shot_for(const fit_problem *fit, const model_instance *of, system_motion *motion,
@@ -31,7 +58,7 @@ static shot shot_for(const fit_problem *fit, const model_instance *of, system_mo
 static const double *shot_reach(shot *run, double t) {
     t += run->of->clock;
     while (run->steps_left >= 0 && run->motion->end < t)
-        if (--run->steps_left >= 0 && motion_step(run->motion, 0, INFINITY, NULL) != PND_OK)
+        if (--run->steps_left >= 0 && shot_step(run) != PND_OK)
             return NULL;
     return run->steps_left >= 0 ? motion_read(run->motion, t) : NULL;
 }
@@ -82,10 +109,11 @@ bool interval_residuals(fit_problem *fit, const shooting_interval *of, residual_
     return true;
 }
 
-/* Adds the rows of the Jacobian by forward differences, for the state and the first `parameter_count` parameters. */
+/* Adds the rows of the Jacobian for the state and the first `parameter_count` parameters. All but an offset's are
+ * forward differences. */
 static bool add_rows(fit_problem *fit, const shooting_interval *of, int parameter_count, qr_factor *jacobian) {
     const recording *data = fit->data;
-    int count = fit->size + parameter_count;
+    int count = fit->size + parameter_count, shots = fit->size + (parameter_count ? fit->first_offset : 0);
     shot nominal = shot_for(fit, &fit->nominal, fit->nominal.motion, of, of->state), others[MAX_STATE + MAX_PARAMETERS];
     for (int j = 0; j < fit->size; j++) {
         double move[MAX_STATE] = {0}, state[MAX_STATE];
@@ -93,13 +121,13 @@ static bool add_rows(fit_problem *fit, const shooting_interval *of, int paramete
         state_move(fit, of->state, move, state);
         others[j] = shot_for(fit, &fit->nominal, fit->neighbours[j], of, state);
     }
-    for (int j = 0; j < parameter_count; j++)
+    for (int j = 0; j < shots - fit->size; j++)
         others[fit->size + j] = shot_for(fit, &fit->perturbed[j], fit->perturbed[j].motion, of, of->state);
     for (size_t row = of->first; row < of->end; row++) {
         double readings[MAX_CHANNELS], perturbed[MAX_CHANNELS], rows[MAX_CHANNELS][QR_MAX_COLUMNS];
         if (!shot_read(&nominal, data, row, readings))
             return false;
-        for (int j = 0; j < count; j++) {
+        for (int j = 0; j < shots; j++) {
             if (!shot_read(&others[j], data, row, perturbed))
                 return false;
             double step = j < fit->size ? DIFFERENCE_STEP : fit->steps[j - fit->size];
@@ -107,6 +135,8 @@ static bool add_rows(fit_problem *fit, const shooting_interval *of, int paramete
                 rows[i][j] = fit->weights[i] * (perturbed[i] - readings[i]) / step;
         }
         for (int i = 0; i < data->channel_count; i++) {
+            for (int j = shots; j < count; j++)
+                rows[i][j] = j - fit->size == fit->offset_at[i] ? fit->weights[i] * fit->scales[j - fit->size] : 0;
             rows[i][count] = fit->weights[i] * residual(&data->channels[i], row, readings[i]);
             if (!isnan(rows[i][count]))
                 qr_add_row(jacobian, rows[i]);
@@ -198,7 +228,7 @@ shooting_interval interval_over(const fit_problem *fit, size_t first, size_t end
         made.count += count;
         double value, slope;
         samples_line(data->times, measured->values, end, first, fit->time_scale / 3, &value, &slope);
-        made.state[measured->variable] = value;
+        made.state[measured->variable] = value - fit->nominal.offsets[i];
         if (!measured->is_rate)
             made.state[measured->variable + 1] = slope;
     }
@@ -210,13 +240,12 @@ static void fit_state_gradually(fit_problem *fit, shooting_interval *of) {
     const double *times = fit->data->times;
     shooting_interval part = *of;
     part.end = of->first;
-    for (int stage = 0;; stage++) {
-        double until = times[of->first] + fit->shortest_interval * pow(1.5, stage);
-        if (until + fit->shortest_interval >= times[of->end - 1])
-            break;
-        while (times[part.end] <= until)
+    double span = fit->shortest_interval;
+    while (times[of->first] + span + fit->shortest_interval < times[of->end - 1]) {
+        while (times[part.end] <= times[of->first] + span)
             part.end++;
         interval_fit_state(fit, &part);
+        span *= 1.5;
     }
     vector_copy(fit->size, part.state, of->state);
     interval_fit_state(fit, of);

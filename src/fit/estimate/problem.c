@@ -91,6 +91,34 @@ static void keep_drive_sign(fit_problem *fit, const key_id *amplitudes) {
             }
 }
 
+/* What swings to and fro by itself does so about its rest, however far off the sensor's zero is. */
+static double guess_offset(const fit_problem *fit, const channel *measured) {
+    const recording *data = fit->data;
+    samples_summary all = samples_summarise(measured->values, data->rows);
+    double evenness;
+    bool swings =
+        measured->periodic && fit->phase_at < 0 && !data->input && all.high - all.low < 2 &&
+        samples_crossings(data->times, measured->values, data->rows, all.mean, all.deviation / 2, &evenness) > 2;
+    return swings ? wrap_angle(all.mean - fit->nominal.model->variables[measured->variable].rest) : 0;
+}
+
+static void list_sensor_parameters(fit_problem *fit) {
+    const recording *data = fit->data;
+    fit->lead_at = data->input ? fit->count : -1;
+    if (data->input) {
+        add_parameter(fit, (parameter_info){0, 1, 1, false}, 0);
+        fit->input_scale = fabs(data->input[samples_summarise(data->input, data->rows).farthest]);
+    }
+    fit->first_offset = fit->count;
+    for (int i = 0; i < data->channel_count; i++) {
+        bool has_zero = data->channels[i].variable >= model_first_coordinate(fit->nominal.model);
+        fit->offset_at[i] = has_zero ? fit->count : -1;
+        if (has_zero)
+            add_parameter(fit, (parameter_info){-INFINITY, INFINITY, fit->spread[i], false},
+                          guess_offset(fit, &data->channels[i]));
+    }
+}
+
 static void list_parameters(fit_problem *fit) {
     const system_model *model = fit->nominal.model;
     const fitting_ops *own = model->system->fitting;
@@ -112,9 +140,7 @@ static void list_parameters(fit_problem *fit) {
     if (fit->phase_at >= 0)
         add_parameter(fit, (parameter_info){-INFINITY, INFINITY, 1, false},
                       wrap_angle(model->drive_frequency * fit->data->origin));
-    fit->offsets_at = fit->data->unsure_zero ? fit->count : -1;
-    for (int i = 0; fit->offsets_at >= 0 && i < fit->data->channel_count; i++)
-        add_parameter(fit, (parameter_info){-INFINITY, INFINITY, fit->spread[i], false}, 0);
+    list_sensor_parameters(fit);
 }
 
 static pnd_status replace_motion(system_motion **motion, const system_model *model, pnd_error *error) {
@@ -154,6 +180,10 @@ pnd_status problem_open(fit_problem *fit, const pnd_scene *scene, const recordin
     *fit = (fit_problem){.data = &fit->inliers, .given = data, .keys = keys, .error = error, .random = {1}};
     TRY(keep_recording(fit, data));
     TRY(fit_check_scene(scene, error));
+    if (!data->input && scene_uses(scene, KEY_CONTROL_LAW) && scene_int(scene, KEY_CONTROL_LAW) != LAW_NONE)
+        return FAIL(error, PND_UNSUPPORTED,
+                    "the scene has a controller, but the recording has no column u for what it did. Add one, or set "
+                    "control.law=none for a pendulum left to itself");
     if (!(fit->scene = scene_clone(scene)))
         return FAIL_NO_MEMORY(error);
     TRY(compile_instance(fit, &fit->nominal, error));
@@ -189,7 +219,7 @@ uint64_t problem_move(const fit_problem *fit, const parameters *from, const doub
     for (int i = 0; i < fit->count; i++) {
         const parameter_info *kind = &fit->parameter[i];
         double wanted =
-            kind->logarithmic ? from->at[i] * exp(move[i]) : from->at[i] + problem_scale(fit, from, i) * move[i];
+            kind->logarithmic ? from->at[i] * own_exp(move[i]) : from->at[i] + problem_scale(fit, from, i) * move[i];
         to->at[i] = fmin(fmax(wanted, kind->low), kind->high);
         stopped |= (uint64_t)(to->at[i] != wanted) << i;
     }
@@ -205,8 +235,9 @@ static bool instance_load(fit_problem *fit, model_instance *into, const paramete
     if (status != PND_OK)
         return false;
     into->clock = fit->phase_at < 0 ? 0 : estimate->at[fit->phase_at] / into->model->drive_frequency;
-    for (int i = 0; fit->offsets_at >= 0 && i < fit->data->channel_count; i++)
-        into->offsets[i] = estimate->at[fit->offsets_at + i];
+    into->lead = fit->lead_at < 0 ? 0 : estimate->at[fit->lead_at];
+    for (int i = 0; i < fit->data->channel_count; i++)
+        into->offsets[i] = fit->offset_at[i] < 0 ? 0 : estimate->at[fit->offset_at[i]];
     return true;
 }
 
@@ -217,11 +248,11 @@ bool problem_load(fit_problem *fit, const parameters *estimate) {
 bool problem_load_perturbed(fit_problem *fit, const parameters *estimate, const parameters *scales_from) {
     for (int i = 0; i < fit->count; i++) {
         parameters moved = *estimate;
-        double scale = problem_scale(fit, fit->parameter[i].logarithmic ? estimate : scales_from, i);
+        double scale = fit->scales[i] = problem_scale(fit, fit->parameter[i].logarithmic ? estimate : scales_from, i);
         fit->steps[i] =
             estimate->at[i] + DIFFERENCE_STEP * scale > fit->parameter[i].high ? -DIFFERENCE_STEP : DIFFERENCE_STEP;
         moved.at[i] += fit->steps[i] * scale;
-        if (!instance_load(fit, &fit->perturbed[i], &moved))
+        if (i < fit->first_offset && !instance_load(fit, &fit->perturbed[i], &moved))
             return false;
     }
     return problem_load(fit, estimate);
@@ -229,5 +260,8 @@ bool problem_load_perturbed(fit_problem *fit, const parameters *estimate, const 
 
 pnd_status problem_report(fit_problem *fit, double share) {
     fit->done += share * fmax(0, fit->goal - fit->done);
-    return fit->out_of_memory ? FAIL_NO_MEMORY(fit->error) : watcher_report(fit->progress, fit->done, fit->error);
+    if (fit->out_of_memory)
+        return FAIL_NO_MEMORY(fit->error);
+    progress_span span = fit->progress;
+    return watcher_report(span.watch, fmin(span.from + fit->done * (span.to - span.from), span.to), fit->error);
 }

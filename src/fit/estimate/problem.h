@@ -7,14 +7,18 @@
 #include "system/system.h"
 
 #define MAX_STATE (2 * MAX_CHANNELS) /* each coordinate, and then its rate */
-#define MAX_PARAMETERS (MAX_FREE + MAX_CHANNELS + 1)
+#define MAX_PARAMETERS (MAX_FREE + MAX_CHANNELS + 2)
 #define DIFFERENCE_STEP 1e-7 /* of a forward difference, in a number's own scale */
 #define EXACT 1e-10          /* a weighted RMS residual that is as good as none */
+#define NEGLIGIBLE 1e-6      /* and one that rounding in the solver may explain */
 
 _Static_assert(MAX_STATE + MAX_PARAMETERS + 1 <= QR_MAX_COLUMNS, "an interval's Jacobian must fit a QR factor");
 
-/* The free keys, then the drive's phase at the first row if there is a drive, then each channel's offset if the
- * recording is unsure of its zero. */
+/* The free keys, then the drive's phase at the first row if there is a drive, then the lead of a recorded u, then the
+ * offset of each channel that is not a cart's.
+ *
+ * From row i to the next, u is uᵢ + lead·(uᵢ₊₁ - uᵢ). The lead is 0 for a controller that holds u, ½ for samples of a
+ * smooth force, and 1 for a logger that writes u after it has acted. */
 typedef struct {
     double at[MAX_PARAMETERS];
 } parameters;
@@ -30,8 +34,15 @@ typedef struct {
     system_model *model;
     system_motion *motion;
     double clock; /* s, added to the recording's times to give the drive its phase */
+    double lead;
     double offsets[MAX_CHANNELS];
 } model_instance;
+
+/* A part of the work, which takes the progress from one share of the whole to another. */
+typedef struct {
+    const watcher *watch;
+    double from, to;
+} progress_span;
 
 typedef struct {
     const recording *data; /* points to `inliers` */
@@ -39,11 +50,11 @@ typedef struct {
     const recording *given;
     const free_keys *keys;
     pnd_scene *scene;
-    int size;                 /* of the state */
-    int unmeasured;           /* parts of the state that the channels do not give */
-    int count;                /* of parameters */
-    int phase_at, offsets_at; /* where these are among the parameters, or -1 */
-    int frequency_at;         /* likewise the drive's frequency */
+    int size;                                                     /* of the state */
+    int unmeasured;                                               /* parts of the state that the channels do not give */
+    int count;                                                    /* of parameters */
+    int frequency_at, phase_at, lead_at, offset_at[MAX_CHANNELS]; /* where these are among the parameters, or -1 */
+    int first_offset;                                             /* or `count` if there is none */
     parameter_info parameter[MAX_PARAMETERS];
     parameters guess;
 
@@ -53,16 +64,18 @@ typedef struct {
     double noise[MAX_CHANNELS];    /* of each channel, as the recording itself shows it */
     double spread[MAX_CHANNELS];   /* how much each varies */
     double weights[MAX_CHANNELS];  /* of its residuals */
+    double input_scale;            /* the largest recorded |u| */
 
     model_instance nominal;
-    model_instance perturbed[MAX_PARAMETERS]; /* each with one parameter moved */
-    double steps[MAX_PARAMETERS];             /* by this much of its scale */
+    model_instance perturbed[MAX_PARAMETERS]; /* each with one parameter moved, up to the first offset, */
+    double steps[MAX_PARAMETERS];             /* by this much */
+    double scales[MAX_PARAMETERS];            /* of this */
     system_motion *neighbours[MAX_STATE];     /* of the nominal model, from perturbed states */
     bool out_of_memory;
     random_stream random;
 
-    const watcher *progress;
-    double done, goal; /* shares of the whole work: now, and at the end of the present part */
+    progress_span progress;
+    double done, goal; /* shares of that: now, and at the end of the present part */
     pnd_error *error;
 } fit_problem;
 
@@ -70,6 +83,11 @@ typedef struct {
 pnd_status problem_open(fit_problem *fit, const pnd_scene *scene, const recording *data, const free_keys *keys,
                         pnd_error *error);
 void problem_close(fit_problem *fit);
+
+/* How many parameters, from the first, are in the equations of motion. */
+static inline int problem_model_parameters(const fit_problem *fit) {
+    return fit->keys->count + (fit->phase_at >= 0);
+}
 
 /* How much parameter `index` changes for a move of one. */
 double problem_scale(const fit_problem *fit, const parameters *from, int index);

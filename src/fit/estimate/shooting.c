@@ -53,8 +53,9 @@ pnd_status shooting_open(fit_problem *fit, multiple_shooting *made, size_t rows,
     cut(fit, made, rows, length);
     if (!(made->intervals = calloc(made->count + 1, sizeof *made->intervals)))
         return FAIL_NO_MEMORY(fit->error);
+    bool loaded = problem_load(fit, estimate);
     cut(fit, made, rows, length);
-    if (!problem_load(fit, estimate))
+    if (!loaded)
         return PND_OK;
     double enough = 1.5 * problem_noise_mean_square(fit);
     if (before) {
@@ -69,6 +70,19 @@ pnd_status shooting_open(fit_problem *fit, multiple_shooting *made, size_t rows,
         TRY(problem_report(fit, 0.2 / (double)made->count));
     }
     return PND_OK;
+}
+
+pnd_status shooting_copy(fit_problem *fit, multiple_shooting *made, const parameters *estimate,
+                         const multiple_shooting *from) {
+    *made = (multiple_shooting){calloc(from->count, sizeof *made->intervals), from->count, from->length, *estimate};
+    if (!made->intervals)
+        return FAIL_NO_MEMORY(fit->error);
+    problem_load(fit, estimate);
+    for (size_t i = 0; i < made->count; i++) {
+        made->intervals[i] = from->intervals[i];
+        interval_fit_state(fit, &made->intervals[i]);
+    }
+    return problem_report(fit, 0);
 }
 
 void shooting_free(multiple_shooting *of) {
@@ -94,6 +108,16 @@ double shooting_typical_mean_square(const fit_problem *fit, const multiple_shoot
         if (of->intervals[i].count > (size_t)fit->size)
             mean_squares[count++] = interval_mean_square(fit, &of->intervals[i]);
     return count ? samples_median(mean_squares, count) : INFINITY;
+}
+
+const shooting_interval *shooting_odd_interval(const fit_problem *fit, const multiple_shooting *of, double *times) {
+    const shooting_interval *worst = of->intervals;
+    for (const shooting_interval *each = worst; each < of->intervals + of->count; each++)
+        if (interval_mean_square(fit, each) > interval_mean_square(fit, worst))
+            worst = each;
+    double usual = fmax(shooting_typical_mean_square(fit, of), problem_noise_mean_square(fit));
+    *times = sqrt(interval_mean_square(fit, worst) / usual);
+    return *times > 5 && interval_mean_square(fit, worst) > NEGLIGIBLE * NEGLIGIBLE ? worst : NULL;
 }
 
 typedef struct {

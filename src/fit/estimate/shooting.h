@@ -16,6 +16,9 @@ typedef struct {
  * `before`, or with NULL from the measurements. Free it whatever the result. */
 pnd_status shooting_open(fit_problem *fit, multiple_shooting *made, size_t rows, double length,
                          const parameters *estimate, const multiple_shooting *before);
+/* The same intervals for another problem on the same rows. */
+pnd_status shooting_copy(fit_problem *fit, multiple_shooting *made, const parameters *estimate,
+                         const multiple_shooting *from);
 void shooting_free(multiple_shooting *of);
 
 /* Improves the estimate until the sum of squares falls by less than the share `tolerance`. */
@@ -41,6 +44,9 @@ pnd_status shooting_covariance(fit_problem *fit, multiple_shooting *of, double *
 
 /* The most that an interval amplifies a change of its start state, as an RMS over its rows. */
 double shooting_amplification(fit_problem *fit, const multiple_shooting *of);
+
+/* The interval that fits worst, if its RMS residual is far more `times` the usual one; or NULL. */
+const shooting_interval *shooting_odd_interval(const fit_problem *fit, const multiple_shooting *of, double *times);
 
 /* The median over the intervals. */
 double shooting_typical_mean_square(const fit_problem *fit, const multiple_shooting *of);

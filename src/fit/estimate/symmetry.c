@@ -28,7 +28,8 @@ static pnd_status probe(const fit_problem *fit, const model_instance *of, double
         double t = random_between(&random, 0, 10 * fit->time_scale);
         if (has_events)
             state_advance(fit, of, t - fit->time_scale, t, state);
-        dynamics_derivative(equations, of->clock + t, state, 0, derivative);
+        double u = fit->data->input ? random_between(&random, -1, 1) * fit->input_scale : 0;
+        dynamics_derivative(equations, of->clock + t, state, u, derivative);
         for (int j = 0; j < fit->size; j += 2)
             *out++ = (derivative[j + 1] + (has_events ? state[j + 1] / fit->time_scale : 0)) / fit->state_scale[j];
     }
@@ -38,7 +39,7 @@ static pnd_status probe(const fit_problem *fit, const model_instance *of, double
 
 /* They are the null space of DᵀD, where D = ∂accelerations/∂parameters. */
 pnd_status symmetries_find(const fit_problem *fit, uint64_t held, symmetries *found) {
-    int count = fit->offsets_at < 0 ? fit->count : fit->offsets_at, size = PROBES * fit->size / 2;
+    int count = problem_model_parameters(fit), size = PROBES * fit->size / 2;
     accelerations nominal, changes[MAX_FREE + 1];
     *found = (symmetries){0};
     TRY(probe(fit, &fit->nominal, nominal));

@@ -143,6 +143,15 @@ static void constrain_symmetries(const symmetries *found, int count, qr_factor *
     }
 }
 
+/* Nor must it move an offset or a lead that has next to no effect, as an angle's offset has without gravity. */
+static void restrain_sensors(const fit_problem *fit, qr_factor *jacobian) {
+    for (int j = problem_model_parameters(fit); j < fit->count; j++) {
+        double row[QR_MAX_COLUMNS] = {0};
+        row[j] = 1e-4;
+        qr_add_row(jacobian, row);
+    }
+}
+
 static pnd_status reduced_jacobian(void *context, const double *move, qr_factor *jacobian) {
     (void)move;
     projection *work = context;
@@ -152,6 +161,7 @@ static pnd_status reduced_jacobian(void *context, const double *move, qr_factor 
         return PND_OK;
     TRY(symmetries_find(work->fit, hold_at_limits(work, jacobian), &found));
     constrain_symmetries(&found, work->fit->count, jacobian);
+    restrain_sensors(work->fit, jacobian);
     return PND_OK;
 }
 
