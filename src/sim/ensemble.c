@@ -367,9 +367,7 @@ int ensemble_points_per_copy(const ensemble *all) {
 
 void ensemble_points(ensemble *all, int first, int count, double *points) {
     lane_store *store = all->copies.store;
-    size_t stride = 2 * (size_t)ensemble_points_per_copy(all);
-    for (int i = 0; i < count; i++)
-        store->ops->points(store, first + i, all->copies.t, points + (size_t)i * stride);
+    store->ops->points(store, first, count, all->copies.t, points);
 }
 
 pnd_status ensemble_place(ensemble *all, const double *state, pnd_error *error) {

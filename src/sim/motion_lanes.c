@@ -60,9 +60,12 @@ static void read_state(lane_store *base, int copy, double t, double *state) {
     memcpy(state, augmented_at(motion, t), (size_t)motion->model->size * sizeof *state);
 }
 
-static void read_points(lane_store *base, int copy, double t, double *points) {
-    system_motion *motion = motion_of(base, copy);
-    motion->model->system->points(motion->model, t, augmented_at(motion, t), points);
+static void read_points(lane_store *base, int first, int count, double t, double *points) {
+    for (int copy = first; copy < first + count; copy++) {
+        system_motion *motion = motion_of(base, copy);
+        motion->model->system->points(motion->model, t, augmented_at(motion, t), points);
+        points += 2 * motion->model->point_count;
+    }
 }
 
 const lane_ops motion_lane_ops = {create, destroy, place, advance, read_state, read_points};

@@ -42,9 +42,9 @@ struct lane_ops {
     pnd_status (*place)(lane_store *self, int copy, double t, const double *state, pnd_error *error);
     /* Gives PND_BUSY if the steps run out first. `worker` is below the request's threads. */
     pnd_status (*advance)(lane_store *self, int group, int worker, lane_goal *goal, pnd_error *error);
-    /* A copy's state, and the system's points, at the time t that its group has reached. */
+    /* A copy's state, and the system's points for a run of copies, at the time t that their groups have reached. */
     void (*read)(lane_store *self, int copy, double t, double *state);
-    void (*points)(lane_store *self, int copy, double t, double *points);
+    void (*points)(lane_store *self, int first, int count, double t, double *points);
 };
 
 #define FLIP_ANY_ANGLE (-1)

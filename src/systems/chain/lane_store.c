@@ -137,27 +137,28 @@ static pnd_status advance(lane_store *base, int group, int worker, lane_goal *go
                                  : failure_stalled(model, fault.t, fault.step, error);
 }
 
-/* Gives the cart's position. */
-static double read_lane(const chain_store *self, int copy, double *state, double *normals) {
-    int width = self->base.width;
-    return self->kernel->get(self->work[0], group_at(self, copy / width, true), copy % width, state, normals);
-}
-
 static void read_state(lane_store *base, int copy, double t, double *state) {
     (void)t;
+    const chain_store *self = (chain_store *)base;
     double normals[2 * MAX_LINKS];
-    read_lane((chain_store *)base, copy, state, normals);
+    self->kernel->get(self->work[0], group_at(self, copy / base->width, true), copy % base->width, state, normals);
 }
 
-static void read_points(lane_store *base, int copy, double t, double *points) {
+static void read_points(lane_store *base, int first, int count, double t, double *points) {
     const chain_store *self = (chain_store *)base;
-    const chain_model *model = chain_of(model_of(self, copy));
     double normals[2 * MAX_LINKS];
-    chain_walk walk = walk_from_base(model, t, read_lane(self, copy, NULL, normals), 0);
-    walk_mark(&walk, 0, points);
-    for (int i = 0; i < model->links; i++) {
-        walk_link(&walk, i, normals[2 * i], normals[2 * i + 1], 0);
-        walk_mark(&walk, i + 1, points);
+    for (int copy = first, group = first / base->width, lane = first % base->width; copy < first + count; copy++) {
+        const chain_model *model = chain_of(model_of(self, copy));
+        double cart_x = self->kernel->get(self->work[0], group_at(self, group, true), lane, NULL, normals);
+        chain_walk walk = walk_from_base(model, t, cart_x, 0);
+        walk_mark(&walk, 0, points);
+        for (int i = 0; i < model->links; i++) {
+            walk_link(&walk, i, normals[2 * i], normals[2 * i + 1], 0);
+            walk_mark(&walk, i + 1, points);
+        }
+        points += 2 * (model->links + 1);
+        lane = lane + 1 < base->width ? lane + 1 : 0;
+        group += lane == 0;
     }
 }
 
