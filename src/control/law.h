@@ -37,6 +37,8 @@ struct law {
     /* The derivative of the last decision: how much u, before clipping, would have differed for a small `change` in the
      * reading and in the one number that the law remembers, whose change it updates. False if it has none just now. */
     bool (*respond)(const law *self, const double *change, double *memory, double *u);
+    /* What it derives for a key that is "auto", whether or not the key is so now; NaN if it does not know. */
+    double (*derived)(const law *self, key_id id);
 };
 
 /* NULL is fine. */

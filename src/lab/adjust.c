@@ -2,7 +2,7 @@
 #include "lab/parts.h"
 #include "scene/value.h"
 
-#include <stdio.h>
+#include <string.h>
 
 #define NOTCHES 72 /* along a slider: five degrees each */
 
@@ -18,7 +18,7 @@ uint32_t lab_settings_revision(lab *self) {
 }
 
 static pnd_status find_row(lab *self, int index, lab_setting *row, key_ref *key, pnd_error *error) {
-    pointer_let_go(&self->stage, &self->experiment);
+    work_let_go(self);
     int count = 0;
     const lab_setting *rows = lab_settings(self, &count);
     if (index < 0 || index >= count)
@@ -28,18 +28,56 @@ static pnd_status find_row(lab *self, int index, lab_setting *row, key_ref *key,
     return PND_OK;
 }
 
-static pnd_status set_number(experiment *of, key_ref key, double value, pnd_error *error) {
+const char *lab_setting_text(lab *self, const lab_setting *row, int characters) {
+    return settings_shorten(&self->settings, row, characters);
+}
+
+/* As experiment_commit, for a setting: the keys that go with it follow. */
+static pnd_status commit_setting(lab *self, pnd_scene *edited, key_id id, key_ref run, pnd_status status,
+                                 pnd_error *cause) {
+    experiment *of = &self->experiment;
+    if (edited && status == PND_OK && of->system->follow_key)
+        status = of->system->follow_key(edited, of->scene, id, cause);
+    TRY(experiment_commit(of, edited, change_for_key(of->scene, id), status, cause));
+    work_note(self, run);
+    return PND_OK;
+}
+
+static pnd_status set_number(lab *self, key_ref key, double value, key_ref run, pnd_error *error) {
+    experiment *of = &self->experiment;
     pnd_error spare, *cause = error ? error : &spare;
     bool same = true;
     for (int item = 0; item < scene_item_count(of->scene, key.id); item++)
         same &= (key.item != KEY_ALL && item != key.item) || scene_item(of->scene, key.id, item) == value;
-    if (same) /* a slider that is held still must not keep restarting the trial */
+    if (same) { /* a slider that is held still must not keep restarting the trial */
+        notice_dismiss(&of->notice);
         return PND_OK;
+    }
     pnd_scene *edited = experiment_copy_scene(of);
     pnd_status status = edited ? scene_set_number(edited, key, value, cause) : PND_NO_MEMORY;
-    if (status == PND_OK && of->system->follow_key)
-        status = of->system->follow_key(edited, of->scene, key.id, cause);
-    return experiment_commit(of, edited, change_for_key(of->scene, key.id), status, cause);
+    return commit_setting(self, edited, key.id, run, status, cause);
+}
+
+static pnd_status set_text(lab *self, key_ref key, const char *value, pnd_error *error) {
+    pnd_error spare, *cause = error ? error : &spare;
+    char name[KEY_NAME_SIZE];
+    pnd_scene *edited = experiment_copy_scene(&self->experiment);
+    pnd_status status = edited ? pnd_scene_set(edited, key_name(key, name), value, cause) : PND_NO_MEMORY;
+    return commit_setting(self, edited, key.id, ONE_CHANGE, status, cause);
+}
+
+pnd_status lab_set(lab *self, const char *key, const char *value, pnd_error *error) {
+    pnd_error spare, *cause = error ? error : &spare;
+    key_ref found = {0};
+    work_let_go(self);
+    pnd_scene *edited = experiment_copy_scene(&self->experiment);
+    pnd_status status = key_find(key, &found, cause);
+    if (edited && status == PND_OK)
+        status = pnd_scene_set(edited, key, value, cause);
+    TRY(experiment_commit(&self->experiment, edited,
+                          found.id ? change_for_key(lab_scene(self), found.id) : CHANGE_QUIETLY, status, cause));
+    work_note(self, found.id && found.id->form == FORM_TEXT ? found : ONE_CHANGE);
+    return PND_OK;
 }
 
 pnd_status lab_setting_slide(lab *self, int row, float position, pnd_error *error) {
@@ -48,7 +86,7 @@ pnd_status lab_setting_slide(lab *self, int row, float position, pnd_error *erro
     TRY(find_row(self, row, &found, &key, error));
     if (found.kind != LAB_SLIDER)
         return FAIL(error, PND_BAD_ARGUMENT, "%s has no slider", found.key);
-    return set_number(&self->experiment, key, settings_value_at(&self->experiment, key.id, position), error);
+    return set_number(self, key, settings_value_at(&self->experiment, key.id, position), key, error);
 }
 
 pnd_status lab_setting_choose(lab *self, int row, int choice, pnd_error *error) {
@@ -57,7 +95,7 @@ pnd_status lab_setting_choose(lab *self, int row, int choice, pnd_error *error) 
     TRY(find_row(self, row, &found, &key, error));
     if (choice < 0 || choice >= found.choice_count)
         return FAIL(error, PND_BAD_ARGUMENT, "%s has no choice number %d", found.key, choice);
-    return choice == found.choice ? PND_OK : lab_set(self, found.key, found.choices[choice], error);
+    return choice == found.choice ? PND_OK : set_text(self, key, found.choices[choice], error);
 }
 
 pnd_status lab_setting_step(lab *self, int row, int notches, pnd_error *error) {
@@ -69,9 +107,9 @@ pnd_status lab_setting_step(lab *self, int row, int notches, pnd_error *error) {
         int count = found.choice_count;
         return lab_setting_choose(self, row, (found.choice + notches + NOTCHES * count) % count, error);
     }
-    double present = scene_item(lab_scene(self), key.id, key.item == KEY_ALL ? 0 : key.item), value = present;
+    double present = settings_value(&self->experiment, key), value = present;
     if (found.kind == LAB_FIELD)
-        return set_number(&self->experiment, key, present + notches, error);
+        return set_number(self, key, present + notches, ONE_CHANGE, error);
     int direction = notches < 0 ? -1 : 1;
     for (int notch = (int)rintf(found.position * NOTCHES); notches != 0 && notch >= 0 && notch <= NOTCHES;
          notch += direction) {
@@ -81,20 +119,50 @@ pnd_status lab_setting_step(lab *self, int row, int notches, pnd_error *error) {
             notches -= direction;
         }
     }
-    return set_number(&self->experiment, key, value, error);
+    return set_number(self, key, value, ONE_CHANGE, error);
+}
+
+/* Appends one typed value, with "deg" if it is an angle that lacks a unit. */
+static void append_with_unit(text *to, key_ref key, const char *typed, size_t size) {
+    size_t start = to->size;
+    double value = 0;
+    text_append_bytes(to, typed, size);
+    if (key.id->quantity == QUANTITY_ANGLE && !to->failed &&
+        value_parse_for(key, text_string(to) + start, &value, NULL) != PND_OK &&
+        value_parse(text_string(to) + start, QUANTITY_PLAIN, "", &value, NULL) == PND_OK)
+        text_append(to, "deg");
+}
+
+/* One number is tried before a list, so that a decimal comma is read as such. A list is for all of a key's rows. */
+static pnd_status type_numbers(lab *self, key_ref key, const char *typed, text *words, pnd_error *error) {
+    double value = 0;
+    pnd_error spare, *cause = error ? error : &spare;
+    if (value_check_comma(key, typed, cause) != PND_OK) {
+        notice_set(&self->experiment.notice, LAB_ERROR, "%s", cause->text);
+        return cause->status;
+    }
+    append_with_unit(words, key, typed, strlen(typed));
+    if (value_parse_for(key, text_string(words), &value, NULL) == PND_OK)
+        return set_number(self, key, value, ONE_CHANGE, error);
+    if (!key_is_list(key.id) || !strchr(typed, ','))
+        return set_text(self, key, typed, error);
+    text_clear(words);
+    for (const char *item = typed; *item; item += *item == ',') {
+        size_t size = strcspn(item, ",");
+        append_with_unit(words, key, item, size);
+        text_append(words, ",");
+        item += size;
+    }
+    return set_text(self, (key_ref){key.id, KEY_ALL}, text_string(words), error);
 }
 
 pnd_status lab_setting_type(lab *self, int row, const char *typed, pnd_error *error) {
     lab_setting found;
     key_ref key;
     TRY(find_row(self, row, &found, &key, error));
-    char in_degrees[80];
-    snprintf(in_degrees, sizeof in_degrees, "%s deg", typed);
-    /* One number is tried before a list, so that a decimal comma is read as such. */
-    double value = 0;
-    if (key_is_numeric(key.id) &&
-        (value_parse_for(key, typed, &value, NULL) == PND_OK ||
-         (key.id->quantity == QUANTITY_ANGLE && value_parse_for(key, in_degrees, &value, NULL) == PND_OK)))
-        return set_number(&self->experiment, key, value, error);
-    return lab_set(self, found.key, typed, error);
+    text words = {0};
+    pnd_status status =
+        key_is_numeric(key.id) ? type_numbers(self, key, typed, &words, error) : set_text(self, key, typed, error);
+    text_free(&words);
+    return status;
 }

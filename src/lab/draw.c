@@ -66,7 +66,7 @@ const shapes *lab_draw(lab *self, const lab_viewport *viewport) {
     box area = {0, 0, (float)clamp(viewport->width, 1, LARGEST_SIDE), (float)clamp(viewport->height, 1, LARGEST_SIDE)};
     float text_size = viewport->text_size > 0 ? viewport->text_size : fminf(area.width, area.height) / 54;
     on->list = &self->list;
-    on->theme = theme_get((theme_id)scene_int(of->scene, KEY_VIEW_THEME));
+    on->theme = theme_get(experiment_theme(of));
     on->colours = (colours_id)scene_int(of->scene, KEY_VIEW_COLOURS);
     on->coarse = viewport->flags & LAB_COARSE;
     on->film = viewport->flags & LAB_FILM;

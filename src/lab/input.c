@@ -13,8 +13,8 @@
 static void transport(void *owner, const action *row) {
     lab *self = owner;
     experiment *of = &self->experiment;
-    if (of->system->end_edit)
-        of->system->end_edit(of);
+    if (of->system->end_edit && !of->system->end_edit(of))
+        return;
     if (row->id == LAB_PAUSE) {
         playback_toggle_pause(&self->playback, of);
     } else if (row->id == LAB_RESET) {
@@ -37,7 +37,7 @@ static void change_speed(void *owner, const action *row) {
 static void cycle(void *owner, const action *row) {
     lab *self = owner;
     key_id id = row->setting;
-    int next = (scene_int(lab_scene(self), id) + 1) % ((int)id->high + 1);
+    int next = (experiment_choice(&self->experiment, id) + 1) % ((int)id->high + 1);
     if (experiment_change(&self->experiment, CHANGE_QUIETLY, &(key_value){id, next}, 1) == PND_OK && id->high > 1)
         notice_set(&self->experiment.notice, LAB_INFO, "%s: %s", id->label, id->choices[next]);
 }
@@ -72,8 +72,23 @@ static action_state zoom_state(const void *owner, const action *row) {
     return self->explorer.map && !self->stage.coarse ? ACTION_OFFERED : ACTION_HIDDEN;
 }
 
+static void go_back(void *owner, const action *row) {
+    if (row->id == LAB_REVERT)
+        work_revert(owner);
+    else
+        work_travel(owner, row->argument);
+}
+
+static action_state go_back_state(const void *owner, const action *row) {
+    const lab *self = owner;
+    bool possible = row->id == LAB_REVERT ? lab_is_edited(self) : undo_step(&self->changes, row->argument) != NULL;
+    return possible ? ACTION_OFFERED : ACTION_DISABLED;
+}
+
 static void request(void *owner, const action *row) {
     lab *self = owner;
+    if (row->id == LAB_SAVE_SCENE && !lab_finish_edit(self))
+        return;
     if (self->request_count < MAX_REQUESTS)
         self->requests[self->request_count++] = (lab_action_id)row->id;
 }
@@ -84,7 +99,7 @@ static void request(void *owner, const action *row) {
 /* clang-format off */
 static const action FIRST_ACTIONS[] = {
     {' ', "Space", "Run", "Pause", "Pause or resume", transport, .flags = LAB_ACTION_MAIN, .id = LAB_PAUSE},
-    {'r', "r", "Run", "Reset", "Start again (also Enter)", transport, .flags = LAB_ACTION_MAIN, .id = LAB_RESET},
+    {'r', "r", "Run", "Reset", "Start again", transport, .flags = LAB_ACTION_MAIN, .id = LAB_RESET},
     {'.', ".", "Run", "Step", "Pause, and go on by one frame", .act = transport},
     {'-', "-", "Run", "Slower", "Halve the speed", change_speed, .argument = -1},
     {'+', "+", "Run", "Faster", "Double the speed", change_speed, .argument = 1},
@@ -92,6 +107,10 @@ static const action FIRST_ACTIONS[] = {
 };
 
 static const action LAST_ACTIONS[] = {
+    {'z', "z", "Edit", "Undo", "Undo the last change", go_back, go_back_state, -1, .id = LAB_UNDO},
+    {'y', "y", "Edit", "Redo", "Redo what was undone", go_back, go_back_state, 1, .id = LAB_REDO},
+    {'<', "<", "Edit", "Revert", "Go back to the scene as it was opened", go_back, go_back_state, .id = LAB_REVERT},
+
     {'t', "t", "View", "Trail", "A trail that fades, stays, or none", cycle, .setting = KEY_VIEW_TRAIL},
     {'k', "k", "View", "Colours", "The next colour scheme", cycle, .setting = KEY_VIEW_COLOURS},
     {'l', "l", "View", "Theme", "Light or dark", cycle, .setting = KEY_VIEW_THEME},
@@ -105,7 +124,7 @@ static const action LAST_ACTIONS[] = {
     {'0', "0", "Instruments", "Whole fractal", "Show the whole fractal", zoom, zoom_state, .argument = 0},
 
     {'o', "o", "Scene", "Scenes", "Open a built-in scene", REQUEST(LAB_SHOW_SCENES, LAB_ACTION_MAIN)},
-    {'e', "e", "Scene", "Settings", "Edit the settings", REQUEST(LAB_SHOW_SETTINGS, 0)},
+    {'e', "e", "Scene", "Settings", "Edit the settings", REQUEST(LAB_SHOW_SETTINGS, LAB_ACTION_MAIN)},
     {'w', "w", "Scene", "Save", "Write the scene to a file", REQUEST(LAB_SAVE_SCENE, 0)},
     {'i', "i", "Scene", "Screenshot", "Save an image", REQUEST(LAB_SCREENSHOT, 0)},
     {'?', "?", "Scene", "Help", "These keys", REQUEST(LAB_SHOW_HELP, LAB_ACTION_MAIN)},
@@ -120,7 +139,7 @@ typedef struct {
     const action *row;
     void *owner;
     unsigned id;
-    bool active;
+    action_state state;
 } offer;
 
 static int gather_offers(lab *self, offer offers[MAX_ACTIONS]) {
@@ -131,8 +150,7 @@ static int gather_offers(lab *self, offer offers[MAX_ACTIONS]) {
         for (const action *row = tables[i]; row->key && count < MAX_ACTIONS; row++) {
             action_state state = row->state ? row->state(owners[i], row) : ACTION_OFFERED;
             if (state != ACTION_HIDDEN)
-                offers[count++] =
-                    (offer){row, owners[i], row->id ? row->id : LAB_FIRST_UNNAMED + row->key, state == ACTION_ACTIVE};
+                offers[count++] = (offer){row, owners[i], row->id ? row->id : LAB_FIRST_UNNAMED + row->key, state};
         }
     }
     return count;
@@ -144,9 +162,9 @@ const lab_action *lab_actions(lab *self, int *count) {
     for (int i = 0; i < *count; i++) {
         const action *row = offers[i].row;
         const char *label = row->id == LAB_PAUSE && self->experiment.paused ? "Resume" : row->label;
-        self->actions[i] = (lab_action){offers[i].id,  row->flags | (offers[i].active ? LAB_ACTION_ACTIVE : 0U),
-                                        row->group,    label,
-                                        row->key_name, row->help};
+        unsigned flags = row->flags | (offers[i].state == ACTION_ACTIVE ? LAB_ACTION_ACTIVE : 0U) |
+                         (offers[i].state == ACTION_DISABLED ? LAB_ACTION_DISABLED : 0U);
+        self->actions[i] = (lab_action){offers[i].id, flags, row->group, label, row->key_name, row->help};
     }
     return self->actions;
 }
@@ -159,10 +177,11 @@ static bool perform(lab *self, unsigned id, unsigned key) {
         if (offers[i].id != id && row->key != key)
             continue;
         if (row->act != request) {
-            pointer_let_go(&self->stage, &self->experiment);
+            work_let_go(self);
             notice_dismiss(&self->experiment.notice);
         }
         row->act(offers[i].owner, row);
+        work_note(self, ONE_CHANGE);
         return true;
     }
     return false;
@@ -176,6 +195,8 @@ bool lab_key(lab *self, unsigned key) {
     key = key >= 'A' && key <= 'Z' ? key - 'A' + 'a' : key == '=' ? '+' : key == '\n' ? LAB_KEY_ENTER : key;
     if (perform(self, LAB_NOTHING, key) || (key == LAB_KEY_ENTER && perform(self, LAB_RESET, 0)))
         return true;
+    if (key == LAB_KEY_ESCAPE)
+        notice_dismiss(&self->experiment.notice);
     if (key == 'x')
         notice_set(&self->experiment.notice, LAB_INFO, "The explorer needs %s.",
                    self->stage.coarse ? "the window or the page" : "a chain of a few links with no control law");
@@ -196,10 +217,17 @@ void lab_pointer(lab *self, lab_pointer_kind kind, lab_button button, float x, f
     stage *on = &self->stage;
     if (!on->list)
         return;
-    if (kind != LAB_POINTER_LEAVE && isfinite(x) && isfinite(y))
+    if (kind != LAB_POINTER_LEAVE && kind != LAB_POINTER_CANCEL && isfinite(x) && isfinite(y))
         on->pointer.at = (point){(float)clamp(x, -1e5, 1e5), (float)clamp(y, -1e5, 1e5)};
+    bool may_change = kind == LAB_POINTER_DOWN || self->experiment.held || self->explorer.dragging;
     if (!explorer_panel_pointer(&self->explorer, &self->experiment, kind, button, on->pointer.at))
         pointer_event(on, &self->experiment, kind, button);
+    if (may_change && !self->experiment.held)
+        work_note(self, ONE_CHANGE);
+}
+
+void lab_use_finger(lab *self, bool finger) {
+    self->experiment.finger = self->stage.pointer.finger = finger;
 }
 
 bool lab_wheel(lab *self, float notches, float x, float y) {

@@ -10,6 +10,7 @@
 #include "base/watcher.h"
 #include "control/law.h"
 #include "draw/shapes.h"
+#include "draw/theme.h"
 
 typedef struct lab lab;
 
@@ -31,10 +32,13 @@ typedef struct {
 pnd_status lab_create(const pnd_scene *scene, const char *name, const lab_host *host, lab **made, pnd_error *error);
 void lab_free(lab *self);
 
-/* These replace the scene and run it. A failure changes nothing but the notice. `index` is for builtin_scene_at; a
- * built-in scene keeps the present theme. */
+/* These replace the scene and run it, as one change that can be undone. A failure changes nothing but the notice.
+ * `index` is for builtin_scene_at; a built-in scene keeps a theme that has been chosen. */
 pnd_status lab_open(lab *self, const pnd_scene *scene, const char *name, pnd_error *error);
 pnd_status lab_open_builtin(lab *self, int index, pnd_error *error);
+/* Opens whatever a user has dropped, pasted or picked: a scene file, a room file, a link or a whole address, in any
+ * usual encoding. `name` is the file's name or path, or "" for text that is not from a file. */
+pnd_status lab_open_text(lab *self, const char *bytes, size_t size, const char *name, pnd_error *error);
 
 /* The present scene, for saving and links: the sliders' values, a posed start, a drawn room. */
 const pnd_scene *lab_scene(const lab *self);
@@ -42,13 +46,36 @@ const char *lab_scene_name(const lab *self);
 /* A sentence on what to try in the present built-in scene, or "". */
 const char *lab_scene_suggestion(const lab *self);
 
-/* Sets any key as pnd_scene_set does, acting at once. A failure changes nothing but the notice. */
+/* The theme of a scene that sets none. It is no part of the scene, so no link carries it. */
+void lab_prefer_theme(lab *self, theme_id preferred);
+
+/* Sets any key as pnd_scene_set does, acting at once. A failure changes nothing but the notice. Successive changes to
+ * one text, such as control.script, are one change to undo, until lab_end_change. */
 pnd_status lab_set(lab *self, const char *key, const char *value, pnd_error *error);
 
 /* Plays a recording as a ghost until another scene is opened, with times[0] at t = 0. `angles` has `links` values
  * (rad, NaN for a lost frame) for each of the `count` ascending times (s). Both are copied. */
 pnd_status lab_show_recording(lab *self, const double *times, const double *angles, int count, int links,
                               pnd_error *error);
+
+/* ---- Keeping the work: the scene, its name and any unfinished outline ---- */
+
+/* Changes whenever the work does, by any input, Undo included. */
+uint32_t lab_revision(const lab *self);
+/* The whole work as "#v=2&…", which lab_open_text brings back. It holds until the next call; "" when out of memory. */
+const char *lab_link(lab *self);
+/* Whether the work differs from the scene as it was opened, in more than its theme. LAB_REVERT goes back to that. */
+bool lab_is_edited(const lab *self);
+/* Call it before handing the scene to the user, as a link, a file or rows. It closes an unfinished outline. If the
+ * scene is still not what the picture shows, it gives false and the notice says what to do. */
+bool lab_finish_edit(lab *self);
+/* Ends a slide or a run of typing, so that the next is a change of its own. Any other change does so too. */
+void lab_end_change(lab *self);
+/* Leaves nothing to undo or redo, as after opening the address that a page starts at. */
+void lab_forget_changes(lab *self);
+/* Whether quitting would lose a room that was drawn or changed here, and has not been marked as saved since. */
+bool lab_has_unsaved_room(const lab *self);
+void lab_mark_saved(lab *self);
 
 /* ---- Time ---- */
 
@@ -58,7 +85,8 @@ void lab_tick(lab *self, double elapsed);
  * law. `progress` may be NULL. */
 pnd_status lab_advance(lab *self, double t, const watcher *progress, pnd_error *error);
 double lab_time(const lab *self);
-/* True while nothing will change without input: after drawing once more, a front end may sleep until some comes. */
+/* True while nothing will change without input, not even a notice: after drawing once more, a front end may sleep
+ * until some comes. */
 bool lab_is_idle(const lab *self);
 
 /* ---- Drawing ---- */
@@ -96,12 +124,20 @@ enum {
 /* Returns whether the key means anything now. */
 bool lab_key(lab *self, unsigned key);
 
-typedef enum { LAB_POINTER_MOVE, LAB_POINTER_DOWN, LAB_POINTER_UP, LAB_POINTER_LEAVE } lab_pointer_kind;
+typedef enum {
+    LAB_POINTER_MOVE,
+    LAB_POINTER_DOWN,
+    LAB_POINTER_UP,
+    LAB_POINTER_LEAVE, /* ends a drag as a release does */
+    LAB_POINTER_CANCEL /* takes back a press that turned out to be a pinch or a scroll */
+} lab_pointer_kind;
 typedef enum { LAB_BUTTON_LEFT, LAB_BUTTON_MIDDLE, LAB_BUTTON_RIGHT } lab_button;
 
 /* Positions are in the last viewport drawn, and may lie outside it during a drag. `button` matters only to DOWN and
- * UP. A touch is the left button. LEAVE also ends a drag, so send it when a touch is cancelled. */
+ * UP. A touch is the left button. */
 void lab_pointer(lab *self, lab_pointer_kind kind, lab_button button, float x, float y);
+/* While the pointer is a finger, targets are larger, and the hints, help and notices name no keys. */
+void lab_use_finger(lab *self, bool finger);
 /* `notches` is positive away from the user, to zoom in. Returns whether the lab used it. */
 bool lab_wheel(lab *self, float notches, float x, float y);
 
@@ -119,13 +155,18 @@ typedef enum {
     LAB_SAVE_SCENE,
     LAB_SCREENSHOT,
     LAB_QUIT,
+    /* The lab does these itself. Their keys are plain letters, so a front end adds Ctrl-Z and the like. */
+    LAB_UNDO,
+    LAB_REDO,
+    LAB_REVERT,
     LAB_FIRST_UNNAMED
 } lab_action_id;
 
 enum {
-    LAB_ACTION_MAIN = 1,   /* deserves a button that is always in view */
-    LAB_ACTION_ACTIVE = 2, /* a tool that is chosen, or a switch that is on */
-    LAB_ACTION_REQUEST = 4 /* comes back from lab_take_request */
+    LAB_ACTION_MAIN = 1,    /* deserves a button that is always in view */
+    LAB_ACTION_ACTIVE = 2,  /* a tool that is chosen, or a switch that is on */
+    LAB_ACTION_REQUEST = 4, /* comes back from lab_take_request */
+    LAB_ACTION_DISABLED = 8 /* has nothing to do just now, but keeps its place */
 };
 
 typedef struct {
@@ -156,7 +197,7 @@ typedef struct {
     const char *group; /* "Links"; a group's rows are adjacent */
     const char *label; /* "Mass 2" */
     const char *key;   /* "chain.mass.2" */
-    const char *unit;  /* of `text`: "kg", "°" or "" */
+    const char *unit;  /* of `text`: "kg", "°" or ""; "auto" beside a value that has been derived */
     const char *help;
     const char *text; /* the value, without its unit */
     float position;   /* 0 to 1 */
@@ -167,10 +208,14 @@ typedef struct {
 } lab_setting;
 
 const lab_setting *lab_settings(lab *self, int *count);
+/* A row's text for a field of so many characters: a number with fewer digits, "mixed" for a list, or "…". It is never
+ * cut into another number. With 9 characters, any number has at least three digits. It holds until the next call. */
+const char *lab_setting_text(lab *self, const lab_setting *row, int characters);
 /* Changes when rows or their choices come or go; not when only values change. */
 uint32_t lab_settings_revision(lab *self);
 
-/* These act at once on the running state. `row` indexes lab_settings. A failure changes nothing but the notice. */
+/* These act at once on the running state. `row` indexes lab_settings. A failure changes nothing but the notice.
+ * Successive slides of one row are one change to undo, until lab_end_change. */
 pnd_status lab_setting_slide(lab *self, int row, float position, pnd_error *error);
 pnd_status lab_setting_choose(lab *self, int row, int choice, pnd_error *error);
 /* For arrow keys: moves a slider by notches, each of which changes the value, or steps through the choices. */
@@ -200,7 +245,7 @@ typedef struct {
 /* Where room is short, cut from the end, but keep the phrase, which is the last. */
 const lab_readout *lab_readouts(lab *self, int *count);
 /* The keys and gestures of the present mode, most important first, in ASCII: {"Space", "pause"}. The last
- * LAB_STANDING_HINTS are the same in every mode, and end with help and quit. */
+ * LAB_STANDING_HINTS are the same in every mode, and end with help and quit. A finger has only gestures. */
 enum { LAB_STANDING_HINTS = 4 };
 const lab_pair *lab_hints(lab *self, int *count);
 /* All keys and gestures of the present system, in ASCII: {"Space", "Pause or resume"}. */

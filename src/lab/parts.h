@@ -5,6 +5,7 @@
 #include "lab/core/pointer.h"
 #include "lab/core/readouts.h"
 #include "lab/core/settings.h"
+#include "lab/core/undo.h"
 #include "lab/instruments/explorer_panel.h"
 #include "lab/instruments/ghosts.h"
 
@@ -13,7 +14,9 @@
 #define MAX_REQUESTS 8
 
 struct lab {
-    char name[128];
+    char name[SCENE_NAME_SIZE];
+    pnd_scene *original, *saved; /* as it was opened; as it was last saved, or NULL */
+    undo_list changes;
     experiment experiment;
     playback playback;
     stage stage;
@@ -25,6 +28,7 @@ struct lab {
 
     /* What the front end is given. */
     shapes list;
+    text link;
     readouts readouts;
     settings settings;
     lab_action actions[MAX_ACTIONS];
@@ -34,3 +38,26 @@ struct lab {
     lab_action_id requests[MAX_REQUESTS];
     int request_count;
 };
+
+/* work.c */
+/* Call it after anything that may have changed the work. Successive changes with the same `run`, unless its id is NULL,
+ * become one. */
+void work_note(lab *self, key_ref run);
+/* Replaces all of the work. The parts are copied, and may be the lab's own. */
+pnd_status work_open(lab *self, const pnd_scene *scene, const pnd_scene *original, const char *name, const char *draft,
+                     pnd_error *error);
+/* Undoes for -1, and redoes for 1. */
+void work_travel(lab *self, int way);
+void work_revert(lab *self);
+/* Gives `scene` the theme that has been chosen, or none. */
+pnd_status work_keep_theme(const lab *self, pnd_scene *scene, pnd_error *error);
+
+#define ONE_CHANGE ((key_ref){0})
+
+/* Ends any drag, as a change of its own. It must come before any other change. */
+static inline void work_let_go(lab *self) {
+    if (!self->experiment.held)
+        return;
+    pointer_let_go(&self->stage, &self->experiment);
+    work_note(self, ONE_CHANGE);
+}

@@ -23,6 +23,10 @@ const lab_pair *lab_hints(lab *self, int *count) {
     const experiment *of = &self->experiment;
     lab_mode mode = of->system->mode(of);
     *count = 0;
+    if (of->finger) {
+        append(self->hints, count, mode.touches ? mode.touches : mode.hints);
+        return self->hints;
+    }
     if (!mode.obstacle)
         append(self->hints, count, (lab_pair[]){{"Space", of->paused ? "resume" : "pause"}, {"r", "reset"}, {0}});
     append(self->hints, count, mode.hints);
@@ -31,10 +35,11 @@ const lab_pair *lab_hints(lab *self, int *count) {
 }
 
 const lab_pair *lab_help(lab *self, int *count) {
+    const experiment *of = &self->experiment;
     const lab_action *actions = lab_actions(self, count);
     for (int i = 0; i < *count; i++)
-        self->help[i] = (lab_pair){actions[i].key, actions[i].help};
-    append(self->help, count, self->experiment.system->gestures);
+        self->help[i] = (lab_pair){of->finger ? actions[i].label : actions[i].key, actions[i].help};
+    append(self->help, count, of->finger && of->system->touches ? of->system->touches : of->system->gestures);
     return self->help;
 }
 
@@ -94,7 +99,7 @@ const lab_status *lab_state(lab *self) {
     const char *plain = of->paused ? "Paused" : experiment_is_running(of) || of->held ? "Running" : "Stopped";
     bool aiming = box_holds(self->explorer.area, pointer->at) || (pointer->present && mode.aiming);
     lab_cursor cursor = aiming ? LAB_CURSOR_CROSS : pointer->part != NO_PART ? LAB_CURSOR_HAND : LAB_CURSOR_ARROW;
-    uint32_t look = (uint32_t)scene_int(of->scene, KEY_VIEW_THEME);
+    uint32_t look = experiment_theme(of);
     self->status =
         (lab_status){mode.name ? mode.name : plain, self->shown.text, self->shown.severity, cursor, of->paused, look};
     return &self->status;

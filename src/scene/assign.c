@@ -58,6 +58,8 @@ static pnd_status parse_items(key_id id, char *value, double *items, int count, 
 
 static pnd_status assign_number(pnd_scene *scene, key_ref key, const char *value, origin from, pnd_error *error) {
     double number;
+    if (from.layer == LAYER_TYPED) /* files and links of format 1 have always read it as a decimal comma */
+        TRY(value_check_comma(key, value, error));
     TRY(value_parse_for(key, value, &number, error));
     return store_number(scene, key, number, from, error);
 }

@@ -3,7 +3,8 @@
 
 #include "scene/scene.h"
 
-#define SCENE_FORMAT 1 /* of files and links alike */
+#define SCENE_FORMAT 1
+#define LINK_FORMAT 2 /* has a last field, "end", so that a link that was cut short is known. Format 1 has none */
 #define MAX_SCENE_BYTES ((size_t)16 << 20)
 
 /* Reads INI text in UTF-8 into a new scene. `path` names it in messages, and other paths are relative to it. */
@@ -15,11 +16,22 @@ void scene_write(const pnd_scene *scene, const char *path, text *out);
 /* Appends one key's value as it would be typed. */
 void scene_write_value(const pnd_scene *scene, key_ref key, text *out);
 
-/* A link is any address followed by '#' and a fragment such as v=1&chain.links=3&chain.angle=120deg. */
+/* A link is any address followed by '#' and a fragment such as v=2&chain.links=3&chain.angle=120deg&end. */
 bool scene_is_link(const char *source);
 pnd_status scene_read_link(const char *link, pnd_scene **scene, pnd_error *error);
 /* Appends the fragment, without the '#'. */
 void scene_write_link(const pnd_scene *scene, text *out);
+
+/* What a link from the lab may carry besides the scene. Other readers pass over it. Start from {0}. */
+typedef struct {
+    text name;  /* of the scene that it is an edit of */
+    text draft; /* an unfinished edit, in its system's words */
+} link_notes;
+
+/* The notes are the caller's to free, whatever the result. */
+pnd_status scene_read_noted_link(const char *link, pnd_scene **scene, link_notes *notes, pnd_error *error);
+/* An empty note is left out. */
+void scene_write_noted_link(const pnd_scene *scene, const char *name, const char *draft, text *out);
 
 typedef struct {
     const char *name;

@@ -36,14 +36,22 @@ static pnd_status decode(char *field, pnd_error *error) {
     return PND_OK;
 }
 
-static pnd_status read_field(pnd_scene *scene, char *field, pnd_error *error) {
+static pnd_status read_field(pnd_scene *scene, char *field, link_notes *notes, pnd_error *error) {
+    if (strcmp(field, "end") == 0)
+        return PND_OK;
     TRY(decode(field, error));
     char *value = strchr(field, '=');
     if (!value)
         return FAIL(error, PND_BAD_FILE, "'%.60s' has no value; the link may have been cut short", field);
     *value++ = '\0';
     if (strcmp(field, "v") == 0)
-        return check_format(value, error);
+        return check_format(value, LINK_FORMAT, error);
+    text *note = strcmp(field, "name") == 0 ? &notes->name : strcmp(field, "draft") == 0 ? &notes->draft : NULL;
+    if (note) {
+        text_clear(note);
+        text_append(note, value);
+        return note->failed ? FAIL_NO_MEMORY(error) : PND_OK;
+    }
     key_ref key;
     TRY(key_find_near(scene, field, &key, error));
     if (key.id->form == FORM_PATH)
@@ -51,25 +59,34 @@ static pnd_status read_field(pnd_scene *scene, char *field, pnd_error *error) {
     return store_parsed(scene, key, value, (origin){LAYER_OPENED, 0}, error);
 }
 
-static pnd_status read_fields(pnd_scene *scene, char *fragment, pnd_error *error) {
+/* Fields may be added by hand after the end. */
+static bool is_cut_short(const char *fragment) {
+    bool has_end = text_ends_fold(fragment, "&end") || strstr(fragment, "&end&");
+    return strcmp(fragment, "v=") == 0 || strcmp(fragment, "v=2") == 0 ||
+           (text_starts_fold(fragment, "v=2&") && !has_end);
+}
+
+static pnd_status read_fields(pnd_scene *scene, char *fragment, link_notes *notes, pnd_error *error) {
     enum { MAX_FIELDS = 20000 };
+    if (is_cut_short(fragment))
+        return FAIL(error, PND_BAD_FILE, "it has been cut short; a whole one ends in &end");
     int fields = 0;
     for (char *rest, *field = strtok_r(fragment, "&", &rest); field; field = strtok_r(NULL, "&", &rest)) {
         if (++fields > MAX_FIELDS)
             return FAIL(error, PND_TOO_LARGE, "it has more than %d fields", MAX_FIELDS);
-        TRY(read_field(scene, field, error));
+        TRY(read_field(scene, field, notes, error));
     }
     return fields ? PND_OK : FAIL(error, PND_BAD_FILE, "there is no scene after a '#' (in a shell, quote the link)");
 }
 
-pnd_status scene_read_link(const char *link, pnd_scene **scene, pnd_error *error) {
+pnd_status scene_read_noted_link(const char *link, pnd_scene **scene, link_notes *notes, pnd_error *error) {
     *scene = NULL;
     if (strlen(link) > MAX_SCENE_BYTES)
         return FAIL(error, PND_TOO_LARGE, "the link is longer than the limit of %zu MiB", MAX_SCENE_BYTES >> 20);
     const char *hash = strchr(link, '#');
     char *fragment = strdup(hash ? hash + 1 : "");
     pnd_scene *made = scene_create();
-    pnd_status status = fragment && made ? read_fields(made, text_trim(fragment), error) : FAIL_NO_MEMORY(error);
+    pnd_status status = fragment && made ? read_fields(made, text_trim(fragment), notes, error) : FAIL_NO_MEMORY(error);
     free(fragment);
     if (status == PND_OK) {
         *scene = made;
@@ -77,6 +94,14 @@ pnd_status scene_read_link(const char *link, pnd_scene **scene, pnd_error *error
     }
     error_prefix(error, "in the link: ");
     pnd_scene_free(made);
+    return status;
+}
+
+pnd_status scene_read_link(const char *link, pnd_scene **scene, pnd_error *error) {
+    link_notes notes = {0};
+    pnd_status status = scene_read_noted_link(link, scene, &notes, error);
+    text_free(&notes.name);
+    text_free(&notes.draft);
     return status;
 }
 
@@ -92,8 +117,17 @@ static void encode(const char *value, bool is_list, text *out) {
     }
 }
 
-void scene_write_link(const pnd_scene *scene, text *out) {
-    text_printf(out, "v=%d", SCENE_FORMAT);
+static void write_field(const char *name, const char *value, bool is_list, text *out) {
+    text_append(out, "&");
+    encode(name, false, out);
+    text_append(out, "=");
+    encode(value, is_list, out);
+}
+
+void scene_write_noted_link(const pnd_scene *scene, const char *name, const char *draft, text *out) {
+    text_printf(out, "v=%d", LINK_FORMAT);
+    if (*name)
+        write_field("name", name, false, out);
     text value = {0};
     for (key_walk key = scene_keys(scene); key_next(&key);) {
         key_id id = key.id;
@@ -101,11 +135,15 @@ void scene_write_link(const pnd_scene *scene, text *out) {
             continue;
         text_clear(&value);
         scene_write_value(scene, (key_ref){id, KEY_ALL}, &value);
-        text_append(out, "&");
-        encode(id->name, false, out);
-        text_append(out, "=");
-        encode(text_string(&value), key_is_numeric(id), out);
+        write_field(id->name, text_string(&value), key_is_numeric(id), out);
         out->failed |= value.failed;
     }
     text_free(&value);
+    if (*draft)
+        write_field("draft", draft, false, out);
+    text_append(out, "&end");
+}
+
+void scene_write_link(const pnd_scene *scene, text *out) {
+    scene_write_noted_link(scene, "", "", out);
 }

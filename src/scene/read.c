@@ -95,13 +95,13 @@ static void join_continuation(reader *in, char *value) {
     }
 }
 
-pnd_status check_format(const char *value, pnd_error *error) {
+pnd_status check_format(const char *value, int newest, pnd_error *error) {
     double format;
     TRY(value_parse(value, QUANTITY_PLAIN, "the format", &format, error));
-    if (format != SCENE_FORMAT)
+    if (format != 1 && format != newest)
         return FAIL(error, PND_UNSUPPORTED,
                     "the format is %.20s, and this release reads format %d; a newer Pendula may open it", value,
-                    SCENE_FORMAT);
+                    newest);
     return PND_OK;
 }
 
@@ -111,7 +111,7 @@ static pnd_status store(reader *in, const char *name, const char *value, int lin
     bool has_section = !in->section[0] || (dot && !(dot[1] >= '0' && dot[1] <= '9'));
     snprintf(full, sizeof full, "%s%s%s", has_section ? "" : in->section, has_section ? "" : ".", name);
     if (text_equal_fold(full, "scene.format"))
-        return check_format(value, error);
+        return check_format(value, SCENE_FORMAT, error);
     key_ref key;
     TRY(key_find_near(in->scene, full, &key, error));
     if (++in->values > MAX_VALUES)

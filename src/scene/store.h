@@ -90,7 +90,7 @@ pnd_status store_number(pnd_scene *scene, key_ref key, double value, origin from
 pnd_status store_parsed(pnd_scene *scene, key_ref key, const char *value, origin from, pnd_error *error);
 
 /* Refuses a format number that this release cannot read. */
-pnd_status check_format(const char *value, pnd_error *error);
+pnd_status check_format(const char *value, int newest, pnd_error *error);
 
 /* Whether a file or link of this scene should carry a key that its system uses. */
 bool key_is_stored(const pnd_scene *scene, key_id id);

@@ -163,6 +163,17 @@ pnd_status value_parse_for(key_ref key, const char *string, double *value, pnd_e
     return parse(string, info->quantity, info->unit, name, value, error);
 }
 
+pnd_status value_check_comma(key_ref key, const char *string, pnd_error *error) {
+    const char *first = string + strspn(string, " \t+-"), *comma = first + strspn(first, "0123456789");
+    if (key.id->form == FORM_INTEGER || *comma != ',' || comma == first || comma - first > 3 || *first == '0' ||
+        strspn(comma + 1, "0123456789") != 3 || strchr(comma + 1, ','))
+        return PND_OK;
+    char name[KEY_NAME_SIZE];
+    int before = (int)(comma - string);
+    return FAIL(error, PND_BAD_VALUE, "%s is '%.40s', which has two readings; write %.*s%.30s or %.*s.%.30s",
+                key_name(key, name), string, before, string, comma + 1, before, string, comma + 1);
+}
+
 pnd_status value_parse_choice(const char *string, const char *const *choices, const char *name, int *index,
                               pnd_error *error) {
     for (int i = 0; choices[i]; i++)

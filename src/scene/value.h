@@ -10,6 +10,9 @@ pnd_status value_parse(const char *string, key_quantity quantity, const char *na
 /* The same with a key's quantity and its own unit, and "auto" where the key takes it. The range is not checked. */
 pnd_status value_parse_for(key_ref key, const char *string, double *value, pnd_error *error);
 
+/* Refuses one typed number such as 1,000 g, whose comma may be a decimal one or may part thousands. */
+pnd_status value_check_comma(key_ref key, const char *string, pnd_error *error);
+
 /* Finds a word among `choices`, which ends in NULL. */
 pnd_status value_parse_choice(const char *string, const char *const *choices, const char *name, int *index,
                               pnd_error *error);

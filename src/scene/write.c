@@ -48,6 +48,8 @@ void scene_write_value(const pnd_scene *scene, key_ref key, text *out) {
 
 bool key_is_stored(const pnd_scene *scene, key_id id) {
     key_form form = id->form;
+    if (id == KEY_VIEW_THEME) /* until one is chosen, each reader has their own */
+        return scene_is_set(scene, id);
     return form != FORM_PATH && (form != FORM_TEXT || *scene_text(scene, id));
 }
 

@@ -109,7 +109,19 @@ static void pid_reset(law *self) {
     ((pid_law *)self)->integral = 0;
 }
 
+static double pid_derived(const law *self, key_id id) {
+    const pid_law *pid = (const pid_law *)self;
+    for (int i = 0; i < GAINS && !isnan(pid->automatic[KP]); i++)
+        if (id == gain_keys[i])
+            return pid->automatic[i];
+    return NAN;
+}
+
 law *pid_law_create(void) {
-    return feedback_law_create(
-        (law){.decide = pid_decide, .retune = pid_retune, .reset = pid_reset, .respond = pid_respond}, sizeof(pid_law));
+    return feedback_law_create((law){.decide = pid_decide,
+                                     .retune = pid_retune,
+                                     .reset = pid_reset,
+                                     .respond = pid_respond,
+                                     .derived = pid_derived},
+                               sizeof(pid_law));
 }

@@ -282,7 +282,7 @@ static law *swingup_clone(const law *self) {
 law *swingup_law_create(void) {
     swingup_law *swing = calloc(1, sizeof *swing);
     if (swing)
-        swing->law = (law){swingup_decide,  swingup_retune, swingup_reset,   swingup_phase,  swingup_plan,
-                           swingup_destroy, swingup_clone,  swingup_stalled, swingup_respond};
+        swing->law = (law){swingup_decide,  swingup_retune, swingup_reset,   swingup_phase,   swingup_plan,
+                           swingup_destroy, swingup_clone,  swingup_stalled, swingup_respond, NULL};
     return (law *)swing;
 }

@@ -3,7 +3,7 @@
 
 #include "lab/lab.h"
 
-typedef enum { ACTION_HIDDEN, ACTION_OFFERED, ACTION_ACTIVE } action_state;
+typedef enum { ACTION_HIDDEN, ACTION_DISABLED, ACTION_OFFERED, ACTION_ACTIVE } action_state;
 
 typedef struct action action;
 struct action {

@@ -81,8 +81,10 @@ static pnd_status adopt(experiment *of, pnd_scene *scene, change_kind kind, pnd_
     if (!same_law)
         failsafe_init(&of->law);
     law *outside = law_has(scene, LAW_IS_OUTSIDE) ? &of->law.base : NULL;
-    bool goes_on = kind == CHANGE_QUIETLY || (kind == CHANGE_MODEL && trajectory_moves(&of->trial.main) &&
-                                              trial_retune(&of->trial, scene, outside, NULL) == PND_OK);
+    /* Whatever has stopped or been left out gets a new start, since the change may be the cure. */
+    bool sound = trajectory_moves(&of->trial.main) && of->trial.warning.status == PND_OK;
+    bool goes_on = kind == CHANGE_QUIETLY ||
+                   (kind == CHANGE_MODEL && sound && trial_retune(&of->trial, scene, outside, NULL) == PND_OK);
     pnd_status status = goes_on ? check_columns(&of->trial, scene, before, error)
                                 : start_trial(of, system, scene, before, outside, error);
     if (status != PND_OK) {

@@ -19,6 +19,8 @@ struct experiment {
     trial trial;
     notice notice;     /* on the latest thing that the user did; it passes */
     bool paused, held; /* by the user; by the pointer */
+    bool finger;       /* so that words name buttons, and not keys */
+    theme_id preferred_theme;
 };
 
 typedef enum {
@@ -53,6 +55,16 @@ static inline void experiment_restart(experiment *of) {
 
 static inline bool experiment_shows(const experiment *of, key_id id) {
     return scene_int(of->scene, id) != 0;
+}
+
+static inline theme_id experiment_theme(const experiment *of) {
+    return scene_is_set(of->scene, KEY_VIEW_THEME) ? (theme_id)scene_int(of->scene, KEY_VIEW_THEME)
+                                                   : of->preferred_theme;
+}
+
+/* The choice that is in effect. */
+static inline int experiment_choice(const experiment *of, key_id id) {
+    return id == KEY_VIEW_THEME ? (int)experiment_theme(of) : scene_int(of->scene, id);
 }
 
 static inline bool experiment_can_move(const experiment *of) {

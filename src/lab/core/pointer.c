@@ -24,14 +24,18 @@ static void follow(stage *on, experiment *of) {
         return;
     pointer->place = stage_tidy_place(on, pointer->at);
     float travel = fabsf(pointer->at.x - pointer->pressed_at.x) + fabsf(pointer->at.y - pointer->pressed_at.y);
-    pointer->moved |= travel > (on->coarse ? 1 : 4);
+    pointer->moved |= travel > (on->coarse ? 1 : pointer->finger ? 10 : 4);
     if (pointer->moved)
         of->system->drag(of, on);
 }
 
 void pointer_event(stage *on, experiment *of, lab_pointer_kind kind, lab_button button) {
     pointer_state *pointer = &on->pointer;
-    if (kind == LAB_POINTER_LEAVE) {
+    if (kind == LAB_POINTER_CANCEL && of->held) {
+        trajectory_put_back(&of->trial.main);
+        of->held = false;
+    }
+    if (kind == LAB_POINTER_LEAVE || kind == LAB_POINTER_CANCEL) {
         pointer_let_go(on, of);
         pointer->present = false;
         pointer->part = NO_PART;
@@ -40,11 +44,13 @@ void pointer_event(stage *on, experiment *of, lab_pointer_kind kind, lab_button 
     follow(on, of);
     if (kind == LAB_POINTER_UP && button == LAB_BUTTON_LEFT) {
         pointer_let_go(on, of);
+        pointer->present &= !pointer->finger; /* it does not hover */
     } else if (kind == LAB_POINTER_DOWN && pointer->present && !of->held) {
         notice_dismiss(&of->notice);
         pointer->pressed_at = pointer->at;
         pointer->pressed_place = pointer->place;
         pointer->moved = false;
         of->held = of->system->press(of, on, button);
+        trajectory_keep(&of->trial.main);
     }
 }

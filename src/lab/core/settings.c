@@ -1,11 +1,14 @@
 #include "lab/core/settings.h"
 
+#include "base/number.h"
 #include "numeric/elementary.h"
 #include "scene/formats.h"
 #include "scene/schema.h"
 
 #include <stdio.h>
+#include <string.h>
 
+#define DIGITS 5
 #define PARTS_APART 4 /* more parts than these share one row a key */
 
 /* Whether the key has any effect under the scene's present choices. */
@@ -28,9 +31,27 @@ static bool matters(const experiment *of, key_id id, bool explorable) {
     return id != KEY_VIEW_EXPLORER || explorable;
 }
 
+static double derived_value(const experiment *of, key_id id) {
+    if (id == KEY_VIEW_COMPARE_STEP)
+        return scene_number(of->scene, KEY_SOLVER_STEP);
+    const law *acting = of->trial.main.sim ? sim_law(of->trial.main.sim) : NULL;
+    return acting && acting->derived ? acting->derived(acting, id) : NAN;
+}
+
+double settings_value(const experiment *of, key_ref key) {
+    double value = scene_item(of->scene, key.id, key.item == KEY_ALL ? 0 : key.item);
+    return isnan(value) ? derived_value(of, key.id) : value;
+}
+
 static slider slider_of(const experiment *of, key_id id) {
     slider range = {id->slider_low, id->slider_high, id->quantity == QUANTITY_ANGLE ? DEGREE : 1,
                     .logarithmic = id->flags & KEY_LOG_SLIDER};
+    /* Gains scale with the rig. One that is derived as zero takes its range from kp. */
+    double derived = derived_value(of, id), usual = derived == 0 ? derived_value(of, KEY_CONTROL_KP) : derived;
+    if (!range.logarithmic && fabs(usual) > 0) {
+        range.high = round_step_above(2 * fabs(usual));
+        range.low = usual < 0 ? -range.high : 0;
+    }
     if (of->system->fit_slider)
         of->system->fit_slider(of->scene, id, &range);
     return range;
@@ -56,9 +77,35 @@ static float position_of(slider range, double value) {
                         0, 1);
 }
 
+/* As %g, with no padding in the exponent. */
+static void write_number(double value, int digits, char *out, size_t size) {
+    snprintf(out, size, "%.*g", digits, value);
+    char *exponent = strchr(out, 'e');
+    if (!exponent)
+        return;
+    exponent += exponent[1] == '-' ? 2 : 1;
+    const char *rest = exponent + strspn(exponent, "+0");
+    memmove(exponent, rest, strlen(rest) + 1);
+}
+
+const char *settings_shorten(settings *list, const lab_setting *row, int characters) {
+    if (row->kind == LAB_CHOICE || utf8_length(row->text) <= characters)
+        return row->text;
+    double value = 0;
+    const char *end = number_parse(row->text, &value);
+    if (!end || *end)
+        return characters >= (int)strlen("mixed") && strchr(row->text, ',') ? "mixed" : "…";
+    for (int digits = DIGITS; digits > 0; digits--) {
+        write_number(value, digits, list->shortened, sizeof list->shortened);
+        if (utf8_length(list->shortened) <= characters)
+            return list->shortened;
+    }
+    return "…";
+}
+
 static void describe_number(const experiment *of, key_ref key, lab_setting *row, char *out, size_t size) {
     slider range = slider_of(of, key.id);
-    double value = scene_item(of->scene, key.id, key.item == KEY_ALL ? 0 : key.item);
+    double value = settings_value(of, key);
     row->kind = range.low < range.high ? LAB_SLIDER : LAB_FIELD;
     row->position = row->kind == LAB_SLIDER ? position_of(range, value) : 0;
     for (int item = 1; key.item == KEY_ALL && item < scene_item_count(of->scene, key.id); item++) {
@@ -73,10 +120,13 @@ static void describe_number(const experiment *of, key_ref key, lab_setting *row,
     }
     if (range.unit != 1)
         row->unit = "°";
-    if (isnan(value))
+    if (isnan(value)) {
         snprintf(out, size, "auto");
-    else
-        snprintf(out, size, "%.*g", key.id->form == FORM_INTEGER ? 10 : 5, value / range.unit);
+        return;
+    }
+    bool derived = isnan(scene_item(of->scene, key.id, 0));
+    row->unit = derived ? "auto" : row->unit;
+    write_number(value / range.unit, key.id->form == FORM_INTEGER ? 10 : derived ? 3 : DIGITS, out, size);
 }
 
 /* The columns of the first few parts and the last, and all the others. */
@@ -114,7 +164,7 @@ static void add_row(settings *list, const experiment *of, key_ref key) {
     } else if (!key.id->choices) {
         describe_column(list, of, key.id, row);
     } else {
-        int choice = scene_int(of->scene, key.id);
+        int choice = experiment_choice(of, key.id);
         row->choices = key.id->choices;
         row->takes_path = key.id == KEY_CONTROL_LAW;
         row->choice_count = (int)key.id->high + 1;

@@ -50,7 +50,7 @@ planar stage_tidy_place(const stage *on, point at) {
 }
 
 double stage_reach(const stage *on) {
-    return (on->coarse ? 5 : 14) / on->scale;
+    return (on->coarse ? 5 : on->pointer.finger ? 24 : 14) / on->scale;
 }
 
 colour stage_colour(const stage *on, double share) {

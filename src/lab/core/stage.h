@@ -17,8 +17,9 @@ typedef struct {
     planar place, pressed_place; /* m, tidied */
     bool present;                /* over the stage, or dragging */
     bool moved;                  /* since the press, further than a click does */
-    int part;                    /* held, or else under the pointer */
-    planar offset;               /* m, from the pointer to the part held */
+    bool finger;
+    int part;      /* held, or else under the pointer */
+    planar offset; /* m, from the pointer to the part held */
 } pointer_state;
 
 typedef struct {

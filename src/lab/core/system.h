@@ -10,11 +10,13 @@ struct readouts;
 
 /* What the user is doing with the system. */
 typedef struct {
-    const lab_pair *hints; /* ends with {0} */
-    const char *name;      /* NULL for plain running or pausing */
-    const char *obstacle;  /* why time must stand still though the trajectory is sound; "" to say nothing; or NULL */
-    const char *warning;   /* a lasting notice, or NULL */
-    bool aiming;           /* a press would place something */
+    const lab_pair *hints;   /* ends with {0} */
+    const lab_pair *touches; /* likewise for a finger, or NULL if they are the same */
+    const char *name;        /* NULL for plain running or pausing */
+    const char *obstacle;    /* why time must stand still though the trajectory is sound; "" to say nothing; or NULL */
+    const char *warning;     /* a lasting notice, or NULL */
+    bool sketching;          /* an unfinished outline has a vertex */
+    bool aiming;             /* a press would place something */
 } lab_mode;
 
 typedef struct {
@@ -29,6 +31,7 @@ typedef struct lab_system {
     const scene_schema *schema;
     const char *plot_x, *plot_y; /* the columns that plots start with */
     const lab_pair *gestures;    /* for the help; ends with {0} */
+    const lab_pair *touches;     /* likewise for a finger, or NULL if they are the same */
     const action *actions;       /* their owner is the experiment; ends with {0} */
     bool stays_in_frame;         /* wherever it starts, so that an ensemble's copies do too */
 
@@ -49,6 +52,8 @@ typedef struct lab_system {
     void (*fit_slider)(const pnd_scene *scene, key_id id, slider *range);
     /* After a setting has changed key `id`, changes the keys that go with it. Optional. */
     pnd_status (*follow_key)(pnd_scene *scene, const pnd_scene *before, key_id id, pnd_error *error);
+    /* Gives one of its scenes the outline of a room file. Optional. */
+    pnd_status (*take_outline)(pnd_scene *scene, const double *xy, int count, pnd_error *error);
 
     /* ---- Trajectories ---- */
     double (*sample_interval)(const trajectory *of); /* s until the trail is worth adding to */
@@ -67,8 +72,13 @@ typedef struct lab_system {
 
     /* ---- Input ---- */
     lab_mode (*mode)(const experiment *of);
-    /* Ends an edit in progress, before the user pauses, steps or resets. Optional. */
-    void (*end_edit)(experiment *of);
+    /* Ends an edit in progress, before the user pauses, steps or resets. If that would lose it, this posts a notice
+     * instead and gives false. Optional. */
+    bool (*end_edit)(experiment *of);
+    /* The draft is what an edit in progress has that the scene lacks, as text; "" for none. It may come back from
+     * any link. Optional. */
+    void (*write_draft)(const experiment *of, text *out);
+    void (*read_draft)(experiment *of, const char *draft);
     /* The part under the pointer, in the system's own numbering, or NO_PART. */
     int (*pick)(const experiment *of, const stage *on);
     /* A press on the stage gives whether it takes hold. Then `drag` follows the pointer, until `drop`. */

@@ -28,12 +28,13 @@ pnd_status trajectory_start(trajectory *of, const lab_system *system, const pnd_
     const system_model *model = sim_model(of->sim);
     of->point_count = model->point_count;
     of->own = calloc(1, system->trajectory_own_size + 1);
-    of->state = malloc((size_t)(model->size + model->augmented_size + 2 * of->point_count) * sizeof *of->state);
+    of->state = malloc((size_t)(2 * model->size + model->augmented_size + 2 * of->point_count) * sizeof *of->state);
     if (!of->own || !of->state) {
         trajectory_free(of);
         return FAIL_NO_MEMORY(error);
     }
     of->xy = of->state + model->size + model->augmented_size;
+    of->kept_state = of->xy + 2 * of->point_count;
     trajectory_resume(of);
     return PND_OK;
 }
@@ -56,6 +57,22 @@ void trajectory_resume(trajectory *of) {
     sample(of);
 }
 
+static size_t state_bytes(const trajectory *of) {
+    return (size_t)sim_state_size(of->sim) * sizeof *of->state;
+}
+
+void trajectory_keep(trajectory *of) {
+    if (of->sim)
+        memcpy(of->kept_state, sim_state(of->sim), state_bytes(of));
+    of->kept_energy = of->energy;
+}
+
+void trajectory_put_back(trajectory *of) {
+    if (of->sim && memcmp(of->kept_state, sim_state(of->sim), state_bytes(of)) != 0)
+        sim_place(of->sim, of->kept_state, NULL);
+    of->energy = of->kept_energy;
+}
+
 pnd_status trajectory_step(trajectory *of, double t) {
     pnd_error cause = {0};
     pnd_status status = sim_step(of->sim, fmin(t, of->next_sample), &cause);
@@ -75,7 +92,7 @@ double trajectory_energy(const trajectory *of) {
 }
 
 double *trajectory_copy_state(const trajectory *of) {
-    return memcpy(of->state, sim_state(of->sim), (size_t)sim_state_size(of->sim) * sizeof *of->state);
+    return memcpy(of->state, sim_state(of->sim), state_bytes(of));
 }
 
 double *trajectory_points_of(const trajectory *of, double t, const double *state) {

@@ -20,7 +20,8 @@ struct trajectory {
     double sampled, next_sample; /* s */
     double energy;               /* J, at the start or the latest change by hand */
     int point_count;
-    double *state, *xy; /* working space: a state, then an augmented one; points */
+    double *state, *xy;              /* working space: a state, then an augmented one; points */
+    double *kept_state, kept_energy; /* from before a drag */
 };
 
 /* `film` allows a far longer trail. After a failure there is nothing to free. */
@@ -30,6 +31,10 @@ void trajectory_free(trajectory *of);
 
 /* Call it after retuning or placing the sim. The section starts again, since it belongs to one energy and model. */
 void trajectory_resume(trajectory *of);
+
+/* Notes the present state, and puts it back after a drag that has been cancelled. */
+void trajectory_keep(trajectory *of);
+void trajectory_put_back(trajectory *of);
 
 /* Advances by one step, not past t. Gives PND_BUSY, or a failure that it also keeps. */
 pnd_status trajectory_step(trajectory *of, double t);

@@ -143,15 +143,26 @@ bool trial_lags(const trial *of) {
            (of->copies && ensemble_time(of->copies) < now);
 }
 
+/* Its sim would advise on the solver's keys, which are the main trajectory's. */
+static void explain_ghost(const trajectory *ghost, pnd_error *warning) {
+    const pnd_scene *scene = sim_scene(ghost->sim);
+    int method = scene_int(scene, KEY_SOLVER_METHOD);
+    *warning = ghost->failure;
+    if (warning->status == PND_BLEW_UP && method != METHOD_TAYLOR)
+        error_set(warning, PND_BLEW_UP,
+                  "it blew up at t = %.3g s, since a step of %g s is too long for %s; shorten view.compare_step, or "
+                  "choose another view.compare",
+                  sim_time(ghost->sim), scene_number(scene, KEY_SOLVER_STEP), KEY_SOLVER_METHOD->choices[method]);
+    error_prefix(warning, "the ghost has stopped: ");
+}
+
 bool trial_follow(trial *of, deadline limit) {
     while (trial_lags(of)) {
         double now = sim_time(of->main.sim);
         if (trajectory_moves(&of->ghost)) {
             advance(&of->ghost, now, limit);
-            if (!trajectory_moves(&of->ghost)) {
-                of->warning = of->ghost.failure;
-                error_prefix(&of->warning, "the ghost has stopped: ");
-            }
+            if (!trajectory_moves(&of->ghost))
+                explain_ghost(&of->ghost, &of->warning);
         }
         long budget = limit.host->clock ? SLICE * (long)limit.host->threads : LONG_MAX;
         pnd_error cause = {0};

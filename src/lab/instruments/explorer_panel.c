@@ -17,7 +17,7 @@ void explorer_panel_draw(explorer_panel *panel, const experiment *of, const stag
     explorer_place(panel->map, area, on->density);
     while (on->film && of->trial.film && explorer_is_busy(panel->map))
         explorer_work(panel->map);
-    explorer_draw(panel->map, (theme_id)scene_int(of->scene, KEY_VIEW_THEME), on->list);
+    explorer_draw(panel->map, experiment_theme(of), on->list);
 }
 
 static void start_from_marker(const explorer *map, experiment *of) {
@@ -36,9 +36,10 @@ bool explorer_panel_pointer(explorer_panel *panel, experiment *of, lab_pointer_k
                    kind == LAB_POINTER_DOWN && button == LAB_BUTTON_LEFT && explorer_press(panel->map, at);
     if (kind == LAB_POINTER_MOVE) {
         explorer_move(panel->map, at);
-    } else if (kind == LAB_POINTER_LEAVE || (kind == LAB_POINTER_UP && button == LAB_BUTTON_LEFT)) {
+    } else if (kind == LAB_POINTER_LEAVE || kind == LAB_POINTER_CANCEL ||
+               (kind == LAB_POINTER_UP && button == LAB_BUTTON_LEFT)) {
         panel->dragging = false;
-        if (explorer_release(panel->map, at) && kind == LAB_POINTER_UP)
+        if (kind == LAB_POINTER_UP && explorer_release(panel->map, at))
             start_from_marker(panel->map, of);
     }
     return true;

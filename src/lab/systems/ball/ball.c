@@ -29,6 +29,27 @@ static bool may_wait(const pnd_scene *scene, pnd_error *reason) {
     return status == PND_OK;
 }
 
+/* A ball that does not fit the new room is moved to a place high in it, and made smaller if need be. */
+static pnd_status take_outline(pnd_scene *scene, const double *xy, int count, pnd_error *error) {
+    enum { ACROSS = 31, TRIES = 4 * ACROSS * ACROSS };
+    ball_room *room = NULL;
+    TRY(scene_set_vertices(scene, xy, count, error));
+    TRY(room_of_scene(scene, &room, error));
+    framing bounds = editor_bounds(scene);
+    planar at = {scene_number(scene, KEY_BALL_X), scene_number(scene, KEY_BALL_Y)};
+    double radius = scene_number(scene, KEY_BALL_RADIUS), grain = power_of_ten_below(size_of(scene) / 1000);
+    for (int i = 0; i < TRIES && room_check_disc(room, at, radius, NULL) != PND_OK; i++) {
+        int column = (i + ACROSS / 2) % ACROSS, row = i / ACROSS % ACROSS, shrunk = i / (ACROSS * ACROSS);
+        at = (planar){round_to_power(bounds.centre.x + bounds.half.x * ((2.0 * column + 1) / ACROSS - 1), grain),
+                      round_to_power(bounds.centre.y - bounds.half.y * ((2.0 * row + 1) / ACROSS - 1), grain)};
+        radius = round_to_power(ldexp(size_of(scene) / 40, -2 * shrunk), grain);
+    }
+    room_release(room);
+    TRY(scene_set_number(scene, (key_ref){KEY_BALL_X, KEY_ALL}, at.x, error));
+    TRY(scene_set_number(scene, (key_ref){KEY_BALL_Y, KEY_ALL}, at.y, error));
+    return scene_set_number(scene, (key_ref){KEY_BALL_RADIUS, KEY_ALL}, radius, error);
+}
+
 static double radius_of(const pnd_scene *scene) {
     return scene_number(scene, KEY_BALL_RADIUS);
 }
@@ -96,7 +117,8 @@ static void draw_walls(const stage *on, const double *xy, int count, bool closed
 static void draw_outline(const room_editor *editor, const stage *on) {
     if (editor->count == 0) {
         metrics_draw(on->list, on->metrics, stage_point(on, on->centre), on->area.width, on->theme->muted,
-                     SHAPE_CENTRED, "Click to place the first vertex");
+                     SHAPE_CENTRED,
+                     on->pointer.finger ? "Tap to place the first vertex" : "Click to place the first vertex");
         return;
     }
     draw_walls(on, editor->xy, editor->count, false, on->theme->rod);
@@ -183,6 +205,9 @@ const lab_system ball_in_lab = {
                                    {"Middle click", "Delete the latest vertex"},
                                    {"Drag", "Move a vertex; throw the ball, or move it while stopped"},
                                    {0}},
+    .touches = (const lab_pair[]){{"Tap", "While it runs, drop the ball there; while drawing, add a vertex"},
+                                  {"Drag", "Move a vertex; throw the ball, or move it while stopped"},
+                                  {0}},
     .actions = EDITOR_ACTIONS,
     .own_size = sizeof(room_editor),
     .adopt = editor_adopt,
@@ -191,6 +216,7 @@ const lab_system ball_in_lab = {
     .radius = radius_of,
     .may_wait = may_wait,
     .fit_slider = fit_slider,
+    .take_outline = take_outline,
     .sample_interval = sample_interval,
     .after_step = after_step,
     .least_energy = least_energy,
@@ -200,6 +226,8 @@ const lab_system ball_in_lab = {
     .draw_body = draw_body,
     .mode = editor_mode,
     .end_edit = editor_put_down,
+    .write_draft = editor_write_draft,
+    .read_draft = editor_read_draft,
     .pick = editor_pick,
     .press = editor_press,
     .drag = editor_drag,

@@ -1,8 +1,10 @@
 #include "lab/systems/ball/editor.h"
 
+#include "base/number.h"
 #include "systems/ball/room.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define CHECKED_WHILE_DRAGGED 2000 /* vertices; a larger room is checked when it is dropped */
 
@@ -104,40 +106,71 @@ static void click_outline(experiment *of, const stage *on, bool last) {
         editor->count = count;
 }
 
+/* ---- The draft, such as "no-room,outline,0,0,4,0.5" ---- */
+
+void editor_write_draft(const experiment *of, text *out) {
+    const room_editor *editor = of->own;
+    text_append(out, editor->no_room ? "no-room," : "");
+    text_append(out, editor->no_ball ? "no-ball," : "");
+    text_append(out, editor->tool == TOOL_BALL ? "new-ball" : editor->tool == TOOL_POLYGON ? "outline" : "");
+    for (int i = 0; editor->tool == TOOL_POLYGON && i < 2 * editor->count; i++) {
+        text_append(out, ",");
+        text_append_number(out, editor->xy[i]);
+    }
+}
+
+/* Moves past a comma and a coordinate, or gives NULL. */
+static const char *read_coordinate(const char *at, double *value) {
+    at = at && *at == ',' ? number_parse(at + 1, value) : NULL;
+    return at && fabs(*value) <= KEY_BALL_X->high ? at : NULL;
+}
+
+void editor_read_draft(experiment *of, const char *draft) {
+    room_editor *editor = of->own;
+    const char *outline = strstr(draft, "outline");
+    editor->tool = outline ? TOOL_POLYGON : strstr(draft, "new-ball") ? TOOL_BALL : TOOL_NONE;
+    editor->no_room = outline || strstr(draft, "no-room");
+    editor->no_ball = editor->tool == TOOL_BALL || strstr(draft, "no-ball");
+    editor->count = 0;
+    planar at = {0, 0};
+    for (const char *rest = outline ? outline + strlen("outline") : NULL;
+         editor->count < MAX_VERTICES && (rest = read_coordinate(read_coordinate(rest, &at.x), &at.y));)
+        add_vertex(editor, at);
+    of->paused |= editor->tool != TOOL_NONE;
+}
+
 /* ---- Commands ---- */
 
-void editor_put_down(experiment *of) {
+bool editor_put_down(experiment *of) {
     room_editor *editor = of->own;
-    if (editor->tool == TOOL_POLYGON && editor->count >= 3)
-        close_outline(of);
+    if (editor->tool == TOOL_POLYGON && editor->count > 0 && !close_outline(of)) {
+        notice why = of->notice;
+        notice_set(&of->notice, LAB_WARNING, "%s Finish the room first, or cancel it.", why.text);
+        return false;
+    }
     editor->tool = TOOL_NONE;
+    return true;
 }
 
 enum { EDIT_POLYGON, EDIT_BALL, EDIT_ANIMATE, EDIT_STOP, EDIT_CLOSE, EDIT_UNDO, EDIT_CANCEL };
 
 static void obey(void *owner, const action *row) {
     experiment *of = owner;
-    static const key_value at_rest[] = {{KEY_BALL_VX, 0}, {KEY_BALL_VY, 0}};
     room_editor *editor = of->own;
-    switch (row->argument) {
-    case EDIT_POLYGON:
+    int command = row->argument;
+    if ((command == EDIT_BALL || command == EDIT_ANIMATE || command == EDIT_STOP) && !editor_put_down(of))
+        return;
+    if (command == EDIT_POLYGON || command == EDIT_BALL || command == EDIT_ANIMATE)
         experiment_restart(of);
+    switch (command) {
+    case EDIT_POLYGON:
         editor->tool = TOOL_POLYGON;
         editor->no_room = true;
         editor->count = 0;
         break;
     case EDIT_BALL:
-        editor_put_down(of);
-        experiment_restart(of);
         editor->tool = TOOL_BALL;
         editor->no_ball = true;
-        break;
-    case EDIT_ANIMATE:
-        editor_put_down(of);
-        experiment_change(of, CHANGE_START, at_rest, COUNT_OF(at_rest));
-        break;
-    case EDIT_STOP:
-        editor_put_down(of);
         break;
     case EDIT_CLOSE:
         close_outline(of);
@@ -145,12 +178,14 @@ static void obey(void *owner, const action *row) {
     case EDIT_UNDO:
         editor->count -= editor->count > 0;
         break;
-    default:
+    case EDIT_CANCEL:
         *(editor->tool == TOOL_POLYGON ? &editor->no_room : &editor->no_ball) = false;
         editor->tool = TOOL_NONE;
         break;
+    default:
+        break;
     }
-    of->paused = row->argument != EDIT_ANIMATE;
+    of->paused = command != EDIT_ANIMATE;
 }
 
 static action_state state_of(const void *owner, const action *row) {
@@ -166,8 +201,7 @@ const action EDITOR_ACTIONS[] = {
      .flags = LAB_ACTION_MAIN},
     {'b', "b", "Room", "New ball", "Delete the ball and make another", obey, state_of, EDIT_BALL,
      .flags = LAB_ACTION_MAIN},
-    {'a', "a", "Room", "Animate", "Let the ball fall from its start", obey, NULL, EDIT_ANIMATE,
-     .flags = LAB_ACTION_MAIN},
+    {'a', "a", "Room", "Animate", "Let the ball go from its start", obey, NULL, EDIT_ANIMATE, .flags = LAB_ACTION_MAIN},
     {'s', "s", "Room", "Stop", "Stop the ball", obey, NULL, EDIT_STOP, .flags = LAB_ACTION_MAIN},
     {LAB_KEY_ENTER, "Enter", "Room", "Finish room", "Close the room", obey, state_of, .argument = EDIT_CLOSE},
     {LAB_KEY_BACKSPACE, "Backspace", "Room", "Undo vertex", "Delete the latest vertex", obey, state_of,
@@ -192,14 +226,29 @@ lab_mode editor_mode(const experiment *of) {
                                       {"b", "new ball"},
                                       {"a", "animate"},
                                       {0}};
+    static const lab_pair touch_polygon[] = {{"tap", "add a vertex"}, {"tap the first", "finish"}, {0}};
+    static const lab_pair touch_ball[] = {{"touch", "centre"}, {"drag", "radius"}, {"lift", "finish"}, {0}};
+    static const lab_pair touch_stopped[] = {{"drag", "move the ball or a vertex"}, {0}};
+    static const lab_pair touch_moving[] = {{"tap", "drop"}, {"drag", "throw"}, {0}};
     const room_editor *editor = of->own;
+    const char *no_room =
+        of->finger ? "There is no room. Tap New room to draw one." : "There is no room. Press p to draw one.";
+    const char *no_ball =
+        of->finger ? "There is no ball. Tap New ball to make one." : "There is no ball. Press b to make one.";
     if (editor->tool == TOOL_POLYGON)
-        return (lab_mode){.hints = polygon, .name = "Drawing a room", .obstacle = "", .aiming = true};
+        return (lab_mode){.hints = polygon,
+                          .touches = touch_polygon,
+                          .name = "Drawing a room",
+                          .obstacle = "",
+                          .sketching = editor->count > 0,
+                          .aiming = true};
     if (editor->tool == TOOL_BALL)
-        return (lab_mode){.hints = ball, .name = "Making a ball", .obstacle = "", .aiming = true};
+        return (lab_mode){
+            .hints = ball, .touches = touch_ball, .name = "Making a ball", .obstacle = "", .aiming = true};
     return (lab_mode){.hints = of->paused ? stopped : moving,
-                      .obstacle = editor->no_room   ? "There is no room. Press p to draw one."
-                                  : editor->no_ball ? "There is no ball. Press b to make one."
+                      .touches = of->paused ? touch_stopped : touch_moving,
+                      .obstacle = editor->no_room   ? no_room
+                                  : editor->no_ball ? no_ball
                                                     : NULL};
 }
 
@@ -256,9 +305,9 @@ bool editor_press(experiment *of, stage *on, lab_button button) {
     if (editor->tool == TOOL_POLYGON) {
         if (button == LAB_BUTTON_MIDDLE)
             obey(of, &(action){.argument = EDIT_UNDO});
-        else
-            click_outline(of, on, button == LAB_BUTTON_RIGHT);
-        return false;
+        else if (button == LAB_BUTTON_RIGHT)
+            click_outline(of, on, true);
+        return button == LAB_BUTTON_LEFT; /* its vertex waits for the release, since a press may be cancelled */
     }
     if (button != LAB_BUTTON_LEFT)
         return false;
@@ -289,7 +338,8 @@ bool editor_held_ball(const experiment *of, const stage *on, ball_start *ball) {
     const room_editor *editor = of->own;
     const pointer_state *pointer = &on->pointer;
     *ball = present_ball(of);
-    if (!of->held || pointer->part >= 0 || (pointer->part == PART_BALL && !pointer->moved))
+    if (!of->held || editor->tool == TOOL_POLYGON || pointer->part >= 0 ||
+        (pointer->part == PART_BALL && !pointer->moved))
         return false;
     ball->centre = pointer->pressed_place;
     planar pull = planar_minus(pointer->place, pointer->pressed_place);
@@ -305,14 +355,28 @@ bool editor_held_ball(const experiment *of, const stage *on, ball_start *ball) {
     return true;
 }
 
+static bool fits(const pnd_scene *scene, ball_start ball) {
+    ball_room *room = NULL;
+    bool inside =
+        room_of_scene(scene, &room, NULL) == PND_OK && room_check_disc(room, ball.centre, ball.radius, NULL) == PND_OK;
+    room_release(room);
+    return inside;
+}
+
 void editor_drop(experiment *of, const stage *on) {
     room_editor *editor = of->own;
     ball_start ball;
     bool has_ball = editor_held_ball(of, on, &ball);
-    if (on->pointer.part >= 0 && on->pointer.moved)
+    if (editor->tool == TOOL_POLYGON)
+        click_outline(of, on, false);
+    else if (on->pointer.part >= 0 && on->pointer.moved)
         commit_outline(of);
     if (!has_ball)
         return;
+    if (editor->tool == TOOL_NONE && !fits(of->scene, ball)) {
+        notice_set(&of->notice, LAB_INFO, "The ball would not be wholly inside the room there.");
+        return;
+    }
     const key_value start[] = {{KEY_BALL_X, ball.centre.x},
                                {KEY_BALL_Y, ball.centre.y},
                                {KEY_BALL_VX, ball.velocity.x},

@@ -23,8 +23,10 @@ extern const action EDITOR_ACTIONS[];
 void editor_adopt(experiment *of, const pnd_scene *before);
 void editor_release(void *own);
 lab_mode editor_mode(const experiment *of);
-/* Puts any tool down, closing an unfinished outline if it can be closed. */
-void editor_put_down(experiment *of);
+/* Puts any tool down, closing an unfinished outline. If that cannot be closed, it says why and gives false. */
+bool editor_put_down(experiment *of);
+void editor_write_draft(const experiment *of, text *out);
+void editor_read_draft(experiment *of, const char *draft);
 int editor_pick(const experiment *of, const stage *on);
 bool editor_press(experiment *of, stage *on, lab_button button);
 void editor_drag(experiment *of, const stage *on);

@@ -185,9 +185,12 @@ static void add_readouts(const trajectory *of, readouts *list) {
 
 static lab_mode mode(const experiment *of) {
     static const lab_pair hints[] = {{"Left Right", "nudge"}, {"Up Down d u", "next start"}, {"drag", "pose"}, {0}};
+    static const lab_pair touches[] = {{"drag", "pose"}, {0}};
+    bool off_track = fabs(sim_state(of->trial.main.sim)[0]) > scene_number(of->scene, KEY_CART_TRACK);
     return (lab_mode){.hints = hints,
+                      .touches = touches,
                       .name = of->held ? "Posing" : NULL,
-                      .warning = travel_of(&of->trial.main)->left_track ? "The cart has left the track." : NULL};
+                      .warning = off_track ? "The cart has left the track." : pendulum_warning(of)};
 }
 
 /* The camera stays where it is through the restart. */
@@ -204,7 +207,8 @@ static void choose_start(void *owner, const action *row) {
     const key_value start[] = {
         {KEY_CART_X, x}, {KEY_CART_V, 0}, {KEY_CHAIN_ANGLE, degrees * DEGREE}, {KEY_CHAIN_RATE, 0}};
     if (experiment_change(of, CHANGE_QUIETLY, start, COUNT_OF(start)) == PND_OK)
-        notice_set(&of->notice, LAB_INFO, "Next start: x = %g m, %d°. Enter or r restarts.", x, degrees);
+        notice_set(&of->notice, LAB_INFO, "Next start: x = %g m, %d°. %s restarts.", x, degrees,
+                   of->finger ? "Reset" : "Enter or r");
 }
 
 static const action ACTIONS[] = {

@@ -20,22 +20,45 @@ void pendulum_fit_slider(const pnd_scene *scene, key_id id, slider *range) {
         range->high = scene_int(scene, KEY_CHAIN_LINKS);
 }
 
-/* A link whose length or mass changes keeps its shape: its centre of mass and inertia follow. */
-pnd_status pendulum_keep_shape(pnd_scene *scene, const pnd_scene *before, key_id id, pnd_error *error) {
-    if (id != KEY_CHAIN_LENGTH && id != KEY_CHAIN_MASS)
-        return PND_OK;
-    for (int link = 0; link < scene_int(scene, KEY_CHAIN_LINKS); link++) {
+/* A link whose length or mass changes keeps its shape: its centre of mass and inertia follow. So do those of the links
+ * that a longer chain would have. */
+static pnd_status keep_shape(pnd_scene *scene, const pnd_scene *before, pnd_error *error) {
+    TRY(scene_check(scene, error));
+    for (int link = 0; link < MAX_PARTS; link++) {
         double length = scene_item(before, KEY_CHAIN_LENGTH, link), com = scene_item(before, KEY_CHAIN_COM, link);
         double longer = scene_item(scene, KEY_CHAIN_LENGTH, link) / length;
         double heavier = scene_item(scene, KEY_CHAIN_MASS, link) / scene_item(before, KEY_CHAIN_MASS, link);
         double inertia = scene_item(before, KEY_CHAIN_INERTIA, link);
         if (longer != 1 && scene_is_set(before, KEY_CHAIN_COM))
             TRY(scene_set_number(scene, (key_ref){KEY_CHAIN_COM, link}, com == length ? NAN : com * longer, error));
-        if (inertia > 0)
+        if (inertia > 0 && (longer != 1 || heavier != 1))
             TRY(scene_set_number(scene, (key_ref){KEY_CHAIN_INERTIA, link}, inertia * heavier * longer * longer,
                                  error));
     }
+    scene_rebase(scene);
     return PND_OK;
+}
+
+static bool pid_needs_gains(const pnd_scene *scene) {
+    return scene_int(scene, KEY_CONTROL_LAW) == LAW_PID && scene_int(scene, KEY_CHAIN_LINKS) > 1;
+}
+
+/* pid derives gains for one link only. With more they start from zero, and are the user's to raise. */
+pnd_status pendulum_follow_key(pnd_scene *scene, const pnd_scene *before, key_id id, pnd_error *error) {
+    if (id == KEY_CHAIN_LENGTH || id == KEY_CHAIN_MASS)
+        return keep_shape(scene, before, error);
+    double kp = scene_number(scene, KEY_CONTROL_KP);
+    if (pid_needs_gains(scene) && !pid_needs_gains(before) && isnan(kp))
+        return scene_set_number(scene, (key_ref){KEY_CONTROL_KP, KEY_ALL}, 0, error);
+    if (!pid_needs_gains(scene) && pid_needs_gains(before) && kp == 0)
+        scene_unset(scene, KEY_CONTROL_KP);
+    return PND_OK;
+}
+
+const char *pendulum_warning(const experiment *of) {
+    return pid_needs_gains(of->scene) && scene_number(of->scene, KEY_CONTROL_KP) == 0
+               ? "pid watches only link 1, and derives no gains for more. Raise kp and kd, or choose lqr."
+               : NULL;
 }
 
 double pendulum_least_energy(const trajectory *of) {
@@ -87,7 +110,7 @@ static void draw_behind(const experiment *of, const stage *on) {
 
 static lab_mode mode(const experiment *of) {
     static const lab_pair hints[] = {{"drag", "pose"}, {0}};
-    return (lab_mode){.hints = hints, .name = of->held ? "Posing" : NULL};
+    return (lab_mode){.hints = hints, .name = of->held ? "Posing" : NULL, .warning = pendulum_warning(of)};
 }
 
 const lab_system chain_in_lab = {

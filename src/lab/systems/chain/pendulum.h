@@ -9,7 +9,9 @@
 /* pendulum.c */
 double pendulum_size(const pnd_scene *scene);
 void pendulum_fit_slider(const pnd_scene *scene, key_id id, slider *range);
-pnd_status pendulum_keep_shape(pnd_scene *scene, const pnd_scene *before, key_id id, pnd_error *error);
+pnd_status pendulum_follow_key(pnd_scene *scene, const pnd_scene *before, key_id id, pnd_error *error);
+/* A lasting notice, or NULL. */
+const char *pendulum_warning(const experiment *of);
 double pendulum_sample_interval(const trajectory *of);
 double pendulum_least_energy(const trajectory *of);
 void pendulum_add_readouts(const trajectory *of, readouts *list);
@@ -41,6 +43,6 @@ static inline const chain_model *pendulum_model(const trajectory *of) {
 
 /* The shared members of their descriptors. */
 #define PENDULUM_CALLS                                                                           \
-    .size = pendulum_size, .fit_slider = pendulum_fit_slider, .follow_key = pendulum_keep_shape, \
+    .size = pendulum_size, .fit_slider = pendulum_fit_slider, .follow_key = pendulum_follow_key, \
     .sample_interval = pendulum_sample_interval, .least_energy = pendulum_least_energy,          \
     .draw_ghost = links_draw_ghost, .pick = pose_pick, .press = pose_press, .drag = pose_drag
