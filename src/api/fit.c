@@ -166,8 +166,8 @@ static pnd_status describe_reading(api_call *call, const pnd_options *options, v
         result_add_text(column, "name", "%s", use->name);
         result_add_text(column, "unit", "%s", use->unit);
     }
-    add_lines(result, "runs", &data.layout.runs);
-    add_lines(result, "read", &data.account);
+    add_lines(result_add_list(result, "runs"), &data.layout.runs);
+    add_lines(result_add_list(result, "read"), &data.account);
     if (status != PND_OK) {
         result_add_text(result, "problem", "%s", error->text);
     } else if (data.rows) {
