@@ -361,6 +361,10 @@ void ensemble_row(ensemble *all, int copy, double *row) {
         row[1 + sim_model(all->sim)->column_count] = all->controllers[copy].loop.acting;
 }
 
+const law *ensemble_law(const ensemble *all, int copy) {
+    return all->controllers ? all->controllers[copy].loop.law : NULL;
+}
+
 int ensemble_points_per_copy(const ensemble *all) {
     return sim_model(all->sim)->point_count;
 }

@@ -41,6 +41,9 @@ pnd_status ensemble_advance_within(ensemble *all, double t, long *budget, pnd_er
 /* One copy's columns, as pnd_sim_row gives them, and its state, as sim_state does. */
 void ensemble_row(ensemble *all, int copy, double *row);
 void ensemble_state(ensemble *all, int copy, double *state);
+/* A copy's law, or NULL. */
+const law *ensemble_law(const ensemble *all, int copy);
+
 /* For drawing: the system's points, for `count` copies from `first`. */
 int ensemble_points_per_copy(const ensemble *all);
 void ensemble_points(ensemble *all, int first, int count, double *points);

@@ -13,6 +13,7 @@ test("one link is swung up with all the force there is, and the summary says whe
   assert.match(attempt(`${rig} control.limit=4.16 --time 60`).stderr, /settled within/);
   assert.match(attempt(`${rig} control.limit=4.16 --time 5`).stderr, /the law is swinging up/);
   refused(`${rig} control.limit=2 --time 60`, 1, /the law is stalled: raise control\.limit/);
+  refused(`${rig} control.limit=2 ensemble.count=3 --time 60`, 1, /copy 0: .* the law is stalled/);
 });
 
 test("the summary covers the whole time, wherever the last row falls", () => {

@@ -3,6 +3,7 @@
 #include "analysis/measure/balance.h"
 #include "analysis/measure/impacts.h"
 #include "numeric/grid.h"
+#include "sim/batch.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -176,21 +177,31 @@ static const law *unsettled_law(const rows *self) {
     return in_charge && in_charge->stalled && isinf(self->tally.settled) ? in_charge : NULL;
 }
 
+static pnd_status check_stalled(const rows *self, const law *in_charge, pnd_error *error) {
+    if (!in_charge || !in_charge->stalled(in_charge))
+        return PND_OK;
+    return FAIL(error, PND_NO_SOLUTION, "swingup did not bring the link upright in %.4g s; the law is %s", self->time,
+                in_charge->phase(in_charge));
+}
+
 /* The last row may come before the end, and the summary covers the whole time. */
 static pnd_status finish(rows *self, pnd_error *error) {
     long budget = self->slice;
     if (self->is_tallied)
         TRY(balance_tally_advance(&self->tally, self->sim, self->time, &budget, error));
-    if (self->copies && isfinite(self->track) && self->stray_copy < 0) {
-        TRY(ensemble_advance_within(self->copies, self->time, &budget, error));
-        for (int copy = 0; copy < ensemble_count(self->copies); copy++)
-            read_copy(self, copy);
-    }
-    const law *in_charge = unsettled_law(self);
-    if (!in_charge || !in_charge->stalled(in_charge))
+    if (!self->copies)
+        return check_stalled(self, unsettled_law(self), error);
+    const law *first = ensemble_law(self->copies, 0);
+    bool may_stall = first && first->stalled;
+    if (!may_stall && !(isfinite(self->track) && self->stray_copy < 0))
         return PND_OK;
-    return FAIL(error, PND_NO_SOLUTION, "swingup did not bring the link upright in %.4g s; the law is %s", self->time,
-                in_charge->phase(in_charge));
+    TRY(ensemble_advance_within(self->copies, self->time, &budget, error));
+    for (int copy = 0; copy < ensemble_count(self->copies); copy++) {
+        read_copy(self, copy);
+        if (may_stall)
+            TRY(blame_copy(copy, check_stalled(self, ensemble_law(self->copies, copy), error), error));
+    }
+    return PND_OK;
 }
 
 pnd_status rows_next(rows *self, const double **row, pnd_error *error) {
