@@ -65,11 +65,17 @@ static pnd_status add_modes(pnd_result *result, const eigen_solver *eigen, const
     return status;
 }
 
+static void note_left_out(api_call *call, const system_model *model) {
+    for (const key_id *key = model->not_linear; *key; key++)
+        CALL_NOTE(call, "%s is left out: its force has no linear part at rest", (*key)->name);
+}
+
 static pnd_status describe_plant(api_call *call, const eigen_solver *eigen, const system_model *model, bool upright,
                                  linear_plant *plant, pnd_error *error) {
     pnd_result *result = call->result;
     if (model->drive_left_out)
         CALL_NOTE(call, "the drive is left out: nothing rests under it");
+    note_left_out(call, model);
     TRY(linear_plant_about(model, upright, plant, error));
     result_add_text(result, "about", "%s", upright ? "up" : "down");
     add_state_names(result, model);
@@ -109,6 +115,7 @@ static pnd_status design(api_call *call, const eigen_solver *eigen, const system
     regulator_weights weights = regulator_weights_given(call->scene, model);
     double gain[REGULATOR_MAX_SIZE];
     pole poles[REGULATOR_MAX_SIZE];
+    note_left_out(call, model);
     TRY(regulator_design(model, &weights, period, gain, NULL, error));
     if (eigen)
         TRY(regulator_poles(eigen, model, &weights, period, poles, error));

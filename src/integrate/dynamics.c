@@ -1,6 +1,6 @@
 #include "integrate/dynamics.h"
 
-#include "integrate/recurrence.h"
+#include "integrate/modes.h"
 #include "integrate/step_size.h"
 #include "numeric/matrix.h"
 
@@ -31,7 +31,7 @@ static size_t whole_vectors(size_t bytes) {
 }
 
 dynamics *dynamics_create(const system_model *model) {
-    const smooth_ops *system = model->system->smooth;
+    const smooth_ops *system = model->smooth;
     size_t plain = whole_vectors(system->values->bytes(model)), dual = whole_vectors(system->duals->bytes(model));
     size_t n = (size_t)model->size, m = (size_t)model->augmented_size;
     dynamics *self = calloc(1, sizeof *self + (plain + dual) * sizeof(vector) + (2 * m + 4 * n) * sizeof(double) +
@@ -59,8 +59,13 @@ static double *change_of(const dynamics *self) {
     return self->dual + self->model->augmented_size;
 }
 
-void dynamics_derivative(dynamics *self, double t, const double *state, double u, double *derivative) {
+static void take_state(dynamics *self, double t, const double *state, double u) {
     model_augment(self->model, state, self->dual);
+    modes_settle(self->model, self->series, t, self->dual, u);
+}
+
+void dynamics_derivative(dynamics *self, double t, const double *state, double u, double *derivative) {
+    take_state(self, t, state, u);
     self->values->begin(self->series, t, self->dual, &u);
     self->values->derivative(self->series, derivative);
 }
@@ -84,7 +89,7 @@ static void differentiate(dynamics *self, double t, const double *change, double
 void dynamics_jacobians(dynamics *self, double t, const double *state, double u, double *a, double *b) {
     int size = self->model->size;
     double *column = self->slopes + size;
-    model_augment(self->model, state, self->dual);
+    take_state(self, t, state, u);
     self->input[0] = u;
     vector_fill(size, 0, column); /* which is right for a cart's position */
     for (int j = 0; j <= size; j++) {
@@ -153,13 +158,18 @@ static void carry_by_series(dynamics *self, double t, double time, double *chang
 
 static void variational_slopes(void *context, double t, const double *state, double *slopes) {
     dynamics *self = context;
-    model_augment(self->model, state, self->dual);
-    differentiate(self, t, state + self->model->size, slopes);
+    int size = self->model->size;
+    vector_copy(size, state, self->dual);
+    if (self->values->augment)
+        self->values->augment(self->model, self->dual);
+    differentiate(self, t, state + size, slopes);
 }
 
 /* The derivative of a Runge-Kutta step is the same step, taken on the variational equations δ' = (∂f/∂state)·δ. */
 static void carry_by_step(dynamics *self, double t, double time, double span, double *change) {
     int size = self->model->size;
+    seed(self, change);
+    vector_copy(size, change_of(self), change);
     vector_copy(size, self->dual, self->trial);
     vector_copy(size, change, self->trial + size);
     fixed_step(self->model->solver.method, 2 * size, t, span, variational_slopes, self, self->trial, self->slopes,
@@ -185,20 +195,27 @@ void dynamics_carry(dynamics *self, double t, const double *augmented, double u,
         else
             carry_by_step(self, t, time, span, change);
     }
+    tangents->constrained |= self->model->switch_count > 0;
 }
 
 /* The saltation matrix. A neighbour meets the guard g later by τ = -δg/g', so δ⁺ = jump′·(δ⁻ + f⁻·τ) - f⁺·τ. */
-void dynamics_cross(dynamics *self, double t, const double *before, double u, int guard, tangent_set *tangents) {
+void dynamics_cross(dynamics *self, double t, const double *before, const double *after, double u, int guard,
+                    tangent_set *tangents) {
     int size = self->model->size;
     for (int i = 0; i < tangents->count; i++) {
         double *change = take_up(self, before, u, tangents, i), terms[2 * SERIES_TERMS];
         differentiate(self, t, change, self->slopes);
         self->duals->guard(self->dual_series, guard, terms);
+        if (!(terms[1] < 0))
+            continue; /* it was below zero by rounding alone */
         double delay = -terms[SERIES_TERMS] / terms[1];
         vector_add(size, delay, self->slopes, change);
-        seed(self, change);
-        self->duals->jump(self->model, guard, self->dual);
-        vector_copy(size, change_of(self), change);
+        if (guard >= self->model->switch_count) {
+            seed(self, change);
+            self->duals->jump(self->model, guard, self->dual);
+            vector_copy(size, change_of(self), change);
+        }
+        take_up(self, after, u, tangents, i);
         differentiate(self, t, change, self->slopes);
         vector_add(size, -delay, self->slopes, change);
     }

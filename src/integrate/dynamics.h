@@ -19,5 +19,6 @@ void dynamics_jacobians(dynamics *self, double t, const double *state, double u,
 void dynamics_carry(dynamics *self, double t, const double *augmented, double u, double time, double span,
                     tangent_set *tangents);
 
-/* Takes them through a guard's event, from the augmented state just before it. */
-void dynamics_cross(dynamics *self, double t, const double *before, double u, int guard, tangent_set *tangents);
+/* Takes them through a guard's event, given the augmented states on both sides of it. */
+void dynamics_cross(dynamics *self, double t, const double *before, const double *after, double u, int guard,
+                    tangent_set *tangents);

@@ -2,12 +2,12 @@
 #include "integrate/step_size.h"
 
 static const char *stiff_key(const system_model *model, double step) {
-    const smooth_ops *ops = model->system->smooth;
+    const smooth_ops *ops = model->smooth;
     return ops->stiff_key ? ops->stiff_key(model, step) : NULL;
 }
 
 static const char *suspects(const system_model *model) {
-    const char *own = model->system->smooth->suspects;
+    const char *own = model->smooth->suspects;
     return own ? own : "the start and the scene's values";
 }
 

@@ -2,8 +2,9 @@
  * Its steps, methods, events, Jacobians, tangents and reference run all follow from that.
  *
  * Its augmented state is the state; then for each coordinate the residue that rounding has left out of it; and then
- * any auxiliary variables, such as sines and cosines. Dual and double-double numbers have two parts: every array here
- * then holds all the first parts, followed by all the second. */
+ * any auxiliary variables, such as sines and cosines, or its mode: which of several smooth forms its equations have for
+ * now. Dual and double-double numbers have two parts: every array here then holds all the first parts, followed by all
+ * the second. */
 #pragma once
 
 #include "system/system.h"
@@ -32,8 +33,8 @@ static inline bool truncation_met(truncation *early, double size) {
 typedef struct {
     size_t (*bytes)(const system_model *model);
     void (*open)(void *series, const system_model *model);
-    /* Fills in the auxiliary variables from the state. In dual numbers, the first parts are already there. May be NULL.
-     */
+    /* Fills in the auxiliary variables from the state. It leaves the mode as it is. In dual numbers, the first parts
+     * are already there, and it also takes from the second parts whatever the mode forbids. May be NULL. */
     void (*augment)(const system_model *model, double *augmented);
     /* Expands about time t as far as degree 2, and then on to a higher degree. Given `early`, it may stop once that
      * is met. */
@@ -49,9 +50,15 @@ typedef struct {
     void (*derivative)(const void *series, double *derivative);
 
     /* For a model with guards. An event is where one of them falls to zero, and `jump` then changes the augmented
-     * state. `guard` writes a series as `polynomial` does, with any second parts SERIES_TERMS further on. */
+     * state. `guard` writes a series as `polynomial` does, with any second parts SERIES_TERMS further on.
+     *
+     * An impact's jump changes the state. A switch's changes the mode, and the state by rounding at most, so it is not
+     * needed in dual numbers. Switches are also taken wherever a guard begins below zero: see modes.h. `jump` returns
+     * false if the state and its derivative are both continuous. */
     int (*guard)(const void *series, int index, double *terms);
-    void (*jump)(const system_model *model, int index, double *augmented);
+    bool (*jump)(const system_model *model, int index, double *augmented);
+    /* For a model with modes: writes the one that the state alone suggests. */
+    void (*guess_mode)(const system_model *model, double *augmented);
 } recurrence;
 
 struct smooth_ops {

@@ -21,7 +21,7 @@ typedef struct {
 
 static double step(reference_motion *base) {
     smooth_reference *self = (smooth_reference *)base;
-    const smooth_ops *system = self->model->system->smooth;
+    const smooth_ops *system = self->model->smooth;
     double *start = self->last;
     self->last = self->first;
     self->first = start;
@@ -49,7 +49,7 @@ static void error_of(const reference_motion *base, double t, const double *state
 
 reference_motion *smooth_reference_create(const system_motion *motion, const double *state) {
     const system_model *model = motion->model;
-    const recurrence *ops = model->system->smooth->double_doubles;
+    const recurrence *ops = model->smooth->double_doubles;
     if (!ops || model->guard_count)
         return NULL;
     size_t vectors = ops->bytes(model) / sizeof(vector) + 1, parts = 2 * (size_t)model->augmented_size;

@@ -2,23 +2,27 @@
 
 #include "integrate/crossings.h"
 #include "integrate/dynamics.h"
+#include "integrate/modes.h"
 #include "integrate/reference.h"
 #include "integrate/step_size.h"
 
 #define STEP_NUMBER double
 #include "integrate/fixed_step.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 #define NO_GUARD (-1)
+#define GUARD_NODES (CUBIC_DEGREE + 2)
+#define EXCESS_A_SWITCH 16 /* more steps are forgiven, since many joints may stop at nearly the same time */
 
 /* Where each part lies in a motion's memory, counted in doubles. */
 typedef struct {
-    int first, last;    /* the augmented states at the segment's ends */
-    int inside;         /* the one last read between them, or a stage of a fixed step */
-    int before;         /* the one just before the event with which the segment began */
-    int slopes, cubics; /* of a fixed step */
+    int first, last;                  /* the augmented states at the segment's ends */
+    int inside;                       /* the one last read between them, or a stage of a fixed step */
+    int before;                       /* the one just before the event with which the segment began */
+    int slopes, cubics, guard_values; /* of a fixed step */
     int series, unforced_series;
     int end;
 } places;
@@ -36,12 +40,16 @@ typedef struct {
     double free_step;   /* s; the last Taylor step that no limit shortened */
     double grid_origin; /* s; fixed steps end on multiples of the step from here */
     double excess_steps;
-    int guard_behind, guard_ahead; /* whose events lie at the segment's ends */
+    double lag;   /* s, from the last event to the end of its segment */
+    double grace; /* s; this and the next two are for find_first_event */
+    bool graced, undone;
+    int guard_behind, guard_ahead; /* whose events lie at the segment's ends; behind, only if tangents jump there */
+    bool placed;                   /* and not yet stepped */
     _Alignas(vector) double memory[];
 } smooth_motion;
 
 static const recurrence *unforced_of(const system_model *model) {
-    const smooth_ops *system = model->system->smooth;
+    const smooth_ops *system = model->smooth;
     return system->unforced && model->solver.method == METHOD_TAYLOR ? system->unforced(model) : NULL;
 }
 
@@ -62,7 +70,8 @@ static places places_for(const system_model *model) {
     at.before = reserve(&at, model->guard_count ? augmented : 0);
     at.slopes = reserve(&at, stepped * sizeof(double));
     at.cubics = reserve(&at, stepped * sizeof(cubic));
-    at.series = reserve(&at, model->system->smooth->values->bytes(model));
+    at.guard_values = reserve(&at, stepped ? (size_t)model->guard_count * GUARD_NODES * sizeof(double) : 0);
+    at.series = reserve(&at, model->smooth->values->bytes(model));
     at.unforced_series = reserve(&at, unforced ? unforced->bytes(model) : 0);
     return at;
 }
@@ -74,7 +83,7 @@ static size_t bytes(const system_model *model) {
 static void open_motion(system_motion *base) {
     smooth_motion *self = (smooth_motion *)base;
     const system_model *model = base->model;
-    self->system = model->system->smooth;
+    self->system = model->smooth;
     self->unforced = unforced_of(model);
     self->at = places_for(model);
     self->degree = degree_for(model->solver.tolerance);
@@ -90,7 +99,8 @@ static pnd_status place(system_motion *base, double t, const double *state, pnd_
     model_augment(base->model, state, self->memory + self->at.last);
     base->begin = base->end = t;
     base->input = self->span = self->free_step = self->grid_origin = self->excess_steps = 0;
-    base->jumped = base->ends_in_event = false;
+    self->placed = true;
+    base->jumped = base->ends_in_event = self->graced = false;
     self->guard_behind = self->guard_ahead = NO_GUARD;
     return PND_OK;
 }
@@ -146,15 +156,16 @@ static double expand_fixed(smooth_motion *self, double limit) {
     return end;
 }
 
-static void evaluate(const smooth_motion *self, double t, double *to) {
+static void evaluate(const smooth_motion *self, double after, double *to) {
     const system_model *model = self->base.model;
-    double after = t - self->base.begin;
     if (model->solver.method == METHOD_TAYLOR) {
         self->expanded->evaluate(self->memory + expanded_at(self), after, to);
         return;
     }
     const cubic *of = (const cubic *)(self->memory + self->at.cubics);
     const double *first = self->memory + self->at.first;
+    if (self->system->values->guess_mode)
+        memcpy(to, first, (size_t)model->augmented_size * sizeof *to);
     for (int i = 0; i < model->size; i += 2) {
         /* Compensated summation: the residue keeps what rounding drops from a coordinate. */
         int residue = residue_index(model->size, i);
@@ -167,57 +178,119 @@ static void evaluate(const smooth_motion *self, double t, double *to) {
         self->system->values->augment(model, to);
 }
 
-/* A fixed step has no series for a guard, so it is taken as a function of the dense output. */
+/* A fixed step has no series for a guard, so each is interpolated from its values along the dense output. */
 typedef struct {
     smooth_motion *motion;
-    int guard;
+    int guard, node;
 } guard_probe;
 
-static double guard_at(void *context, double t) {
-    const guard_probe *probe = context;
+/* Guard 0 is asked for first, and notes the values of all. */
+static double guard_at(void *context, double after) {
+    guard_probe *probe = context;
     smooth_motion *self = probe->motion;
+    const system_model *model = self->base.model;
+    double *values = self->memory + self->at.guard_values + probe->node++ * model->guard_count;
+    if (probe->guard > 0)
+        return values[probe->guard];
     double terms[SERIES_TERMS], *state = self->memory + self->at.inside;
-    evaluate(self, t, state);
-    self->system->values->begin(self->memory + self->at.series, t, state, &self->base.input);
-    self->system->values->guard(self->memory + self->at.series, probe->guard, terms);
-    return terms[0];
+    evaluate(self, after, state);
+    self->system->values->begin(self->memory + self->at.series, self->base.begin + after, state, &self->base.input);
+    for (int guard = 0; guard < model->guard_count; guard++) {
+        self->system->values->guard(self->memory + self->at.series, guard, terms);
+        values[guard] = terms[0];
+    }
+    return values[0];
 }
 
-static double event_time(smooth_motion *self, int guard) {
-    dense_output along = {.begin = self->base.begin, .to = self->base.end - self->base.begin};
-    guard_probe probe = {self, guard};
-    if (self->base.model->solver.method == METHOD_TAYLOR)
-        along.degree = self->expanded->guard(self->memory + expanded_at(self), guard, along.terms);
-    else
-        dense_interpolate(&along, guard_at, &probe, CUBIC_DEGREE + 1);
-    return dense_first_fall(&along);
+/* In powers of the time into the step. */
+static void read_guard(smooth_motion *self, int guard, dense_output *along) {
+    along->begin = along->from = 0;
+    along->to = self->span;
+    if (self->base.model->solver.method == METHOD_TAYLOR) {
+        along->degree = self->expanded->guard(self->memory + expanded_at(self), guard, along->terms);
+        return;
+    }
+    dense_interpolate(along, guard_at, &(guard_probe){self, guard, 0}, GUARD_NODES - 1);
+    polynomial_shift(along->terms, along->degree, along->from);
+    along->terms[0] = self->memory[self->at.guard_values + guard];
+    along->begin = along->from = 0;
 }
 
-static void end_at_first_event(smooth_motion *self) {
-    system_motion *base = &self->base;
-    for (int guard = 0; guard < base->model->guard_count && base->end > base->begin; guard++) {
-        double t = event_time(self, guard);
-        if (t <= base->end) {
-            base->end = t;
+/* Sets guard_ahead, and returns how far into the step its event lies, or else the span.
+ *
+ * A guard that begins at zero, or under it by rounding, is first judged a moment later, and so are all after a switch
+ * that had to be undone. That grace grows for as long as either goes on, so modes that rounding cannot tell apart never
+ * hold up the clock. */
+static double find_first_event(smooth_motion *self) {
+    double first = self->span;
+    double grace = self->graced || self->undone ? 4 * self->grace : 0;
+    grace = fmin(fmax(grace, DBL_EPSILON * (fabs(self->base.begin) + self->span)), self->span);
+    for (int guard = 0; guard < self->base.model->guard_count; guard++) {
+        dense_output along;
+        read_guard(self, guard, &along);
+        along.from = along.terms[0] > 0 && !self->undone ? 0 : grace;
+        /* Of events that fall together, the first guard's is taken. */
+        along.to = self->guard_ahead == NO_GUARD ? first : first - 0x1p-44 * first;
+        if (along.from > along.to)
+            continue;
+        double fall = polynomial_at(along.terms, along.degree, along.from) < 0 ? along.from : dense_first_fall(&along);
+        if (fall <= along.to) {
+            first = fall;
             self->guard_ahead = guard;
         }
     }
-    if (self->guard_ahead == NO_GUARD)
-        return;
-    self->grid_origin = base->end;
-    self->excess_steps = excess_after(splat(self->excess_steps + 1), splat(base->end - base->begin))[0];
+    self->grace = grace;
+    self->graced = self->guard_ahead != NO_GUARD && first == grace;
+    return first;
 }
 
-static void pass_event(smooth_motion *self) {
-    const system_model *model = self->base.model;
-    self->guard_behind = self->guard_ahead;
-    self->guard_ahead = NO_GUARD;
-    self->base.jumped = self->guard_behind != NO_GUARD;
-    if (!self->base.jumped)
+/* Returns the time into the step at which its last state lies. An event falls between two readings of the clock, so the
+ * segment ends just past it, where its polynomials have clearly crossed, and the next makes up the lag. */
+static double end_at_first_event(smooth_motion *self, double excess_before) {
+    system_motion *base = &self->base;
+    if (base->model->guard_count == 0 || !(self->span > 0))
+        return self->span;
+    double after = find_first_event(self);
+    if (self->guard_ahead == NO_GUARD)
+        return after;
+    self->grid_origin = base->end =
+        fmin(base->begin + (after + 0x1p-46 * after + 0x1p-51 * fabs(base->begin)), base->end);
+    self->lag = fmax(base->end - base->begin - after, 0);
+    self->excess_steps = excess_after(splat(excess_before), splat(base->end - base->begin))[0];
+    return after;
+}
+
+static bool modes_differ(const system_model *model, const double *a, const double *b) {
+    int i = auxiliary_index(model->size);
+    while (i < model->augmented_size && a[i] == b[i])
+        i++;
+    return i < model->augmented_size;
+}
+
+/* Takes the jump of the event at which the last segment ended, and chooses the mode if it may have changed. */
+static void pass_event(smooth_motion *self, bool unsettled) {
+    system_motion *base = &self->base;
+    const system_model *model = base->model;
+    int guard = self->guard_ahead;
+    self->guard_behind = self->guard_ahead = NO_GUARD;
+    base->jumped = guard >= model->switch_count;
+    self->undone = false;
+    const recurrence *ops = self->system->values;
+    double *first = self->memory + self->at.first, *before = self->memory + self->at.before;
+    void *series = self->memory + self->at.series;
+    if (guard == NO_GUARD) {
+        if (unsettled && model->switch_count > 0)
+            modes_settle(model, series, base->begin, first, base->input);
         return;
-    double *first = self->memory + self->at.first;
-    memcpy(self->memory + self->at.before, first, (size_t)model->augmented_size * sizeof *first);
-    self->system->values->jump(model, self->guard_behind, first);
+    }
+    memcpy(before, first, (size_t)model->augmented_size * sizeof *first);
+    if (ops->jump(model, guard, first))
+        self->guard_behind = guard;
+    bool switched = !base->jumped && modes_differ(model, before, first);
+    modes_settle(model, series, base->begin, first, base->input);
+    self->undone = switched && !modes_differ(model, before, first);
+    ops->begin(series, base->begin, first, &base->input);
+    ops->evaluate(series, self->lag, first);
 }
 
 static bool ends_sane(const smooth_motion *self) {
@@ -241,16 +314,19 @@ static pnd_status step(system_motion *base, double u, double limit, pnd_error *e
         return FAIL(error, PND_BAD_ARGUMENT, "a step from t = %g s cannot end by t = %g s", base->end, limit);
     swap_ends(&self->at);
     base->begin = base->end;
+    bool unsettled = self->placed || u != base->input;
     base->input = u;
+    self->placed = false;
     self->inside_time = NAN;
-    pass_event(self);
+    pass_event(self, unsettled);
 
+    double excess_before = self->excess_steps;
     /* The step is what the clock really gains, so that rounding the time never shifts the motion. */
     base->end = model->solver.method == METHOD_TAYLOR ? expand_taylor(self, limit) : expand_fixed(self, limit);
     self->span = base->end - base->begin;
-    end_at_first_event(self);
-    evaluate(self, base->end, self->memory + self->at.last);
-    bool sane = ends_sane(self), failed = !sane || !(self->excess_steps <= MOST_EXCESS_STEPS);
+    evaluate(self, end_at_first_event(self, excess_before), self->memory + self->at.last);
+    bool sane = ends_sane(self),
+         failed = !sane || !(self->excess_steps <= MOST_EXCESS_STEPS + EXCESS_A_SWITCH * model->switch_count);
     base->ends_in_event = !failed && self->guard_ahead != NO_GUARD;
     if (!failed)
         return PND_OK;
@@ -268,7 +344,7 @@ static const double *read_at(system_motion *base, double t) {
     if (t <= base->begin)
         return self->memory + self->at.first;
     if (t != self->inside_time)
-        evaluate(self, self->inside_time = t, self->memory + self->at.inside);
+        evaluate(self, (self->inside_time = t) - base->begin, self->memory + self->at.inside);
     return self->memory + self->at.inside;
 }
 
@@ -314,11 +390,11 @@ static pnd_status carry(system_motion *base, double from, double to, tangent_set
 
 static pnd_status cross(system_motion *base, tangent_set *tangents, pnd_error *error) {
     const smooth_motion *self = (smooth_motion *)base;
-    if (!base->jumped)
+    if (self->guard_behind == NO_GUARD)
         return PND_OK;
     TRY(need_dynamics(base, error));
-    dynamics_cross(base->scratch, base->begin, self->memory + self->at.before, base->input, self->guard_behind,
-                   tangents);
+    dynamics_cross(base->scratch, base->begin, self->memory + self->at.before, self->memory + self->at.first,
+                   base->input, self->guard_behind, tangents);
     return PND_OK;
 }
 
@@ -327,7 +403,7 @@ const motion_ops smooth_motion_ops = {bytes,   open_motion, place, step,  cut,
 
 const char *motion_stiff_key(const system_motion *motion) {
     const double crawl = 1e-3; /* s */
-    const smooth_ops *system = motion->model->system->smooth;
+    const smooth_ops *system = motion->model->smooth;
     if (!system || !system->stiff_key)
         return NULL;
     double last_step = ((const smooth_motion *)motion)->free_step;

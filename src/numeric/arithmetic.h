@@ -7,7 +7,7 @@
  *     ARITHMETIC_LANES          as many trajectories as a vector has lanes
  *
  * Each has constant, add, sub, mul, mad (a·b + c), nmad (c - a·b), inverse, scaled (by a ratio), max_abs, their plane_
- * forms, normal_at (cos and sin) and set_parameter. */
+ * forms, normal_at (cos and sin) and set_parameter. The first two also have square_root. */
 #pragma once
 
 #if defined(ARITHMETIC_DOUBLE) + defined(ARITHMETIC_DUAL) + defined(ARITHMETIC_DOUBLE_DOUBLE) + \

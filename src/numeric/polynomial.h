@@ -10,6 +10,13 @@ static inline double polynomial_at(const double *coefficients, int degree, doubl
     return sum;
 }
 
+/* Replaces p(x) with p(x + shift). */
+static inline void polynomial_shift(double *coefficients, int degree, double shift) {
+    for (int done = 0; done < degree; done++)
+        for (int k = degree - 1; k >= done; k--)
+            coefficients[k] += shift * coefficients[k + 1];
+}
+
 typedef struct {
     double x;
     int direction; /* +1 where the polynomial rises through the level, -1 where it falls */

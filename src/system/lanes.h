@@ -48,6 +48,7 @@ struct lane_ops {
 };
 
 #define FLIP_ANY_ANGLE (-1)
+#define FLIP_DECLINED (-1.0) /* in place of a time: the start must be run by itself */
 
 /* When an angle first reaches the top, for many starts. Each is asked for once, in order, through one of the two
  * functions, and may be impossible. */

@@ -22,7 +22,7 @@ pnd_status model_create(const pnd_scene *scene, const model_options *options, sy
         return FAIL_NO_MEMORY(error);
     options = options ? options : &(const model_options){0};
     *made = (system_model){system_of(scene), .units = {1, 1, 1}, .cost = 1, .track = INFINITY, .references = 1};
-    if (made->system->smooth)
+    if ((made->smooth = made->system->smooth))
         made->solver = solver_of(scene, options);
     pnd_status status = made->system->compile(scene, options, made, error);
     if (status == PND_OK)
@@ -86,12 +86,14 @@ void model_start_state(const system_model *model, const pnd_scene *scene, double
 
 void model_augment(const system_model *model, const double *state, double *augmented) {
     memmove(augmented, state, (size_t)model->size * sizeof *state);
-    const smooth_ops *smooth = model->system->smooth;
+    const smooth_ops *smooth = model->smooth;
     if (!smooth)
         return;
     memset(augmented + model->size, 0, (size_t)model->size / 2 * sizeof *state);
     if (smooth->values->augment)
         smooth->values->augment(model, augmented);
+    if (smooth->values->guess_mode)
+        smooth->values->guess_mode(model, augmented);
 }
 
 int model_column_variable(const system_model *model, int index) {

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 #define COLUMN_NAME_SIZE 32
+#define MOST_NOT_LINEAR 4
 
 typedef struct {
     char name[COLUMN_NAME_SIZE];
@@ -37,16 +38,19 @@ typedef struct {
 } solver_settings;
 
 typedef struct {
-    double plant_error; /* masses and lengths are 1 + this times the scene's */
-    bool undriven;      /* leave out whatever depends on time */
-    double tolerance;   /* unless 0, the Taylor method at this tolerance replaces the scene's solver */
+    double plant_error;        /* masses and lengths are 1 + this times the scene's */
+    bool undriven;             /* leave out whatever depends on time */
+    bool without_dry_friction; /* which hides every small motion from a linear model or a planner */
+    double tolerance;          /* unless 0, the Taylor method at this tolerance replaces the scene's solver */
 } model_options;
 
 typedef struct system_info system_info;
+typedef struct smooth_ops smooth_ops;
 
 typedef struct system_model {
     const system_info *system;
-    void *constants; /* the system's own */
+    const smooth_ops *smooth; /* the system's, unless `compile` has chosen others for this model */
+    void *constants;          /* the system's own */
     solver_settings solver;
 
     int size; /* of a state */
@@ -56,16 +60,18 @@ typedef struct system_model {
     int column_count; /* without t and u */
     column_info *columns;
     int point_count;
-    int guard_count; /* of a smooth system: see integrate/recurrence.h */
+    int guard_count;  /* of a smooth system: see integrate/recurrence.h */
+    int switch_count; /* the first so many guards change its mode, and the rest are impacts */
 
     natural_units units;
-    int cost;                          /* the work of a step, in links of a chain */
-    const char *input_unit;            /* of u; NULL if the system takes none */
-    char input_name[COLUMN_NAME_SIZE]; /* "a force on the cart" */
-    bool conservative;                 /* it keeps its energy while u is zero */
-    bool driven;                       /* a force or a constraint follows cos(drive_frequency·t) */
-    bool drive_left_out;               /* the scene has one, but this model is undriven */
-    double drive_frequency;            /* rad/s, or 0 */
+    int cost;                           /* the work of a step, in links of a chain */
+    const char *input_unit;             /* of u; NULL if the system takes none */
+    char input_name[COLUMN_NAME_SIZE];  /* "a force on the cart" */
+    bool conservative;                  /* it keeps its energy while u is zero */
+    bool driven;                        /* a force or a constraint follows cos(drive_frequency·t) */
+    bool drive_left_out;                /* the scene has one, but this model is undriven */
+    key_id not_linear[MOST_NOT_LINEAR]; /* the scene's forces that have no linear part at rest; then NULL */
+    double drive_frequency;             /* rad/s, or 0 */
     /* The state begins with a cart's position and velocity. No force depends on that position, control.target is its
      * goal, and it should stay within ±track. Other coordinates are the ones that balance. */
     bool cart;
@@ -105,7 +111,7 @@ static inline double variable_start(const state_variable *variable, const pnd_sc
 }
 void model_start_state(const system_model *model, const pnd_scene *scene, double *state);
 
-/* Fills an augmented state from a state, which may be its own beginning. */
+/* Fills an augmented state from a state, which may be its own beginning. Its mode, if any, is only a guess. */
 void model_augment(const system_model *model, const double *state, double *augmented);
 
 static inline const column_info *model_variable_column(const system_model *model, int variable) {

@@ -7,8 +7,6 @@
 #include "system/lanes.h"
 #include "system/motion.h"
 
-typedef struct smooth_ops smooth_ops;
-
 /* The axes and the time of a map that shows a scene well. */
 typedef struct {
     key_ref keys[2];
@@ -86,7 +84,7 @@ struct system_info {
 
     /* A smooth system gives its Taylor recurrence, and takes its motion, methods and events from src/integrate. Its
      * state is each coordinate and then that coordinate's rate. Any other gives a motion of its own. */
-    const smooth_ops *smooth;
+    const smooth_ops *smooth; /* `compile` may give a model another */
     const motion_ops *motion;
 
     const impact_ops *impacts;
@@ -96,7 +94,7 @@ struct system_info {
     /* Without these, copies and pixels are taken one at a time. */
     const lane_ops *lanes;
     /* Writes a time for each start, with u = 0: INFINITY if nothing flips in time, and NaN if it is impossible or its
-     * run fails. Fails only when cancelled or out of memory. */
+     * run fails, or FLIP_DECLINED. Fails only when cancelled or out of memory. */
     pnd_status (*flip_times)(const flip_request *request, double *times, pnd_error *error);
 
     /* The rest have general forms. */

@@ -130,15 +130,16 @@ static int guard(const void *series, int index, double *terms) {
     return s->degree;
 }
 
-static void bounce(const system_model *model, int index, double *augmented) {
+static bool bounce(const system_model *model, int index, double *augmented) {
     (void)index;
     augmented[X] = ((const spring *)model->constants)->wall;
     augmented[V] = -augmented[V];
+    return true;
 }
 
-static void bounce_duals(const system_model *model, int index, double *augmented) {
-    bounce(model, index, augmented);
+static bool bounce_duals(const system_model *model, int index, double *augmented) {
     augmented[AUGMENTED + V] = -augmented[AUGMENTED + V];
+    return bounce(model, index, augmented);
 }
 
 static pnd_status compile(const pnd_scene *scene, const model_options *options, system_model *model, pnd_error *error) {
@@ -178,10 +179,10 @@ static void points(const system_model *model, double t, const double *state, dou
     xy[1] = 0;
 }
 
-static const recurrence values = {series_bytes, open_values, NULL,       begin, extend, size,
-                                  evaluate,     polynomial,  derivative, guard, bounce};
-static const recurrence duals = {series_bytes, open_duals, NULL,       begin, extend,      size,
-                                 evaluate,     polynomial, derivative, guard, bounce_duals};
+static const recurrence values = {series_bytes, open_values, NULL,       begin, extend,        size,
+                                  evaluate,     polynomial,  derivative, guard, .jump = bounce};
+static const recurrence duals = {
+    series_bytes, open_duals, NULL, begin, extend, size, evaluate, polynomial, derivative, guard, .jump = bounce_duals};
 static const smooth_ops smooth = {.values = &values, .duals = &duals};
 static const system_info spring_system = {&spring_schema, compile, free, row, energy, points, .smooth = &smooth};
 

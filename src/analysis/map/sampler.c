@@ -115,7 +115,7 @@ pnd_status map_sampler_open(map_sampler *sampler, const map_question *question, 
     sampler->x_variable = variable_started_by(model, question->x);
     sampler->y_variable = variable_started_by(model, question->y);
     model_release(model);
-    if (question->draft && !map_uses_kernel(question) && scene_uses(sampler->base, KEY_SOLVER_TOLERANCE) &&
+    if (question->draft && scene_uses(sampler->base, KEY_SOLVER_TOLERANCE) &&
         scene_number(sampler->base, KEY_SOLVER_TOLERANCE) < DRAFT_TOLERANCE)
         return scene_set_number(sampler->base, (key_ref){KEY_SOLVER_TOLERANCE, KEY_ALL}, DRAFT_TOLERANCE, error);
     return PND_OK;
@@ -166,9 +166,12 @@ pnd_status map_sample_one(map_sampler *sampler, map_point at, const watcher *pro
 
 pnd_status map_sample(map_sampler *sampler, const map_point *points, size_t count, const watcher *progress,
                       double *values, pnd_error *error) {
-    if (map_uses_kernel(&sampler->question))
-        return sampler->question.measure->many(sampler, points, count, progress, values, error);
+    bool on_kernel = map_uses_kernel(&sampler->question);
+    if (on_kernel)
+        TRY(sampler->question.measure->many(sampler, points, count, progress, values, error));
     for (size_t i = 0; i < count; i++) {
+        if (on_kernel && values[i] != FLIP_DECLINED)
+            continue;
         TRY(watcher_report(progress, (double)i / (double)count, error));
         pnd_status status = map_sample_one(sampler, points[i], progress, &values[i], error);
         if (status == PND_CANCELLED || status == PND_NO_MEMORY)

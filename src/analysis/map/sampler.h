@@ -36,7 +36,8 @@ struct map_measure {
     pnd_status (*check)(const map_question *question, pnd_error *error);
     /* Measures sampler->pixel. */
     pnd_status (*one)(map_sampler *sampler, const watcher *progress, double *value, pnd_error *error);
-    /* As map_sample, on the vector kernel, for scenes with no law. May be NULL. */
+    /* As map_sample, on the vector kernel, for scenes with no law. It leaves FLIP_DECLINED where `one` is needed. May
+     * be NULL. */
     pnd_status (*many)(map_sampler *sampler, const map_point *points, size_t count, const watcher *progress,
                        double *values, pnd_error *error);
 };

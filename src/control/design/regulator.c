@@ -14,7 +14,8 @@ static pnd_status compile(const pnd_scene *scene, const char *purpose, int most,
                           pnd_error *error) {
     *model = NULL;
     TRY(system_require_input(scene, purpose, error));
-    TRY(model_create(scene, &(model_options){.undriven = true, .tolerance = tolerance}, model, error));
+    TRY(model_create(scene, &(model_options){.undriven = true, .without_dry_friction = true, .tolerance = tolerance},
+                     model, error));
     int count = (*model)->size / 2 - (*model)->cart;
     if (count <= most)
         return PND_OK;

@@ -85,7 +85,8 @@ pnd_status rig_copy(const rig *of, double plant_error, rig *made, pnd_error *err
     made->basis = (design_basis){.scene = scene_clone(of->basis.scene)};
     if (!made->basis.scene)
         return FAIL_NO_MEMORY(error);
-    model_options options = {plant_error, .undriven = true, .tolerance = LOOK_AHEAD_TOLERANCE};
+    model_options options = {plant_error, .undriven = true, .without_dry_friction = true,
+                             .tolerance = LOOK_AHEAD_TOLERANCE};
     TRY(model_create(of->basis.scene, &options, &made->basis.model, error));
     return start_engine(made, error);
 }

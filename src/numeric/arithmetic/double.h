@@ -21,6 +21,10 @@ INLINE vector real_part(real a, int part) {
     return part ? splat(0) : a;
 }
 
+INLINE real square_root(real a) {
+    return splat(__builtin_sqrt(a[0]));
+}
+
 static inline real normal_at(real angle) {
     double sine, cosine;
     own_sincos(angle[0], &sine, &cosine);

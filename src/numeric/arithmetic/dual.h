@@ -37,6 +37,11 @@ INLINE real inverse(real a) {
     return (real){value, -(a.slope * value) * value};
 }
 
+INLINE real square_root(real a) {
+    vector value = splat(__builtin_sqrt(a.value[0]));
+    return (real){value, a.slope / (value + value)};
+}
+
 /* Keeps the largest value and the largest slope apart. */
 INLINE real max_abs(real size, real a) {
     return (real){vector_max(vector_abs(a.value), size.value), vector_max(vector_abs(a.slope), size.slope)};

@@ -32,8 +32,9 @@ natural_units chain_units(const chain_model *model) {
     double time = sqrt(length / gravity);
     if (model->joint == 0)
         return (natural_units){length, time,
-                               (model->cart_mass + all.mass) * gravity + model->cart_damping * length / time};
-    double friction = model->link[model->joint - 1].damping / time;
+                               (model->cart_mass + all.mass) * gravity + model->cart_damping * length / time +
+                                   model->cart_friction};
+    double friction = model->link[model->joint - 1].damping / time + model->link[model->joint - 1].friction;
     double outer = straighten(model, model->joint - 1).inertia;
     return (natural_units){length, time, sqrt(outer * all.inertia) / (time * time) + friction};
 }

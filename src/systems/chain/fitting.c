@@ -9,13 +9,17 @@ static double key_scale(const system_model *model, key_ref key, double time) {
     const chain_model *chain = chain_of(model);
     const chain_link *link = &chain->link[key.item < 0 ? 0 : key.item];
     double inertia = link->mass * link->length * link->length;
-    return key.id == KEY_WORLD_GRAVITY   ? 1
-           : key.id == KEY_CHAIN_INERTIA ? 0.05 * inertia
-           : key.id == KEY_CHAIN_DAMPING ? 0.02 * inertia / time
-           : key.id == KEY_CHAIN_DRAG    ? 0.02 * link->mass / time
-           : key.id == KEY_CART_DAMPING  ? 0.02 * (chain->cart_mass + link->mass) / time
-           : key.id == KEY_DRIVE_TORQUE  ? 0.1 * inertia / (time * time)
-                                         : 0.1 * link->length;
+    double mass = chain->cart_mass + link->mass, squared = time * time;
+    return key.id == KEY_WORLD_GRAVITY          ? 1
+           : key.id == KEY_CHAIN_INERTIA        ? 0.05 * inertia
+           : key.id == KEY_CHAIN_DAMPING        ? 0.02 * inertia / time
+           : key.id == KEY_CHAIN_DRAG           ? 0.02 * link->mass / time
+           : key.id == KEY_CHAIN_FRICTION       ? 0.005 * inertia / squared
+           : key.id == KEY_CHAIN_QUADRATIC_DRAG ? 0.02 * link->mass / link->length
+           : key.id == KEY_CART_DAMPING         ? 0.02 * mass / time
+           : key.id == KEY_CART_FRICTION        ? 0.005 * mass * link->length / squared
+           : key.id == KEY_DRIVE_TORQUE         ? 0.1 * inertia / squared
+                                                : 0.1 * link->length;
 }
 
 /* (x, y) = length·(sin θ, -cos θ) */

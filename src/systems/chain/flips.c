@@ -58,6 +58,17 @@ static double start_energy(const search *s, const chain_model *model) {
     return walk.energy.kinetic + walk.energy.potential;
 }
 
+static double energy_of(const chain_model *model, const double *state) {
+    chain_walk walk = walk_from_base(model, 0, state[0], state[1]);
+    for (int i = 0; i < model->links; i++) {
+        const double *link = state + chain_angle_index(model, i);
+        double sine, cosine;
+        own_sincos(link[0], &sine, &cosine);
+        walk_link(&walk, i, cosine, sine, link[1]);
+    }
+    return walk.energy.kinetic + walk.energy.potential;
+}
+
 static void record_events(search *s, lane_events events) {
     lane_set *c = &s->busy;
     for (lane_mask left = events.near_top | events.finished | events.failed; left; left &= left - 1) {
@@ -146,6 +157,10 @@ static pnd_status begin(search *s, size_t index, const chain_model *model, const
     if (!s->batch->one_model || !c->kernel) {
         s->plan = lane_plan_of(model, s->lanes, s->batch->draft);
         s->least_energy = s->batch->run_all ? -INFINITY : least_energy_to_flip(model, s->plan.shape, s->batch->link);
+    }
+    if (shape_switches(s->plan.shape)) {
+        s->times[index] = energy_of(model, state) < s->least_energy ? INFINITY : FLIP_DECLINED;
+        return PND_OK;
     }
     const lane_kernel *kernel = lane_plan_kernel(&s->plan, state);
     if (!suits(c, kernel, &s->plan))

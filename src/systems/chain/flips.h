@@ -20,8 +20,9 @@ typedef struct {
 } flip_batch;
 
 /* Writes one time a start, with u = 0: 0 if it starts upright, INFINITY if nothing flips in time, and NaN if it is
- * impossible, lacks the link or its run fails. Each depends on its own start alone. Uses one thread, and fails only
- * when cancelled, out of memory or given lanes that the CPU lacks. */
+ * impossible, lacks the link or its run fails. One with dry friction or quadratic drag that may flip is FLIP_DECLINED.
+ * Each depends on its own start alone. Uses one thread, and fails only when cancelled, out of memory or given lanes
+ * that the CPU lacks. */
 pnd_status chain_flip_times(const flip_batch *batch, double *times, pnd_error *error);
 
 /* The same for a system's descriptor. */

@@ -58,16 +58,20 @@ const key_info KEY_CHAIN_COM[] = {{"chain.com", "Centre of mass", "m", "distance
     &GROUP_SHAPE, ROLE_PLANT, PER_PART(LENGTH), RANGE(AUTO, NAN, -BIG, BIG, 0.01, 2), .resolve = resolve_com}};
 const key_info KEY_CHAIN_INERTIA[] = {{"chain.inertia", "Inertia", "kg m²", "the moment of inertia about the centre of mass; a uniform rod has mass·length²/12",
     &GROUP_SHAPE, ROLE_PLANT, PER_PART(PLAIN), RANGE(0, 0, 0, BIG, 0, 1)}};
-const key_info KEY_CHAIN_DAMPING[] = {{"chain.damping", "Damping", "N m s/rad", "friction in the link's joint, on its rate relative to the link before",
+const key_info KEY_CHAIN_DAMPING[] = {{"chain.damping", "Damping", "N m s/rad", "viscous friction in the link's joint, on its rate relative to the link before",
     &GROUP_LINKS, ROLE_PLANT, PER_PART(PLAIN), RANGE(0, 0, 0, BIG, 0, 2)}};
 const key_info KEY_CHAIN_DRAG[] = {{"chain.drag", "Air drag", "N s/m", "a force against the velocity of the centre of mass",
     &GROUP_LINKS, ROLE_PLANT, PER_PART(PLAIN), RANGE(0, 0, 0, BIG, 0, 2)}};
+const key_info KEY_CHAIN_FRICTION[] = {{"chain.friction", "Dry friction", "N m", "a torque of this size against the joint's turning; a joint at rest sticks until it needs more",
+    &GROUP_LINKS, ROLE_PLANT, PER_PART(PLAIN), RANGE(0, 0, 0, BIG, 0, 2)}};
+const key_info KEY_CHAIN_QUADRATIC_DRAG[] = {{"chain.quadratic_drag", "Quadratic drag", "kg/m", "a force of this times the speed squared, against the velocity of the centre of mass",
+    &GROUP_LINKS, ROLE_PLANT, PER_PART(PLAIN), RANGE(0, 0, 0, BIG, 0, 1)}};
 const key_info KEY_CHAIN_ANGLE[] = {{"chain.angle", "Start angle", "rad", "0 hangs and positive is toward +x; needs a unit, as in 120deg, 2.1rad or pi/2",
     &GROUP_START, ROLE_START, PER_PART(ANGLE), RANGE(0, 0, -BIG, BIG, -PI, PI)}};
 const key_info KEY_CHAIN_RATE[] = {{"chain.rate", "Start rate", "rad/s", "angular velocity at t = 0",
     &GROUP_START, ROLE_START, PER_PART(RATE), RANGE(0, 0, -BIG, BIG, -10, 10)}};
 static const key_id link_keys[] = {KEY_CHAIN_LINKS, KEY_CHAIN_LENGTH, KEY_CHAIN_MASS, KEY_CHAIN_COM, KEY_CHAIN_INERTIA,
-    KEY_CHAIN_DAMPING, KEY_CHAIN_DRAG, KEY_CHAIN_ANGLE, KEY_CHAIN_RATE, NULL};
+    KEY_CHAIN_DAMPING, KEY_CHAIN_DRAG, KEY_CHAIN_FRICTION, KEY_CHAIN_QUADRATIC_DRAG, KEY_CHAIN_ANGLE, KEY_CHAIN_RATE, NULL};
 
 const key_info KEY_DRIVE_OMEGA[] = {{"drive.omega", "Drive frequency", "rad/s", "the frequency of the torque and of the shaking",
     &GROUP_DRIVE, ROLE_DRIVE, NUMBER(RATE), RANGE(0, 0, -BIG, BIG, 0, 100)}};
@@ -81,7 +85,9 @@ static const key_id drive_keys[] = {KEY_DRIVE_OMEGA, KEY_DRIVE_TORQUE, KEY_DRIVE
 
 const key_info KEY_CART_MASS[] = {{"cart.mass", "Cart mass", "kg", "the cart's mass, without the links",
     &GROUP_CART, ROLE_PLANT, NUMBER(MASS), RANGE(POSITIVE | LOG, 1, 0, BIG, 0.1, 50)}};
-const key_info KEY_CART_DAMPING[] = {{"cart.damping", "Cart damping", "N s/m", "friction on the cart's velocity",
+const key_info KEY_CART_DAMPING[] = {{"cart.damping", "Cart damping", "N s/m", "viscous friction on the cart's velocity",
+    &GROUP_CART, ROLE_PLANT, NUMBER(PLAIN), RANGE(0, 0, 0, BIG, 0, 10)}};
+const key_info KEY_CART_FRICTION[] = {{"cart.friction", "Cart friction", "N", "a force of this size against the cart's sliding; at rest it sticks until it needs more",
     &GROUP_CART, ROLE_PLANT, NUMBER(PLAIN), RANGE(0, 0, 0, BIG, 0, 10)}};
 const key_info KEY_CART_X[] = {{"cart.x", "Start position", "m", "where the cart starts",
     &GROUP_CART, ROLE_START, NUMBER(LENGTH), RANGE(0, 0, -BIG, BIG, -5, 5)}};
@@ -89,7 +95,7 @@ const key_info KEY_CART_V[] = {{"cart.v", "Start velocity", "m/s", "the cart's v
     &GROUP_CART, ROLE_START, NUMBER(PLAIN), RANGE(0, 0, -BIG, BIG, -5, 5)}};
 const key_info KEY_CART_TRACK[] = {{"cart.track", "Track", "m", "room on each side of 0; there is no wall, but leaving it is reported",
     &GROUP_CART, ROLE_LOOP | ROLE_DESIGN, NUMBER(LENGTH), RANGE(POSITIVE | INF | LOG, INFINITY, 0, BIG, 0.5, 20)}};
-static const key_id cart_keys[] = {KEY_CART_MASS, KEY_CART_DAMPING, KEY_CART_X, KEY_CART_V, KEY_CART_TRACK, NULL};
+static const key_id cart_keys[] = {KEY_CART_MASS, KEY_CART_DAMPING, KEY_CART_FRICTION, KEY_CART_X, KEY_CART_V, KEY_CART_TRACK, NULL};
 
 const key_info KEY_CONTROL_JOINT[] = {{"control.joint", "Driven joint", "", "0 pushes the cart and k turns joint k; auto is 0 for a cart, else 1",
     &GROUP_CONTROL, ROLE_PLANT, OF(INTEGER), RANGE(AUTO, NAN, 0, MAX_LINKS, 0, 3), .after = KEY_CONTROL_LAW, .resolve = resolve_joint}};

@@ -40,11 +40,11 @@ static void destroy(lane_store *base) {
 /* One kernel has every term that any copy needs. */
 static bool share_shape(const lane_request *request, chain_shape *shape) {
     solver_settings solver = request->models[0]->solver;
-    for (int copy = 1; copy < request->model_count; copy++) {
+    for (int copy = 0; copy < request->model_count; copy++) {
         const chain_model *model = chain_of(request->models[copy]);
         chain_shape own = chain_shape_of(model);
-        if (own.joint != shape->joint || own.method != shape->method || model->solver.step != solver.step ||
-            model->solver.tolerance != solver.tolerance)
+        if (shape_switches(own) || own.joint != shape->joint || own.method != shape->method ||
+            model->solver.step != solver.step || model->solver.tolerance != solver.tolerance)
             return false;
         shape->driven |= own.driven;
         shape->damped |= own.damped;

@@ -18,7 +18,9 @@ static chain_link link_of(const pnd_scene *scene, int i, double factor) {
                         .com = scene_item(scene, KEY_CHAIN_COM, i) * factor,
                         .inertia = scene_item(scene, KEY_CHAIN_INERTIA, i) * (factor * factor * factor),
                         .damping = scene_item(scene, KEY_CHAIN_DAMPING, i),
-                        .drag = scene_item(scene, KEY_CHAIN_DRAG, i)};
+                        .drag = scene_item(scene, KEY_CHAIN_DRAG, i),
+                        .friction = scene_item(scene, KEY_CHAIN_FRICTION, i),
+                        .quadratic_drag = scene_item(scene, KEY_CHAIN_QUADRATIC_DRAG, i)};
 }
 
 /* The mass matrix is regular in every pose if each link resists turning about its own joint. */
@@ -53,6 +55,7 @@ pnd_status chain_model_load(chain_model *model, const pnd_scene *scene, const mo
     if (model->cart) {
         model->cart_mass = scene_number(scene, KEY_CART_MASS) * factor;
         model->cart_damping = scene_number(scene, KEY_CART_DAMPING);
+        model->cart_friction = scene_number(scene, KEY_CART_FRICTION);
     } else if (!options->undriven) {
         model->drive_omega = scene_number(scene, KEY_DRIVE_OMEGA);
         model->drive_torque = scene_number(scene, KEY_DRIVE_TORQUE);
@@ -89,11 +92,15 @@ chain_shape chain_shape_of(const chain_model *model) {
                          .joint = model->joint,
                          .cart = model->cart,
                          .driven = model->drive_torque != 0 || model->drive_x != 0 || model->drive_y != 0,
+                         .dry = model->cart_friction != 0,
                          .method = model->solver.method};
     for (int i = 0; i < model->links; i++) {
         shape.damped |= model->link[i].damping != 0;
         shape.dragged |= model->link[i].drag != 0;
+        shape.dry |= model->link[i].friction != 0;
+        shape.quadratic |= model->link[i].quadratic_drag != 0;
     }
+    shape.dragged |= shape.quadratic;
     return shape;
 }
 
@@ -110,7 +117,7 @@ chain_pair chain_pair_of(const chain_model *model) {
 bool chain_model_conserves_energy(const chain_model *model) {
     chain_shape shape = chain_shape_of(model);
     bool powered = model->drive_torque != 0 || (shape.driven && model->drive_omega != 0);
-    return !powered && !shape.damped && !shape.dragged && model->cart_damping == 0;
+    return !powered && !shape.damped && !shape.dragged && !shape.dry && model->cart_damping == 0;
 }
 
 void chain_start_state(const pnd_scene *scene, double *state) {

@@ -6,12 +6,14 @@
 #include "systems/chain/keys.h"
 
 typedef struct {
-    double length;  /* m, joint to joint */
-    double mass;    /* kg */
-    double com;     /* m, from the link's own joint to its centre of mass */
-    double inertia; /* kg m², about the centre of mass */
-    double damping; /* N m s/rad, at the link's own joint */
-    double drag;    /* N s/m, on the centre of mass */
+    double length;         /* m, joint to joint */
+    double mass;           /* kg */
+    double com;            /* m, from the link's own joint to its centre of mass */
+    double inertia;        /* kg m², about the centre of mass */
+    double damping;        /* N m s/rad, at the link's own joint */
+    double drag;           /* N s/m, on the centre of mass */
+    double friction;       /* N m, dry, at the link's own joint */
+    double quadratic_drag; /* kg/m, on the centre of mass */
 } chain_link;
 
 typedef struct chain_model {
@@ -20,7 +22,7 @@ typedef struct chain_model {
     bool cart;
     int joint;                                          /* where u acts: 0 is the cart, k is joint k */
     double gravity;                                     /* m/s² */
-    double cart_mass, cart_damping;                     /* zero without a cart */
+    double cart_mass, cart_damping, cart_friction;      /* zero without a cart */
     double drive_omega, drive_torque, drive_x, drive_y; /* zero with a cart */
     solver_settings solver;
     double swing_time; /* s, √(length/g) of link 1, which turns a rate into an amplitude */
@@ -41,7 +43,7 @@ pnd_status chain_model_create(const pnd_scene *scene, const model_options *optio
  * changes nothing. */
 pnd_status chain_model_load(chain_model *model, const pnd_scene *scene, const model_options *options, pnd_error *error);
 
-/* Whether the energy is constant while u is zero: no damping, drag or drive. */
+/* Whether the energy is constant while u is zero: no friction of any kind, and no drive. */
 bool chain_model_conserves_energy(const chain_model *model);
 
 /* Where link `link` (from 0) has its angle in a state. Its rate is next. */

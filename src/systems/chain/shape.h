@@ -12,14 +12,20 @@
 typedef struct {
     int links, joint;
     bool cart, driven, damped, dragged;
+    bool dry, quadratic; /* it has such friction, or such drag */
     method_id method;
 } chain_shape;
+
+/* Such a model's motion has events, so the vector kernels do not take it. */
+static inline bool shape_switches(chain_shape shape) {
+    return shape.dry || shape.quadratic;
+}
 
 chain_shape chain_shape_of(const chain_model *model);
 
 /* Two links on a still pivot without friction, under the Taylor method, have a cheaper recurrence of their own. */
 static inline bool shape_is_pair(chain_shape shape) {
-    return shape.links == 2 && !shape.cart && !shape.driven && !shape.damped && !shape.dragged &&
+    return shape.links == 2 && !shape.cart && !shape.driven && !shape.damped && !shape.dragged && !shape.dry &&
            shape.method == METHOD_TAYLOR;
 }
 

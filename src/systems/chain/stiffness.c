@@ -34,6 +34,8 @@ static decay fastest_decay(const chain_model *model) {
         double damping = fmax(link->damping, i + 1 < model->links ? link[1].damping : 0);
         keep_faster(&fastest, "chain.damping", damping / inertia);
         keep_faster(&fastest, "chain.drag", link->drag / link->mass);
+        /* At the speed of a steady fall. */
+        keep_faster(&fastest, "chain.quadratic_drag", 2 * sqrt(model->gravity * link->quadratic_drag / link->mass));
     }
     return fastest;
 }

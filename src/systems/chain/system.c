@@ -32,12 +32,70 @@ static void describe(system_model *model, const chain_model *chain, double targe
     model_add_coordinate(model, position, 0, 4 * links + 2, (key_ref){KEY_CART_V, KEY_ALL});
 }
 
+static const recurrence *unforced(const system_model *model) {
+    return shape_is_pair(chain_shape_of(chain_of(model))) ? &pair_recurrence : NULL;
+}
+
+/* Small swings are followed to the tolerance relative to their size (rad), down to 1e-20. */
+static double amplitude(const system_model *model, const double *augmented) {
+    const chain_model *chain = chain_of(model);
+    const double *normals = augmented + auxiliary_index(model->size);
+    double largest = 1e-20;
+    for (int i = 0; i < chain->links; i++) {
+        double size = fabs(normals[2 * i + 1]) + fabs(augmented[chain_angle_index(chain, i) + 1]) * chain->swing_time;
+        if (size >= 1)
+            return 1;
+        largest = size > largest ? size : largest;
+    }
+    return largest;
+}
+
+/* Stuck links say nothing of how far the base moves. */
+static double amplitude_with_base(const system_model *model, const double *augmented) {
+    const chain_model *chain = chain_of(model);
+    double base = chain->cart ? fabs(augmented[1]) * chain->swing_time / chain->link[0].length : model->driven;
+    return fmin(fmax(amplitude(model, augmented), base), 1);
+}
+
+#define SUSPECTS "the rates, the drive, the control and the sizes of the links"
+static const smooth_ops smooth = {&chain_values,   &chain_duals, &chain_double_doubles, unforced, amplitude,
+                                  chain_stiff_key, SUSPECTS};
+static const smooth_ops switching = {&chain_friction_values, &chain_friction_duals, .amplitude = amplitude_with_base,
+                                     .stiff_key = chain_stiff_key, .suspects = "the friction, " SUSPECTS};
+
+/* Names what no linear model has, and leaves out dry friction if asked to. */
+static void note_friction(system_model *model, chain_model *chain, bool without_dry) {
+    bool joints = false;
+    for (int i = 0; i < chain->links; i++) {
+        joints |= chain->link[i].friction != 0;
+        chain->link[i].friction *= !without_dry;
+    }
+    key_id *named = model->not_linear;
+    if (joints)
+        *named++ = KEY_CHAIN_FRICTION;
+    if (chain->cart_friction != 0)
+        *named++ = KEY_CART_FRICTION;
+    if (chain_shape_of(chain).quadratic)
+        *named = KEY_CHAIN_QUADRATIC_DRAG;
+    chain->cart_friction *= !without_dry;
+}
+
+/* See kernel/switches.h. A fixed step needs no series of a speed, and so no event at its zero. */
+static int count_switches(chain_shape shape) {
+    bool kinks = shape.quadratic && shape.method == METHOD_TAYLOR;
+    return shape.dry || kinks ? 2 * (shape.links + shape.cart) + kinks * shape.links : 0;
+}
+
 static pnd_status compile(const pnd_scene *scene, const model_options *options, system_model *model, pnd_error *error) {
     chain_model *chain;
     TRY(chain_model_create(scene, options, &chain, error));
     model->constants = chain;
     model->point_count = chain->links + 1;
     model->units = chain_units(chain);
+    note_friction(model, chain, options->without_dry_friction);
+    chain_shape shape = chain_shape_of(chain);
+    model->smooth = shape_switches(shape) ? &switching : &smooth;
+    model->guard_count = model->switch_count = count_switches(shape);
     model->cost = chain->links;
     model->input_unit = chain->joint == 0 ? "N" : "N m";
     if (chain->joint == 0)
@@ -45,7 +103,7 @@ static pnd_status compile(const pnd_scene *scene, const model_options *options, 
     else
         snprintf(model->input_name, sizeof model->input_name, "a torque at joint %d", chain->joint);
     model->conservative = chain_model_conserves_energy(chain);
-    model->driven = chain_shape_of(chain).driven;
+    model->driven = shape.driven;
     model->drive_left_out = options->undriven && !chain->cart &&
                             (scene_number(scene, KEY_DRIVE_TORQUE) != 0 || scene_number(scene, KEY_DRIVE_X) != 0 ||
                              scene_number(scene, KEY_DRIVE_Y) != 0);
@@ -53,7 +111,8 @@ static pnd_status compile(const pnd_scene *scene, const model_options *options, 
     model->cart = chain->cart;
     if (chain->cart)
         model->track = scene_number(scene, KEY_CART_TRACK);
-    TRY(model_reserve(model, chain->size, 2 * chain->links, chain->size + 2 * chain->links + 1, error));
+    int modes = shape_switches(shape) ? chain->size / 2 : 0;
+    TRY(model_reserve(model, chain->size, 2 * chain->links + modes, chain->size + 2 * chain->links + 1, error));
     describe(model, chain, scene_number(scene, KEY_CONTROL_TARGET));
     return PND_OK;
 }
@@ -88,24 +147,6 @@ static void row(const system_model *model, double t, const double *augmented, do
     columns[4 * links] = parts.kinetic + parts.potential;
 }
 
-static const recurrence *unforced(const system_model *model) {
-    return shape_is_pair(chain_shape_of(chain_of(model))) ? &pair_recurrence : NULL;
-}
-
-/* Small swings are followed to the tolerance relative to their size (rad), down to 1e-20. */
-static double amplitude(const system_model *model, const double *augmented) {
-    const chain_model *chain = chain_of(model);
-    const double *normals = augmented + auxiliary_index(model->size);
-    double largest = 1e-20;
-    for (int i = 0; i < chain->links; i++) {
-        double size = fabs(normals[2 * i + 1]) + fabs(augmented[chain_angle_index(chain, i) + 1]) * chain->swing_time;
-        if (size >= 1)
-            return 1;
-        largest = size > largest ? size : largest;
-    }
-    return largest;
-}
-
 /* The first two angles; or the first and its rate, where there is one link or it is to balance. */
 static void suggest_map(const pnd_scene *scene, bool about_goal, map_suggestion *suggestion) {
     int links = scene_int(scene, KEY_CHAIN_LINKS);
@@ -126,14 +167,6 @@ static void suggest_map(const pnd_scene *scene, bool about_goal, map_suggestion 
     suggestion->low[1] = -PI;
     suggestion->high[1] = PI;
 }
-
-static const smooth_ops smooth = {&chain_values,
-                                  &chain_duals,
-                                  &chain_double_doubles,
-                                  unforced,
-                                  amplitude,
-                                  chain_stiff_key,
-                                  "the rates, the drive, the control and the sizes of the links"};
 
 static const key_id odd_keys[] = {KEY_CHAIN_ANGLE, KEY_CHAIN_RATE,   KEY_CART_X,
                                   KEY_CART_V,      KEY_DRIVE_TORQUE, KEY_DRIVE_X};

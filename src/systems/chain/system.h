@@ -7,6 +7,7 @@
 extern const system_info chain_system, cart_system;
 
 extern const recurrence chain_values, chain_duals, chain_double_doubles, pair_recurrence;
+extern const recurrence chain_friction_values, chain_friction_duals;
 extern const lane_ops chain_lane_ops;
 extern const actuator_ops chain_actuator;
 extern const fitting_ops chain_fitting;

@@ -15,7 +15,8 @@ double pendulum_size(const pnd_scene *scene) {
 }
 
 void pendulum_fit_slider(const pnd_scene *scene, key_id id, slider *range) {
-    range->one_for_all = id == KEY_CHAIN_DAMPING || id == KEY_CHAIN_DRAG;
+    range->one_for_all =
+        id == KEY_CHAIN_DAMPING || id == KEY_CHAIN_DRAG || id == KEY_CHAIN_FRICTION || id == KEY_CHAIN_QUADRATIC_DRAG;
     if (id == KEY_CONTROL_JOINT)
         range->high = scene_int(scene, KEY_CHAIN_LINKS);
 }

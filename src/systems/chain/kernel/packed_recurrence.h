@@ -5,9 +5,17 @@
 #include "systems/chain/kernel/recurrence.h"
 #include "systems/chain/system.h"
 
+#ifdef WITH_SWITCHES
+#include "systems/chain/kernel/switches.h"
+#define MODES_A_COORDINATE 1
+#else
+#define SWITCHES
+#define MODES_A_COORDINATE 0
+#endif
+
 /* The size of an augmented state, and so how far each second part lies from its first. */
 INLINE int stride_of(int size, int links) {
-    return auxiliary_index(size) + 2 * links;
+    return auxiliary_index(size) + 2 * links + MODES_A_COORDINATE * size / 2;
 }
 
 static size_t bytes(const system_model *model) {
@@ -32,6 +40,9 @@ static void augment(const system_model *model, double *augmented) {
         plane_store(normal_at(real_load(angle, stride)), normal, stride);
 #endif
     }
+#if defined(WITH_SWITCHES) && defined(ARITHMETIC_DUAL)
+    constrain(chain, augmented + modes_index(chain->size, chain->links), augmented + stride);
+#endif
 }
 
 static void begin(void *memory, double t, const double *augmented, const double *u) {
@@ -45,6 +56,11 @@ static void begin(void *memory, double t, const double *augmented, const double 
                      (coordinate_state){real_load(augmented + at, stride), real_load(augmented + at + 1, stride),
                                         normal, real_load(augmented + residue_index(size, at), stride)});
     }
+#ifdef WITH_SWITCHES
+    for (int i = 0; i < s->count; i++)
+        s->of[i].mode = (int)augmented[modes_index(size, s->shape.links) + i];
+    s->instant = 0x1p-36 + 0x1p-46 * fabs(t); /* well above what the clock resolves */
+#endif
     s->input = real_load(u, 1);
     series_accelerate(s, constant(t));
 }
@@ -73,9 +89,18 @@ static term_size size_of_terms(const void *memory, int degree) {
 static void evaluate(const void *memory, double after, double *augmented) {
     const series *s = memory;
     int size = 2 * s->count, stride = stride_of(size, s->shape.links);
+#ifdef WITH_SWITCHES
+    bool grounded = true;
+#endif
     for (int i = 0; i < s->count; i++) {
         int at = state_index(s, i);
         coordinate_state state = series_state(s, i, constant(after));
+#ifdef WITH_SWITCHES
+        augmented[modes_index(size, s->shape.links) + i] = s->of[i].mode;
+        grounded &= s->of[i].mode == STUCK;
+        if (grounded)
+            state.normal = s->of[i].normal[0];
+#endif
         real_store(state.position, augmented + at, stride);
         real_store(state.rate, augmented + at + 1, stride);
         real_store(state.residue, augmented + residue_index(size, at), stride);
@@ -101,4 +126,5 @@ static void derivative(const void *memory, double *slopes) {
 }
 
 const recurrence RECURRENCE = {
-    bytes, open_series, augment, begin, extend, size_of_terms, evaluate, polynomial, .derivative = derivative};
+    bytes,   open_series, augment, begin, extend, size_of_terms, evaluate, polynomial, .derivative = derivative,
+    SWITCHES};

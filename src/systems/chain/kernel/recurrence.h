@@ -14,6 +14,24 @@ INLINE plane symmetric_times(symmetric matrix, plane a) {
     return plane_mad(matrix.corner, plane_swapped(a), plane_mul_each(matrix.diagonal, a));
 }
 
+#ifdef WITH_SWITCHES
+/* Whether the next link is stuck to link i, which then feels its inertia and its torque. */
+INLINE bool carries_next(const series *s, int i) {
+    return i + 1 < s->shape.links && s->of[i + 1].mode == STUCK;
+}
+
+INLINE real slipping_friction(const coordinate *c) {
+    return scaled(whole(-c->mode), c->is.friction);
+}
+
+/* Adds order k of the quadratic drag, given that of the velocity of the centre of mass. */
+INLINE void add_quadratic_drag(const series *s, coordinate *c, int k, plane velocity) {
+    if (has_quadratic_drag(c))
+        c->external_force =
+            plane_nmad(c->is.quadratic_drag, drag_extend(&c->air, k, velocity, s->instant), c->external_force);
+}
+#endif
+
 /* From the tip inward, finds how heavy the rest of the chain feels at each joint. */
 INLINE void factor_masses(series *s) {
     symmetric beyond = {plane_zero(), constant(0)};
@@ -26,7 +44,20 @@ INLINE void factor_masses(series *s) {
         plane reach = plane_add(own, outer);
         c->coupling = (symmetric){plane_add(levered.diagonal, plane_of(is->moment, is->moment)), levered.corner};
         c->turning_load = plane_mad(is->length, outer, plane_scale(is->com, own));
-        c->inverse_inertia = inverse(add(is->inertia, plane_dot(normal, c->turning_load)));
+        real inertia = add(is->inertia, plane_dot(normal, c->turning_load));
+#ifdef WITH_SWITCHES
+        if (carries_next(s, i)) {
+            plane carried = plane_scale(is->length, c[1].reach);
+            reach = plane_add(reach, c[1].reach);
+            c->turning_load = plane_add(c->turning_load, carried);
+            inertia = add(inertia, add(c[1].inertia, scaled(whole(2), plane_dot(normal, carried))));
+        }
+        c->reach = reach;
+        c->inertia = inertia;
+        c->inverse_inertia = c->mode == STUCK ? constant(0) : inverse(inertia);
+#else
+        c->inverse_inertia = inverse(inertia);
+#endif
         c->reaction = plane_scale(c->inverse_inertia, reach);
         beyond.diagonal =
             plane_sub(plane_add(beyond.diagonal, plane_of(is->mass, is->mass)), plane_mul_each(reach, c->reaction));
@@ -53,7 +84,11 @@ static inline void series_begin(series *s, real t) {
         c->bias = plane_scale(c->rate[0], c->normal[1]);
         c->external_force = plane_scale(c->is.mass, down);
         if (s->shape.dragged) {
-            c->external_force = plane_nmad(c->is.drag, plane_mad(c->is.com, sweep, velocity), c->external_force);
+            plane centre = plane_mad(c->is.com, sweep, velocity);
+            c->external_force = plane_nmad(c->is.drag, centre, c->external_force);
+#ifdef WITH_SWITCHES
+            add_quadratic_drag(s, c, 0, centre);
+#endif
             velocity = plane_mad(c->is.length, sweep, velocity);
         }
     }
@@ -66,6 +101,10 @@ INLINE real joint_torque(const series *s, int i, int k) {
     real torque = mul(c->is.damping, sub(i > 0 ? c[-1].rate[k] : constant(0), c->rate[k]));
     if (i == 0 && s->shape.driven)
         torque = mad(s->base.drive_torque, s->drive[k], torque);
+#ifdef WITH_SWITCHES
+    if (k == 0)
+        torque = add(torque, slipping_friction(c));
+#endif
     return k == 0 && i + 1 == s->shape.joint ? add(torque, s->input) : torque;
 }
 
@@ -93,6 +132,10 @@ INLINE plane gather_forces(series *s, int k) {
             torque = add(torque, sub(own_torque, outer_torque));
             outer_torque = own_torque;
         }
+#ifdef WITH_SWITCHES
+        if (carries_next(s, i))
+            torque = add(torque, nmad(c->is.length, plane_dot(c[1].reach, c->bias), c[1].torque));
+#endif
         c->load[k] = load;
         c->torque = torque;
         force = plane_nmad(torque, c->reaction, force);
@@ -112,6 +155,14 @@ INLINE plane move_base(series *s, int k, plane force) {
         real push = nmad(s->base.cart_damping, cart->rate[k], plane_x(force));
         if (k == 0 && s->shape.joint == 0)
             push = add(push, s->input);
+#ifdef WITH_SWITCHES
+        if (cart->mode == STUCK) {
+            cart->hold[k] = scaled(whole(-1), push);
+            push = constant(0);
+        } else if (k == 0) {
+            push = add(push, slipping_friction(cart));
+        }
+#endif
         real acceleration = mul(push, s->cart_inverse_mass);
         set_acceleration(cart, k, acceleration);
         return plane_of(acceleration, constant(0));
@@ -126,16 +177,30 @@ INLINE plane move_base(series *s, int k, plane force) {
 /* From the base outward, accelerates each link, and readies it for the next order. */
 INLINE void spread_accelerations(series *s, int k, plane joint) {
     bool dragged = s->shape.dragged;
+#ifdef WITH_SWITCHES
+    real inner_turn = constant(0);
+#endif
     for (int i = 0; i < s->shape.links; i++) {
         coordinate *c = &s->of[i];
         real turn = sub(mul(c->inverse_inertia, c->torque), plane_dot(c->reaction, joint));
+#ifdef WITH_SWITCHES
+        if (c->mode == STUCK) {
+            turn = inner_turn;
+            c->hold[k] = sub(mad(c->inertia, turn, plane_dot(c->reach, joint)), c->torque);
+        }
+        inner_turn = turn;
+#endif
         plane end = plane_mad(turn, c->normal[0], c->bias);
         set_acceleration(c, k, turn);
         c->normal[k + 2] = plane_turned(reciprocal(k + 2), plane_scaled(reciprocal(k + 1), end));
         c->load[k] = plane_nmad(turn, c->turning_load, plane_sub(c->load[k], symmetric_times(c->coupling, joint)));
-        if (dragged)
-            c->external_force =
-                plane_scale(scaled(ratio_negated(reciprocal(k + 1)), c->is.drag), plane_mad(c->is.com, end, joint));
+        if (dragged) {
+            plane centre = plane_mad(c->is.com, end, joint);
+            c->external_force = plane_scale(scaled(ratio_negated(reciprocal(k + 1)), c->is.drag), centre);
+#ifdef WITH_SWITCHES
+            add_quadratic_drag(s, c, k + 1, plane_scaled(reciprocal(k + 1), centre));
+#endif
+        }
         joint = plane_mad(c->is.length, end, joint);
 
         /* The terms just found come last, so that the processor can sum the others while it waits for them. */

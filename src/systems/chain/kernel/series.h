@@ -6,6 +6,12 @@
 
 #include <stddef.h>
 
+/* A source file that defines WITH_SWITCHES gets the terms that are not smooth: dry friction and quadratic drag. */
+#ifdef WITH_SWITCHES
+#include "systems/chain/kernel/quadratic_drag.h"
+#define STUCK 0
+#endif
+
 /* One coordinate at one time. Coordinates are the links in order, and then the cart if there is one. */
 typedef struct {
     real position, rate;
@@ -17,6 +23,9 @@ typedef struct {
     real length, mass, com, inertia, damping, drag;
     real moment;   /* mass·com */
     real overhang; /* moment·(length - com) */
+#ifdef WITH_SWITCHES
+    real friction, quadratic_drag;
+#endif
 } link_constants;
 
 typedef struct {
@@ -51,6 +60,13 @@ typedef struct {
     real position[SEGMENT_MAX_DEGREE + 1];
     real residue;
 
+#ifdef WITH_SWITCHES
+    int mode;                          /* the way that its joint slips, or STUCK */
+    plane reach;                       /* U, kg m */
+    real inertia;                      /* D */
+    real hold[SEGMENT_MAX_DEGREE - 1]; /* the torque, or for the cart the force, that keeps it stuck */
+    drag_series air;
+#endif
 } coordinate;
 
 typedef struct {
@@ -61,8 +77,17 @@ typedef struct {
     real input;
     real cart_inverse_mass;             /* 1/kg, with the chain on it */
     real drive[SEGMENT_MAX_DEGREE + 1]; /* cos(omega·t) */
+#ifdef WITH_SWITCHES
+    double instant; /* s; a speed that is this near to its zero is taken to be there */
+#endif
     coordinate of[];
 } series;
+
+#ifdef WITH_SWITCHES
+INLINE bool has_quadratic_drag(const coordinate *c) {
+    return value_of(c->is.quadratic_drag) != 0;
+}
+#endif
 
 static inline size_t series_bytes(chain_shape shape) {
     return sizeof(series) + (size_t)(shape.links + shape.cart) * sizeof(coordinate);
@@ -98,7 +123,15 @@ static inline void series_load(series *s, int lane, const chain_model *model) {
         set_parameter(&is->drag, lane, link->drag);
         is->moment = mul(is->mass, is->com);
         is->overhang = mul(is->moment, sub(is->length, is->com));
+#ifdef WITH_SWITCHES
+        set_parameter(&is->friction, lane, link->friction);
+        set_parameter(&is->quadratic_drag, lane, link->quadratic_drag);
+#endif
     }
+#ifdef WITH_SWITCHES
+    if (model->cart)
+        set_parameter(&s->of[model->links].is.friction, lane, model->cart_friction);
+#endif
 }
 
 INLINE real plane_dot(plane a, plane b) {
@@ -117,6 +150,12 @@ INLINE real series_size(const series *s, int k) {
     real size = plane_largest(sizes);
     if (s->shape.cart)
         size = max_abs(size, mul(s->base.per_length, s->of[s->shape.links].position[k]));
+#ifdef WITH_SWITCHES
+    /* A speed's series fails near its zero sooner than the motion's does, so the way travelled counts too. */
+    for (const coordinate *c = s->of; k > 2 && c < s->of + s->shape.links; c++)
+        if (has_quadratic_drag(c) && k > c->air.lead)
+            size = max_abs(size, mul(s->base.per_length, scaled(reciprocal(k), c->air.speed[k - 1 - c->air.lead])));
+#endif
     return s->shape.driven ? max_abs(size, s->drive[k]) : size;
 }
 
