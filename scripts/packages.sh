@@ -12,8 +12,8 @@ packages_of() {
     ;;
   test)
     echo git g++ libcmocka-dev libcminpack-dev xvfb xauth xdotool x11-xserver-utils imagemagick poppler-utils ffmpeg \
-      tmux ncurses-term locales procps chromium qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross libopenmpi-dev \
-      openmpi-bin openssh-client python3 zsh man-db openbox x11-xkb-utils "$(packages_of package)"
+      tmux ncurses-term locales procps chromium firefox-esr qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
+      libopenmpi-dev openmpi-bin openssh-client python3 zsh man-db openbox x11-xkb-utils "$(packages_of package)"
     # GLFW has Wayland beside X11 from 3.4 on.
     if apt-cache show libglfw3 2>/dev/null | grep -q '^Version: 3\.[4-9]'; then echo sway; fi
     command -v node >/dev/null || echo nodejs

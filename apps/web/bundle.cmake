@@ -2,7 +2,7 @@
 
 # The modules share one scope in the page, so their imports and exports go. Each comes after those that it imports.
 set(script "")
-foreach(module dom engine painter controller run keys stage settings toolbar gallery box share main)
+foreach(module dom engine painter controller run keys stage settings toolbar gallery box address opener share main)
   file(READ ${PARTS}/${module}.js code)
   string(REGEX REPLACE "\nimport [^;]*;" "" code "${code}")
   string(REGEX REPLACE "\nexport " "\n" code "${code}")

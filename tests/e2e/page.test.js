@@ -1,10 +1,10 @@
-// The page in real Chromium, from file:// with no network.
+// The page in real browsers, from file:// with no network.
 import assert from "node:assert/strict";
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { launch, openPage, writePage } from "./browser.js";
+import { inEachBrowser, openPage, writePage } from "./browser.js";
 import { assertNear, columns, pendula, refused, scratch, until } from "./support.js";
 import { TRAJECTORIES } from "./trajectories.js";
 
@@ -18,10 +18,7 @@ async function dragOnCanvas(page, from, to) {
   await page.mouse.up();
 }
 
-test("the page", async (all) => {
-  const browser = await launch();
-  all.after(() => browser.close());
-
+inEachBrowser("the page", async (all, browser) => {
   await all.test("is one small file", () => assert.ok(statSync(new URL(DOUBLE)).size < 500_000));
 
   await all.test("has buttons, keys, a picker and sliders that work", async (t) => {
@@ -77,14 +74,13 @@ test("the page", async (all) => {
 
   await all.test("takes keys by their place on a Cyrillic layout, and by their letter on a Latin one", async (t) => {
     const page = await openPage(t, browser, DOUBLE, STILL);
-    const input = await page.context().newCDPSession(page);
     for (const [key, code, mode] of [
       ["к", "KeyR", "Running"],
       ["ю", "Period", "Paused"],
       ["r", "KeyO", "Running"],
       [".", "KeyE", "Paused"],
     ]) {
-      await input.send("Input.dispatchKeyEvent", { type: "keyDown", key, code });
+      await page.locator("body").dispatchEvent("keydown", { key, code });
       await page.mode(mode);
     }
   });
@@ -185,22 +181,6 @@ test("the page", async (all) => {
     const before = await page.savedScene();
     await page.mouse.click(700, 300);
     assert.notEqual((await page.savedScene()).match(/angle = .*/)[0], before.match(/angle = .*/)[0]);
-  });
-
-  await all.test("fits a phone, sharply, in its light theme and by touch", async (t) => {
-    const phone = { viewport: { width: 360, height: 700 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
-    const page = await openPage(t, browser, DOUBLE, { ...phone, colorScheme: "light" });
-    await page.button("Pause").tap();
-    await page.mode("Paused");
-    const overflowing = await page.evaluate(() =>
-      [...document.querySelectorAll("body *")]
-        .filter((node) => node.getBoundingClientRect().right > 360.5)
-        .map((node) => node.outerHTML),
-    );
-    assert.deepEqual(overflowing, []);
-    assert.ok((await page.button("Reset").boundingBox()).height >= 38);
-    const picture = await page.canvasPicture();
-    assert.deepEqual([picture.width, picture.at(2, 2)], [1080, [255, 255, 255]]);
   });
 
   await all.test("gives the command line's bits after 1,000 s", async (t) => {

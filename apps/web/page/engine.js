@@ -4,7 +4,18 @@ import { embeddedBytes } from "./dom.js";
 /** Values of pnd_status. */
 export const STATUS = { ok: 0, lawFailed: 103, busy: 107 };
 /** Values of lab_action_id. */
-export const ACTION = { pause: 1, scenes: 3, settings: 4, help: 5, save: 6, screenshot: 7, quit: 8 };
+export const ACTION = {
+  pause: 1,
+  scenes: 3,
+  settings: 4,
+  help: 5,
+  save: 6,
+  screenshot: 7,
+  undo: 9,
+  redo: 10,
+  revert: 11,
+};
+const LONGEST_FIELD = 24; // characters, which fit across the narrowest phone
 export const SEVERITY = { info: 0, warning: 1, error: 2 };
 
 /**
@@ -78,21 +89,21 @@ export class Engine {
   }
 
   /**
-   * Calls the engine, lending it a copy of each string.
+   * Calls the engine, lending it a copy of each string or array of bytes.
    * @param {string} name
-   * @param {(number | string)[]} values
+   * @param {(number | string | Uint8Array)[]} values
    */
   invoke(name, ...values) {
     const passed = values.map((value) => {
       if (typeof value === "number") return value;
-      const bytes = this.#encoder.encode(`${value}\0`);
-      const address = this.call.malloc(bytes.length) >>> 0;
+      const bytes = typeof value === "string" ? this.#encoder.encode(`${value}\0`) : value;
+      const address = this.call.malloc(bytes.length || 1) >>> 0;
       if (!address) throw new Error("out of memory");
       new Uint8Array(this.memory.buffer).set(bytes, address);
       return address;
     });
     const result = this.call[name](...passed);
-    passed.forEach((address, i) => typeof values[i] === "string" && this.call.free(address));
+    passed.forEach((address, i) => typeof values[i] !== "number" && this.call.free(address));
     return result;
   }
 
@@ -120,6 +131,8 @@ export class Engine {
 }
 
 export class Lab {
+  /** How many scenes have been opened. */
+  openings = 0;
   #address = 0;
   #scratch;
 
@@ -137,23 +150,47 @@ export class Lab {
    * Throws, changing nothing, if the link is bad.
    * @param {string} link
    * @param {string} name
-   * @param {number} theme for a scene that names none
    */
-  open(link, name, theme) {
-    const opened = this.engine.invoke("page_open", this.#address, link, name, theme);
+  open(link, name) {
+    const opened = this.engine.invoke("page_open", this.#address, link, name);
     if (!opened) throw this.engine.failure();
     this.#address = opened;
-    this.changed();
+    this.#opened();
   }
 
   /**
-   * Opens a built-in scene in a lab that has none yet.
-   * @param {number} index
-   * @param {number} theme
+   * The same, for whatever a user may bring: a link, a scene file or a room file.
+   * @param {string | Uint8Array} contents
+   * @param {string} name of the file, or ""
    */
-  openForPicture(index, theme) {
-    this.#address = this.engine.call.page_open_picture(index, theme);
+  openText(contents, name) {
+    const bytes = typeof contents === "string" ? new TextEncoder().encode(contents) : contents;
+    if (this.engine.invoke("page_open_text", this.#address, bytes, bytes.length, name) !== STATUS.ok)
+      throw this.engine.failure();
+    this.#opened();
+  }
+
+  /** @param {number} index */
+  openBuiltin(index) {
+    this.ask("lab_open_builtin", index, 0);
+    this.#opened();
+  }
+
+  #opened() {
+    this.openings++;
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches && !this.status().paused)
+      this.ask("lab_act", ACTION.pause);
+    this.changed();
+  }
+
+  /** Opens a built-in scene in a lab that has none yet. @param {number} index */
+  openForPicture(index) {
+    this.#address = this.engine.call.page_open_picture(index);
     if (!this.#address) throw this.engine.failure();
+  }
+
+  get name() {
+    return this.read("lab_scene_name");
   }
 
   close() {
@@ -196,9 +233,10 @@ export class Lab {
    * @param {number} height
    * @param {number} ratio device pixels to one of those
    * @param {boolean} forFilm
+   * @param {number} textSize CSS pixels; 0 chooses by the area
    */
-  draw(width, height, ratio, forFilm) {
-    this.engine.floats(this.#scratch, 4).set([width, height, ratio, 0]);
+  draw(width, height, ratio, forFilm, textSize = 0) {
+    this.engine.floats(this.#scratch, 4).set([width, height, ratio, textSize]);
     this.engine.words(this.#scratch, 5)[4] = forFilm ? 2 : 0;
     return this.ask("lab_draw", this.#scratch);
   }
@@ -234,6 +272,7 @@ export class Lab {
     return this.#list("lab_actions", 6, ([id, flags], string) => ({
       id,
       active: Boolean(flags & 2),
+      disabled: Boolean(flags & 8),
       request: Boolean(flags & 4),
       group: string(2),
       label: string(3),
@@ -250,7 +289,7 @@ export class Lab {
       key: string(3),
       unit: string(4),
       help: string(5),
-      text: string(6),
+      text: this.read("lab_setting_text", fields.byteOffset, LONGEST_FIELD),
       position: this.engine.floats(fields.byteOffset, 8)[7],
       choice: fields[8] | 0,
       choices: Array.from(this.engine.words(fields[10], fields[9]), (address) => this.engine.string(address)),

@@ -21,7 +21,7 @@ export class Gallery {
 
   show() {
     if (!this.#cards.length) this.#build();
-    const present = this.lab.read("lab_scene_name");
+    const present = this.lab.name;
     for (const { name, button } of this.#cards) button.ariaCurrent = String(name === present);
     this.dialog.showModal();
     (this.#cards.find(({ name }) => name === present) ?? this.#cards[0]).button.focus();
@@ -34,7 +34,7 @@ export class Gallery {
     this.#cards = this.lab.engine.builtinScenes().map(({ name, summary, topic }, index) => {
       const canvas = make("canvas", { width: 3, height: 2, ariaHidden: "true" });
       const onclick = () => {
-        this.lab.tell("lab_open_builtin", index, 0);
+        this.lab.openBuiltin(index);
         this.dialog.close();
       };
       const button = make("button", { onclick }, canvas, make("strong", {}, name), make("span", {}, summary));
@@ -81,7 +81,8 @@ export class Gallery {
   async #drawPicture(index, canvas, theme) {
     const { width, height, seconds, mostWork } = PICTURE;
     const model = new Lab(this.lab.engine, () => {});
-    model.openForPicture(index, theme);
+    model.openForPicture(index);
+    model.ask("lab_prefer_theme", theme);
     model.ask("lab_set", "view.fade", `${seconds}`, 0);
     // A scene that is slow to compute is shown as far as it has got.
     for (let work = 0; work < mostWork && model.ask("lab_time") < seconds && !model.ask("lab_is_idle");) {

@@ -1,4 +1,5 @@
 // Who gets a key: the focused control, or the lab.
+import { ACTION } from "./engine.js";
 /** @import { Lab } from "./engine.js" */
 
 /** @type {Record<string, number>} */
@@ -41,16 +42,23 @@ export class Keys {
   /** @param {Lab} lab */
   constructor(lab) {
     this.lab = lab;
+    lab.ask("lab_use_finger", Number(matchMedia("(pointer: coarse)").matches));
     addEventListener("keydown", (event) => this.#press(event), { capture: true });
     addEventListener("keydown", ({ key, target }) => key === "Escape" && takesText(target) && releaseKeys());
     addEventListener("keyup", () => (this.#stepping = false));
-    addEventListener("pointerdown", ({ target }) => {
-      const pressed = target instanceof Element ? target.closest("button, select, summary, label") : null;
-      this.#pointed = pressed instanceof HTMLLabelElement ? pressed.control : pressed;
-    });
+    addEventListener(
+      "pointerdown",
+      ({ target, pointerType }) => {
+        lab.tell("lab_use_finger", Number(pointerType === "touch"));
+        const pressed = target instanceof Element ? target.closest("button, select, summary, label") : null;
+        this.#pointed = pressed instanceof HTMLLabelElement ? pressed.control : pressed;
+      },
+      { capture: true },
+    );
     addEventListener("change", ({ target }) => {
       if (target instanceof HTMLSelectElement && !this.#stepping) target.blur();
     });
+    for (const type of ["pointerup", "focusout"]) addEventListener(type, () => lab.ask("lab_end_change"));
     // A dialog gives the focus back to the button that opened it, where Space would open it again.
     addEventListener("close", () => takesText(document.activeElement) || releaseKeys(), { capture: true });
   }
@@ -72,11 +80,15 @@ export class Keys {
     if (document.querySelector("dialog[open]") || takesText(target)) return;
     const code = keyCode(event);
     if (!code || this.#belongsToControl(event)) return;
+    lab.ask("lab_use_finger", 0);
     const plain = !event.metaKey && (!(event.ctrlKey || event.altKey) || event.getModifierState("AltGraph"));
+    const letter = event.altKey || key.length > 1 ? "" : String.fromCharCode(code).toLowerCase();
     if (plain) {
-      // A list would take a letter that the lab has no use for as the start of a choice.
       if (target === this.#pointed) releaseKeys();
+      // A list would take a letter that the lab has no use for as the start of a choice.
       if (!lab.tell("lab_key", code) && !(target instanceof HTMLSelectElement)) return;
+    } else if (letter === "z" || (letter === "y" && event.ctrlKey)) {
+      lab.tell("lab_act", letter === "z" && !event.shiftKey ? ACTION.undo : ACTION.redo);
     } else {
       return;
     }

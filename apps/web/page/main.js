@@ -1,9 +1,11 @@
 // Starts the page, and keeps its parts in step with the lab.
+import { Address } from "./address.js";
 import { ControllerBox } from "./box.js";
 import { byId, embeddedBytes, embeddedText, reasonOf, setText } from "./dom.js";
-import { ACTION, Engine, Lab, SEVERITY } from "./engine.js";
+import { ACTION, Engine, Lab } from "./engine.js";
 import { Gallery } from "./gallery.js";
 import { Keys } from "./keys.js";
+import { Opener } from "./opener.js";
 import { runScene } from "./run.js";
 import { Settings } from "./settings.js";
 import { Share } from "./share.js";
@@ -31,11 +33,13 @@ class Page {
     this.gallery = new Gallery(this.lab);
     this.keys = new Keys(this.lab);
     this.settings = new Settings(this.lab);
-    this.share = new Share(this.lab, this.stage, this.box);
-    this.#followLink();
-    addEventListener("hashchange", () => this.#followLink());
+    this.address = new Address(this.lab, this.box);
+    this.opener = new Opener(this.lab);
+    this.share = new Share(this.lab, this.stage, this.box, this.address);
     document.addEventListener("visibilitychange", () => (this.#lastFrame = undefined));
-    prefersLight.onchange = () => this.lab.tell("lab_set", "view.theme", prefersLight.matches ? "light" : "dark", 0);
+    const followTheme = () => this.lab.tell("lab_prefer_theme", Number(prefersLight.matches));
+    prefersLight.onchange = followTheme;
+    followTheme();
   }
 
   /**
@@ -43,19 +47,8 @@ class Page {
    * @param {string} name
    */
   #open(link, name) {
-    this.lab.open(link, name, Number(prefersLight.matches));
+    this.lab.open(link, name);
     this.box.showScene();
-    if (matchMedia("(prefers-reduced-motion: reduce)").matches) this.lab.tell("lab_act", ACTION.pause);
-  }
-
-  #followLink() {
-    showProblem("");
-    try {
-      if (location.hash) this.#open(location.hash, "link");
-    } catch (failure) {
-      showProblem(`This link could not be opened: ${reasonOf(failure).replace("in the link: ", "")}`);
-      this.lab.tell("lab_notify", SEVERITY.error, "The link could not be opened, so this is another scene.");
-    }
   }
 
   /** Requests are met at once, while the browser still counts the key as the user's doing. */
@@ -93,6 +86,7 @@ class Page {
     if (this.#wasChanged) {
       this.toolbar.showControls();
       this.settings.show();
+      this.address.update();
     }
     this.#wasChanged = false;
     this.stage.draw(false);

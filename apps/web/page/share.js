@@ -1,7 +1,9 @@
 // Taking things out of the page: a link, the scene, its rows and a picture.
+import { LONGEST_LINK } from "./address.js";
 import { byId, make, reasonOf } from "./dom.js";
 import { SEVERITY } from "./engine.js";
 import { runScene } from "./run.js";
+/** @import { Address } from "./address.js" */
 /** @import { Lab } from "./engine.js" */
 /** @import { Stage } from "./stage.js" */
 /** @import { ControllerBox } from "./box.js" */
@@ -13,8 +15,10 @@ export class Share {
    * @param {Lab} lab
    * @param {Stage} stage
    * @param {ControllerBox} box
+   * @param {Address} address
    */
-  constructor(lab, stage, box) {
+  constructor(lab, stage, box, address) {
+    this.address = address;
     this.lab = lab;
     this.stage = stage;
     this.box = box;
@@ -36,43 +40,50 @@ export class Share {
     }
   }
 
-  #fragment() {
-    return `#${this.lab.read("page_scene", 1)}`;
-  }
-
   /**
    * @param {string} ending
    * @param {Blob} contents
    */
   #download(ending, contents) {
-    const download = `${this.lab.read("lab_scene_name").split(".")[0] || "pendula"}.${ending}`;
+    const download = `${this.lab.name.split(".")[0] || "pendula"}.${ending}`;
     const href = URL.createObjectURL(contents);
     make("a", { href, download }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
   async copyLink() {
-    history.replaceState(null, "", this.#fragment());
-    const copied = await navigator.clipboard?.writeText(location.href).then(
+    const { lab } = this;
+    if (!lab.tell("lab_finish_edit")) return;
+    const fragment = lab.read("lab_link");
+    if (fragment.length > LONGEST_LINK)
+      throw new Error("Nothing was copied: this scene is too large for a link. Download the scene instead.");
+    this.address.write(true);
+    const copied = await navigator.clipboard?.writeText(location.href.split("#")[0] + fragment).then(
       () => true,
       () => false,
     );
-    this.lab.tell("lab_notify", SEVERITY.info, copied ? "Link copied." : "The link is in the address bar.");
+    const advice = location.protocol === "file:" ? " On another machine, paste it into any Pendula page." : "";
+    if (copied) lab.tell("lab_notify", SEVERITY.info, `Link copied.${advice}`);
+    else lab.tell("lab_notify", SEVERITY.warning, "The browser would not copy the link. Take it from the address bar.");
   }
 
   saveScene() {
-    this.#download("ini", new Blob([this.lab.read("page_scene", 0)], { type: "text/plain" }));
+    if (this.lab.tell("lab_finish_edit"))
+      this.#download("ini", new Blob([this.lab.read("page_scene")], { type: "text/plain" }));
   }
 
   /** The present scene from its start, for as long as it has run and at least ten seconds. */
   async saveRows() {
     const { lab } = this;
+    if (!lab.tell("lab_finish_edit")) return;
+    if (!this.box.trusted && lab.read("page_value", "control.law") === "script")
+      throw new Error("The rows need this scene’s controller. Read it, then press “Run this controller”.");
     const time = Math.max(Math.ceil(lab.ask("lab_time")), 10);
     const [copies, links] = ["ensemble.count", "chain.links"].map((key) => Number(lab.read("page_value", key)));
     const finest = (time * copies * (4 * links + 6)) / MOST_NUMBERS;
     const every = Math.min(10 ** Math.max(Math.ceil(Math.log10(finest)), -2), time);
     lab.tell("lab_notify", SEVERITY.info, `Running ${time} s from the start…`);
-    const csv = await runScene(lab.engine, [this.#fragment()], {
+    const csv = await runScene(lab.engine, [lab.read("lab_link")], {
       time,
       every: every.toPrecision(9),
       trust: this.box.trusted,

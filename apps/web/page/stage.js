@@ -3,7 +3,7 @@ import { byId } from "./dom.js";
 import { paint } from "./painter.js";
 /** @import { Lab } from "./engine.js" */
 
-const POINTER = { move: 0, down: 1, up: 2, leave: 3, cancel: 3 };
+const POINTER = { move: 0, down: 1, up: 2, leave: 3, cancel: 4 };
 
 export class Stage {
   canvas = byId("canvas", HTMLCanvasElement);
@@ -78,8 +78,9 @@ export class Stage {
     const size = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
     if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
     const pen = canvas.getContext("2d", { alpha: false });
+    const textSize = document.body.classList.contains("presenting") ? Math.min(width, height) / 32 : 0;
     if (pen && width && height)
-      paint(pen, lab.engine, lab.draw(width, height, devicePixelRatio, forFilm), devicePixelRatio);
+      paint(pen, lab.engine, lab.draw(width, height, devicePixelRatio, forFilm, textSize), devicePixelRatio);
     canvas.style.cursor = ["default", "grab", "crosshair"][lab.status().cursor];
   }
 }

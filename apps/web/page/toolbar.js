@@ -7,6 +7,8 @@ import { cssColour } from "./painter.js";
 /** A page has nothing to quit. @param {{ label: string }} pair */
 const appliesHere = ({ label }) => label !== "q";
 
+const EDITS = /** @type {const} */ (["undo", "redo", "revert"]);
+
 export class Toolbar {
   /** @type {Map<string, HTMLButtonElement>} */
   #buttons = new Map();
@@ -20,6 +22,7 @@ export class Toolbar {
     this.lab = lab;
     this.summaries = new Map(lab.engine.builtinScenes().map(({ name, summary }) => [name, summary]));
     byId("show-help", HTMLButtonElement).onclick = () => this.showHelp();
+    for (const id of EDITS) byId(id, HTMLButtonElement).onclick = () => lab.tell("lab_act", ACTION[id]);
     byId("present", HTMLButtonElement).onclick = () => this.togglePresenting();
   }
 
@@ -37,20 +40,28 @@ export class Toolbar {
 
   /** What changes only with input. */
   showControls() {
-    const name = this.lab.read("lab_scene_name") || "custom";
+    const name = this.lab.name || "custom";
+    const edited = this.lab.ask("lab_is_edited");
+    byId("edited", HTMLElement).hidden = !edited;
     setText(byId("scene-name", HTMLElement), name);
     setText(byId("summary", HTMLElement), this.summaries.get(name) ?? "");
     setText(byId("suggestion", HTMLElement), this.lab.read("lab_scene_suggestion"));
-    document.title = `Pendula: ${name}`;
+    document.title = `Pendula: ${name}${edited ? " (edited)" : ""}`;
 
     const actions = this.lab.actions().filter((action) => !action.request);
     /** @type {Map<string, HTMLElement[]>} */
     const grouped = new Map();
-    for (const { id, label, key, help, active, group } of actions) {
+    for (const { id, label, key, help, active, disabled, group } of actions) {
+      const edit = EDITS.find((name) => ACTION[name] === id);
+      if (edit) {
+        byId(edit, HTMLButtonElement).disabled = disabled;
+        continue;
+      }
       const button = cached(this.#buttons, String(id), () =>
         make("button", { onclick: () => this.lab.tell("lab_act", id) }),
       );
       setText(button, label);
+      button.disabled = disabled;
       button.title = `${help} (${key})`;
       button.className = id === ACTION.pause ? "marked" : "";
       button.ariaPressed = active || button.ariaPressed ? String(active) : null;

@@ -20,10 +20,11 @@ pnd_error page_failure;
 text page_reply;
 
 double IMPORTED(clock_seconds)(void *context);
-lab *page_open(lab *present, const char *link, const char *name, theme_id preferred);
-lab *page_open_picture(int index, theme_id look);
+lab *page_open(lab *present, const char *link, const char *name);
+pnd_status page_open_text(lab *self, const char *bytes, size_t size, const char *name);
+lab *page_open_picture(int index);
 const char *page_failure_text(void);
-const char *page_scene(const lab *self, bool as_link);
+const char *page_scene(const lab *self);
 const char *page_value(const lab *self, const char *name);
 
 static pnd_status give_script(void *context, const pnd_scene *scene, law **given, pnd_error *error) {
@@ -45,27 +46,27 @@ static pnd_status create_lab(const pnd_scene *scene, const char *name, lab **mad
 }
 
 /* Opens a link in the present lab, or in a new one if that is NULL. Gives the lab, or NULL on failure. */
-lab *EXPORTED(page_open)(lab *present, const char *link, const char *name, theme_id preferred) {
+lab *EXPORTED(page_open)(lab *present, const char *link, const char *name) {
     pnd_scene *scene;
     pnd_status status = scene_read_link(link, &scene, &page_failure);
     if (status == PND_OK)
         status = scene_check(scene, &page_failure);
-    if (status == PND_OK && preferred != THEME_DARK && !scene_is_set(scene, KEY_VIEW_THEME))
-        status = scene_set_number(scene, (key_ref){KEY_VIEW_THEME, KEY_ALL}, preferred, &page_failure);
     if (status == PND_OK)
         status = present ? lab_open(present, scene, name, &page_failure) : create_lab(scene, name, &present);
     pnd_scene_free(scene);
     return status == PND_OK ? present : NULL;
 }
 
+pnd_status EXPORTED(page_open_text)(lab *self, const char *bytes, size_t size, const char *name) {
+    return lab_open_text(self, bytes, size, name, &page_failure);
+}
+
 /* A lab of its own for a built-in scene's picture, or NULL. Free it with lab_free. */
-lab *EXPORTED(page_open_picture)(int index, theme_id look) {
+lab *EXPORTED(page_open_picture)(int index) {
     const builtin_scene *chosen = builtin_scene_at(index);
-    pnd_scene *scene;
+    pnd_scene *scene = NULL;
     lab *made = NULL;
-    if (scene_read(chosen->contents, chosen->name, &scene, &page_failure) != PND_OK)
-        return NULL;
-    if (scene_set_number(scene, (key_ref){KEY_VIEW_THEME, KEY_ALL}, look, &page_failure) == PND_OK)
+    if (scene_read(chosen->contents, chosen->name, &scene, &page_failure) == PND_OK)
         lab_create(scene, chosen->name, &(lab_host){.clock = clock_seconds}, &made, &page_failure);
     pnd_scene_free(scene);
     return made;
@@ -75,12 +76,9 @@ const char *EXPORTED(page_failure_text)(void) {
     return page_failure.text;
 }
 
-const char *EXPORTED(page_scene)(const lab *self, bool as_link) {
+const char *EXPORTED(page_scene)(const lab *self) {
     text_clear(&page_reply);
-    if (as_link)
-        scene_write_link(lab_scene(self), &page_reply);
-    else
-        scene_write(lab_scene(self), NULL, &page_reply);
+    scene_write(lab_scene(self), NULL, &page_reply);
     return text_string(&page_reply);
 }
 
