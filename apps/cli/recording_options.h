@@ -7,6 +7,8 @@
 #define RECORDING_OPTIONS                                                                                        \
     {"--data", "FILE", "the recording: a table of times with angles, rates or tracked positions"},               \
     {"--columns", "NAMES", "what its columns hold: t,angle1:deg,angle2:deg in order, or t=1,x1=3,y1=4"},         \
+    {"--run", "N", "which of its runs to use, counted from 1, if it has several"},                               \
+    {"--rate", "HZ", "its rows in a second, if it has no times"},                                                \
     {"--zero", "WHERE", "where its angles are zero: down, up, left, right, auto, or what hanging reads (down)"}, \
     {"--y-axis", "WAY", "which way y points in its positions: up or down (up)"},                            \
     {"--pivot", "X,Y", "the pivot among its positions (found by fitting a circle)"},                    \

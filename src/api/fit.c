@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define MOST_LENGTH_ROUNDS 20 /* of fitting angles that depend on the fitted length */
+
 static void add_lines(pnd_result *list, const text *from) {
     size_t size;
     for (const char *line = text_string(from); *line; line += size + (line[size] != 0)) {
@@ -130,7 +132,15 @@ static pnd_status solve(api_call *call, const pnd_options *options, recording *d
     TRY(recording_from_options(call->scene, options, data, error));
     if (data->rows == 0)
         return FAIL(error, PND_BAD_ARGUMENT, "fit needs a recording: `data` FILE");
-    pnd_status status = fit_run(call->scene, data, &keys, &call->watcher, found, error);
+    pnd_status status = PND_OK;
+    bool again = true;
+    for (int round = 0; status == PND_OK && again; round++) {
+        fit_result_free(found);
+        status = fit_run(call->scene, data, &keys, &call->watcher, found, error);
+        again = false;
+        if (status == PND_OK && round < MOST_LENGTH_ROUNDS)
+            status = recording_follow_length(data, found->scene, &again, error);
+    }
     if (status == PND_BAD_FILE)
         error_prefix(error, "%s: ", option_find(options, "data") ? option_text(options, "data") : "data");
     if (status == PND_OK)

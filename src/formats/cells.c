@@ -136,15 +136,45 @@ static bool is_missing(const char *cell) {
     return starts_spreadsheet_error(cell);
 }
 
+/* Past a date such as 2024-03-05 or 5/3/24, and the T or the spaces before its time. */
+static const char *after_date(const char *cell) {
+    size_t size = strspn(cell, "0123456789-/.");
+    if (size < 6 || !is_digit(*cell) || !is_among(cell[strspn(cell, "0123456789")], "-/.") ||
+        !is_among(cell[size], "T _,"))
+        return cell;
+    return cell + size + strspn(cell + size, "T _,");
+}
+
+/* What may follow a clock's digits: thousandths after a third colon, AM or PM, and a zone. NaN for anything else. */
+static double with_clock_ending(double seconds, int colons, const char *end) {
+    if (colons == 2 && *end == ':' && starts_group(end + 1)) {
+        seconds += (100 * (end[1] - '0') + 10 * (end[2] - '0') + end[3] - '0') / 1000.0;
+        end += 4;
+    }
+    end += strspn(end, " ");
+    if (text_starts_fold(end, "am") || text_starts_fold(end, "pm")) {
+        seconds = fmod(colons == 1 ? 60 * seconds : seconds, 43200) + (is_among(*end, "pP") ? 43200 : 0);
+        end += 2 + strspn(end + 2, " ");
+    }
+    end += text_starts_fold(end, "utc") || text_starts_fold(end, "gmt") ? 3 : *end == 'Z';
+    if (colons == 2 && is_among(*end, "+-"))
+        end += 1 + strspn(end + 1, "0123456789:");
+    return *end ? NAN : seconds;
+}
+
 cell_kind cell_read(const char *cell, double *value) {
     char plain[CELL_NUMBER_SIZE];
-    double number, part;
-    const char *end = cell_plain_number(cell, cell_decimal_mark(cell), plain) ? number_parse(plain, &number) : NULL;
+    double number = NAN, part;
+    const char *digits = strchr(cell, ':') ? after_date(cell) : cell;
+    const char *end = cell_plain_number(digits, cell_decimal_mark(digits), plain) ? number_parse(plain, &number) : NULL;
     int colons = 0;
     for (; end && *end == ':' && is_digit(end[1]) && colons < 2; colons++)
         if ((end = number_parse(end + 1, &part)))
             number = 60 * number + part;
-    *value = end && !*end && isfinite(number) ? number : NAN;
+    if (end && colons)
+        number = with_clock_ending(digits > cell && colons == 1 ? 60 * number : number,
+                                   colons + (digits > cell && colons == 1), end);
+    *value = end && (colons || !*end) && isfinite(number) ? number : NAN;
     if (isnan(*value))
         return is_missing(cell) ? CELL_MISSING : CELL_TEXT;
     return colons ? CELL_CLOCK : CELL_NUMBER;

@@ -19,6 +19,8 @@ typedef struct {
 
 /* The top of the table, under one delimiter. */
 typedef struct {
+    text_cursor start;
+    int fewest; /* numbers, in a row of the table */
     row_summary rows[PREVIEW_ROWS + 1];
     int count;
 } preview;
@@ -56,33 +58,36 @@ static row_summary summarise_row(const table_reader *table) {
 }
 
 /* Returns how well the delimiter parts the rows into numbers. Spaces count for less where tabs would do. */
-static double take_preview(table_reader *table, const char *contents, char delimiter, preview *top) {
+static double take_preview(table_reader *table, char delimiter, preview *top) {
     double score = 0;
     table->delimiter = delimiter;
-    text_cursor cursor = {contents, 1};
+    text_cursor cursor = top->start;
     for (top->count = 0; top->count < PREVIEW_ROWS; top->count++) {
-        if (!table_next_row(table, &cursor) || cursor.at - contents > PREVIEW_BYTES)
+        if (!table_next_row(table, &cursor) || cursor.at - top->start.at > PREVIEW_BYTES)
             break;
         row_summary seen = top->rows[top->count] = summarise_row(table);
         bool has_tabs = delimiter == ' ' && seen.start.at[strcspn(seen.start.at, "\t\n")] == '\t';
-        score += seen.numbers >= 2 && !seen.is_comment ? (has_tabs ? 0.75 : 1) / (1 + seen.unsplit) : 0;
+        score += seen.numbers >= top->fewest && !seen.is_comment ? (has_tabs ? 0.75 : 1) / (1 + seen.unsplit) : 0;
     }
     top->rows[top->count] = (row_summary){0};
     return score;
 }
 
 /* A tie goes against the comma, since it may be the decimal mark. */
-static char find_delimiter(table_reader *table, const char *contents, preview *top) {
+static char find_delimiter(table_reader *table, preview *top) {
     char found = '\0';
     double best = 0;
     for (const char *delimiter = "\t;| ,"; *delimiter; delimiter++) {
-        double score = take_preview(table, contents, *delimiter, top);
+        double score = take_preview(table, *delimiter, top);
         if (score > best) {
             best = score;
             found = *delimiter;
         }
     }
-    return found;
+    if (found || !table->vocabulary->one_column)
+        return found;
+    top->fewest = 1;
+    return take_preview(table, '\t', top) > 0 ? '\t' : '\0';
 }
 
 /* A row that is mostly words is a note, unless the next one is like it. */
@@ -109,7 +114,7 @@ static int find_first_row(table_reader *table, const preview *top) {
             }
             if (run <= WIDTH_ROWS && row->cells > table->columns)
                 table->columns = row->cells;
-        } else if (!below_header && row->words >= 2) {
+        } else if (!below_header && row->words >= top->fewest) {
             below_header = match_row(table, row->start) == HEADER_CERTAIN;
             if (below_header || (run <= MOST_NOTE_ROWS && !row->is_comment && row->words > row->numbers))
                 run = 0;
@@ -151,26 +156,37 @@ void table_read_headings(table_reader *table, text_cursor start) {
     cells_split(table->row, &start, ' ');
 }
 
+static bool has_headings_above(table_reader *table, const preview *top, int row) {
+    if (row == 0 || top->rows[row - 1].is_comment)
+        return false;
+    table_read_headings(table, top->rows[row - 1].start);
+    return table->row->count >= table->columns && table->vocabulary->match_header(table->row) != HEADER_UNKNOWN;
+}
+
 /* The header is the nearest row above the numbers that the vocabulary knows, or else the nearest with a word for each
- * column. Between spaces, any sentence has words, so there it must be as wide as the table. */
+ * column. Between spaces, any sentence has words, so there it must be as wide as the table. Logger Pro puts a row
+ * of short names below it. */
 static void find_header(table_reader *table, const preview *top, int first, int *header, int *units) {
+    bool is_logger_pro = top->count > 0 && text_starts_fold(top->rows[0].start.at, "Vernier Format");
     const cell_row *row = table->row;
     for (int i = first - 1; i >= 0; i--) {
         table_read_headings(table, top->rows[i].start);
         header_match match = table->vocabulary->match_header(row);
         bool is_comment = top->rows[i].is_comment;
         bool fits = row->count == table->columns || row->count == top->rows[first].cells;
-        if (summarise_row(table).words < 2 ||
+        if (summarise_row(table).words < top->fewest ||
             (!fits && (table->delimiter == ' ' || (is_comment && match != HEADER_CERTAIN))))
             continue;
-        if (match != HEADER_UNKNOWN) {
-            *header = i;
-            return;
-        }
         int unit_cells = 0;
         for (int column = 0; column < row->count; column++)
             unit_cells += table->vocabulary->is_unit(cells_at(row, column));
-        if (*units < 0 && unit_cells >= 2)
+        bool is_units = *units < 0 && unit_cells >= top->fewest;
+        if (match != HEADER_UNKNOWN && !(is_units && has_headings_above(table, top, i))) {
+            *header = is_logger_pro && has_headings_above(table, top, i) ? i - 1 : i;
+            return;
+        }
+        table_read_headings(table, top->rows[i].start);
+        if (is_units)
             *units = i;
         if (*header < 0 && !is_comment && row->count >= table->columns && (*units != i || 2 * unit_cells < row->count))
             *header = i;
@@ -189,6 +205,7 @@ static pnd_status take_headings(table_reader *table, const preview *top, int fir
     if (header >= 0) {
         table_read_headings(table, top->rows[header].start);
         table->header = top->rows[header].start;
+        table->above = header > 0 ? top->rows[header - 1].start : table->above;
         table->columns = table->row->count;
     }
     table_heading *headings = table->headings = calloc((size_t)table->columns + 1, sizeof *headings);
@@ -216,20 +233,22 @@ static pnd_status take_headings(table_reader *table, const preview *top, int fir
     return PND_OK;
 }
 
-static pnd_status find_layout(table_reader *table, const char *contents, preview *top, pnd_error *error) {
-    if (!(table->delimiter = find_delimiter(table, contents, top)))
+static pnd_status find_layout(table_reader *table, text_cursor start, preview *top, pnd_error *error) {
+    top->start = start;
+    top->fewest = 2;
+    if (!(table->delimiter = find_delimiter(table, top)))
         return PND_OK;
-    take_preview(table, contents, table->delimiter, top);
+    take_preview(table, table->delimiter, top);
     int first = find_first_row(table, top);
     table->first_row = top->rows[first].start;
     return take_headings(table, top, first, error);
 }
 
-pnd_status table_open(table_reader *table, const char *contents, const char *name, const table_vocabulary *vocabulary,
+pnd_status table_open(table_reader *table, text_cursor start, const char *name, const table_vocabulary *vocabulary,
                       pnd_error *error) {
     *table = (table_reader){.name = name, .vocabulary = vocabulary, .row = calloc(1, sizeof(cell_row))};
     preview *top = calloc(1, sizeof *top);
-    pnd_status status = top && table->row ? find_layout(table, contents, top, error) : FAIL_NO_MEMORY(error);
+    pnd_status status = top && table->row ? find_layout(table, start, top, error) : FAIL_NO_MEMORY(error);
     free(top);
     return status;
 }

@@ -17,6 +17,7 @@ typedef struct {
     header_match (*match_header)(const cell_row *row);
     bool (*is_unit)(const char *cell);
     bool (*is_number)(const char *cell); /* NULL to go by cell_read */
+    bool one_column;                     /* a single column of numbers is a table too */
 } table_vocabulary;
 
 typedef struct {
@@ -25,14 +26,16 @@ typedef struct {
     char delimiter;        /* 0 if the text has no row of two numbers, and then what follows is unset */
     text_cursor first_row; /* of numbers */
     text_cursor header;    /* its line is 0 if there is none */
+    text_cursor above;     /* the row before the header; likewise */
     int units_line;        /* 0 if there is no row of units */
     int columns;
     table_heading *headings;
     cell_row *row; /* the one read last */
 } table_reader;
 
-/* `contents` is UTF-8 with \n line ends and plain signs, and must outlive the table. Close it whatever the result. */
-pnd_status table_open(table_reader *table, const char *contents, const char *name, const table_vocabulary *vocabulary,
+/* The text at `start` is UTF-8 with \n line ends and plain signs, and must outlive the table. Close it whatever the
+ * result. */
+pnd_status table_open(table_reader *table, text_cursor start, const char *name, const table_vocabulary *vocabulary,
                       pnd_error *error);
 /* Returns `status`, unless memory ran out while rows were read. */
 pnd_status table_close(table_reader *table, pnd_status status, pnd_error *error);

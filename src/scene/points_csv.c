@@ -251,9 +251,9 @@ static pnd_status read_vertices(table_reader *table, text_cursor cursor, point_l
 }
 
 pnd_status points_from_csv(const char *contents, const char *name, point_list *list, pnd_error *error) {
-    static const table_vocabulary lengths = {match_header, is_unit, is_length};
+    static const table_vocabulary lengths = {match_header, is_unit, is_length, false};
     table_reader table;
-    pnd_status status = table_open(&table, contents, name, &lengths, error);
+    pnd_status status = table_open(&table, (text_cursor){contents, 1}, name, &lengths, error);
     if (status == PND_OK)
         status = read_vertices(&table, (text_cursor){contents, 1}, list, error);
     return table_close(&table, status, error);

@@ -127,6 +127,16 @@ TEST(dialects_read_alike) {
         {"t,angle1,angle2,note\n", "t,a,b,\"\n", '.', "200 rows"},
         {"c,t,angle1,angle2\n", "\"c,\nd\",t,a,b\n", '.', "lines 2 to 400"},
         {"Time (s)\tAngle 1 (rad)\tAngle 2 (rad)\tnote\n", "t\ta\tb\tc 1\n", '.', "with tabs"},
+        {"t;x_m1;y_m1;x_m2;y_m2\n", "t;x;y;X;Y\n", '.', "\"x_m2\" and \"y_m2\""},
+        {"time,tipX,elbowX,elbowY,tipY,v_x\n", "t,X,x,y,Y,e\n", '.', "\"tipX\" and \"tipY\""},
+        {"Y 2 (m),X 2 (m),Y (m),X (m),Time (s)\n", "Y,X,y,x,t\n", '.', "angle1 is from \"X (m)\""},
+        {"t,theta_m2,theta_m1\n", "t,b,a\n", '.', "angle1 is \"theta_m1\""},
+        {"Time (s) Run #4,\"Angle, Ch 3+4 (rad) Run #4\",\"Angle, Ch 1+2 (rad) Run #4\"\n", "t,b,a\n", '.', "Ch 1+2"},
+        {"Data Set 3:Time(s),Data Set 3:Angle 2(rad),Data Set 3:Angle 3(rad)\n", "t,a,b\n", '.',
+         "angle1 is \"Data Set 3:Angle 2"},
+        {"Vernier Format 2\nA.cmbl 5/5/2019 9:37:43 .\nLatest\nTime\tAngle 1\tAngle 2\nT\tA1\tA2\nseconds\t°\t°\n\n",
+         "t\tA\tB\n", '.', "\"Angle 2 (°)\""},
+        {"t,angle (rad),t,angle (rad)\n", "t,a,t,b\n", '.', "200 rows"},
         {"t,joint1,joint2\n", "t,a,j\n", '.', "from the link before"},
         {"#multi:\n,mass A,,,mass B,,,\nt,frame,x,y,frame,x,y,\n", "t,n,x,y,n,X,Y,\n", '.', "at (0.4, 1.1)"},
         {"#multi:\n\ttip\t\t\telbow\nt\tx\ty\tθ\tx\ty\tθ\n", "t\tX\tY\te\tx\ty\te\n", ',', "of elbow, 0.3 from"},
@@ -183,6 +193,16 @@ TEST(lost_frames_are_gaps) {
 }
 
 TEST(a_gyroscope_gives_its_liveliest_axis) {
+    for (int i = 0; i < 2; i++) {
+        pnd_error error;
+        recording data;
+        recording_options options = for_links(1);
+        const char *top = i ? "Time (s),X (rad/s),Y (rad/s),Z (rad/s)\n"
+                            : "t,X-axis gyro 1(rad/s),Y-axis gyro 1(rad/s),Z-axis gyro 1(rad/s)\n";
+        assert_ok(read_text(make_file(top, "t,e,e,r\n", '.'), &options, &data, &error));
+        assert_contains(text_string(&data.account), "z turns the most");
+        recording_free(&data);
+    }
     const char *top =
         "\"Time (s)\",\"Gyroscope x (rad/s)\",\"Gyroscope y (rad/s)\",\"Gyroscope z (rad/s)\",\"Absolute (rad/s)\"\n";
     pnd_error error;
@@ -228,7 +248,14 @@ TEST(faults_name_their_line_and_cause) {
         {"t,angle1,angle2,angle3\n", "t,a,b,a\n", "measures link 3, but chain.links is 2"},
         {"t,x,y\n", "t,X,Y\n", "track every joint"},
         {"t,x1,y1,x2,y2\n", "t,x,y,b,Y\n", "does not keep its distance"},
-        {"t,x\n", "t,x\n", "no column is headed as an angle"},
+        {"t,x\n", "t,x\n", "need both x and y"},
+        {"t,light\n", "t,x\n", "no column is headed as an angle"},
+        {"angle1,angle2\n", "a,b\n", "`rate`"},
+        {"Time (s),X (m/s^2),Y (m/s^2),Z (m/s^2)\n", "t,a,b,e\n", "Record the gyroscope"},
+        {"time,ax,ay,az\n", "t,a,b,e\n", "Record the gyroscope"},
+        {"t,0,1,2,3,4,5,6,7,8\nangle,5,3,1,0,1,3,5,3,1\n", "", "Transpose"},
+        {"#multi:\n,A,B\nt,θr,θr\n", "t,A,B\n", "export x and y"},
+        {"<?xml version='1.0'?>\n<object>\n", "t,a\n", "export the data as CSV"},
         {"Just words\n", "", "found no rows of numbers"},
         {"t,angle\n0,1\n0.1,2\n", "", "only 2 of its 2 rows"},
     };
@@ -277,6 +304,171 @@ TEST(a_held_start_is_left_out_unless_asked_for) {
     }
 }
 
+TEST(a_workbook_is_named) {
+    static const char zip[] = "PK\3\4\24\0\0\0\10\0..................\0\0[Content_Types].xml";
+    text contents = {0};
+    text_append_bytes(&contents, zip, sizeof zip);
+    pnd_error error;
+    assert_fails(text_decode(&contents, "a.xlsx", &error), PND_BAD_FILE, "save the sheet as CSV");
+    text_free(&contents);
+}
+
+static recording_options for_run(int run) {
+    recording_options options = for_links(1);
+    options.run = run;
+    return options;
+}
+
+TEST(runs_side_by_side_are_listed_and_chosen) {
+    static const char *const tops[][2] = {
+        {"Time (s) Run #1,Angle (rad) Run #1,Time (s) Run #5,Angle (rad) Run #5\n", "1 (Run #1), 2 (Run #5)"},
+        {"Run 1: Time (s),Run 1: Angle (rad),Latest: Time (s),Latest: Angle (rad)\n", "2 (Latest)"},
+        {"Data Set 1:Time(s),Data Set 1:Angle(rad),Data Set 2:Time(s),Data Set 2:Angle(rad)\n", "2 (Data Set 2)"},
+        {"Time (s) short,Angle (rad) short,Time (s) long,Angle (rad) long\n", "2 (long)"},
+        {"Run #1,,Run #2,\nTime (s),Angle (rad),Time (s),Angle (rad)\n", "2 (Run #2)"},
+        {"t,angle,t,angle\n", "2 (from column 3)"},
+        {"t,angle_trial1,note,angle_trial2\n", "2 (trial2)"}};
+    for (int i = 0; i < COUNT_OF(tops); i++) {
+        check_refused(make_file(tops[i][0], "t,e,t,a\n", '.'), for_run(0), tops[i][1]);
+        check_refused(make_file(tops[i][0], "t,e,t,a\n", '.'), for_run(3), "has 2 runs");
+        check_reads(make_file(tops[i][0], "t,e,t,a\n", '.'), for_run(2), 1, "run 2 of 2");
+        check_reads(make_file(tops[i][0], "t,a,t,e\n", '.'), for_run(1), 1, "run 1 of 2");
+    }
+    recording_options named = for_run(2);
+    named.columns = "t,angle1:deg";
+    check_reads(make_file(tops[5][0], "n,e,t,A\n", '.'), named, 1, "in deg");
+    check_refused(make_file("t,angle\n", "t,a\n", '.'), for_run(2), "only one run");
+}
+
+static text two_runs(const char *between, const char *second) {
+    text both = make_file("t,angle\n", "t,e\n", '.'), lower = make_file(between, second, '.');
+    text_append(&both, text_string(&lower));
+    text_free(&lower);
+    return both;
+}
+
+TEST(runs_one_below_another_are_listed_and_chosen) {
+    check_refused(two_runs("", "t,a\n"), for_run(0), "1 (lines 2 to 201), 2 (lines 202 to 401)");
+    check_reads(two_runs("", "t,a\n"), for_run(2), 1, "run 2 of 2");
+    check_reads(two_runs("\nAgain\nt (s),angle (deg)\n", "t,A\n"), for_run(2), 1, "in deg");
+}
+
+TEST(rows_without_times_take_a_rate) {
+    recording_options options = for_links(1);
+    options.rate = 1 / INTERVAL;
+    check_reads(make_file("", "a\n", '.'), options, 1, "the row's number");
+    check_reads(make_file("Angle (deg)\n", "A\n", '.'), options, 1, "in deg");
+    check_reads(make_file("frame,x,y\n", "n,x,y\n", '.'), options, 1, "\"frame\"");
+    check_refused(make_file("t,angle\n", "t,a\n", '.'), options, "for a file without times");
+    check_refused(make_file("angle\n1\n\n", "a\n", '.'), options, "data.csv:3: the line is empty");
+    pnd_error error;
+    recording data;
+    assert_ok(read_text(make_file("angle,note\n1.2,c\n,\n,c\n", "a,c\n", '.'), &options, &data, &error));
+    assert_near(data.times[1], 3 * INTERVAL, 1e-12);
+    recording_free(&data);
+}
+
+/* Each has a date before the clock and a zone after it, and the clock passes midnight. */
+TEST(timestamps_are_times) {
+    static const char *const formats[][2] = {
+        {"", ""}, {"2024-03-05T", "Z"}, {"2024-03-05 ", "000+01:00"}, {"5/3/2024 ", " UTC"}};
+    for (int i = 0; i <= COUNT_OF(formats); i++) {
+        text file = {0};
+        text_append(&file, i % 2 ? "when,angle\n" : "Timestamp,angle\n");
+        for (int row = 0; row < ROWS + 20; row++) {
+            int ms = (86398000 + 20 * row) % 86400000;
+            if (i < COUNT_OF(formats))
+                text_printf(&file, "%s%02d:%02d:%06.3f%s", formats[i][0], ms / 3600000, ms / 60000 % 60,
+                            ms % 60000 / 1000.0, formats[i][1]);
+            else
+                text_printf(&file, "%.0f", 1.7e12 + 20 * row);
+            text_printf(&file, ",%.9f\n", angle_at(0, row));
+        }
+        recording_options options = for_links(1);
+        options.to = (ROWS - 0.5) * INTERVAL;
+        check_reads(file, options, 1, "50 rows a second");
+    }
+}
+
+TEST(rounded_times_are_made_even) {
+    static const struct {
+        int decimals; /* or -1 for three significant digits */
+        double rate;
+        int missing;
+    } cases[] = {{-1, 30, -1}, {-1, 29.97, -1}, {2, 60, -1}, {2, 30, 100}, {0, 25, -1}, {2, 100, 100}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        text file = {0};
+        text_append(&file, "t (s),angle\n");
+        for (int row = 0; row < 3 * ROWS; row++) {
+            if (row == cases[i].missing)
+                continue;
+            text_printf(&file, cases[i].decimals < 0 ? "%.*E" : "%.*f", cases[i].decimals < 0 ? 2 : cases[i].decimals,
+                        row / cases[i].rate);
+            text_printf(&file, ",%f\n", angle_at(0, row));
+        }
+        pnd_error error;
+        recording data;
+        recording_options options = for_links(1);
+        assert_ok(read_text(file, &options, &data, &error));
+        for (int row = 0; row < (int)data.rows; row++)
+            assert_near(data.times[row] * cases[i].rate, row + (cases[i].missing >= 0 && row >= cases[i].missing),
+                        0.05);
+        recording_free(&data);
+    }
+}
+
+TEST(faults_outside_from_and_to_do_not_matter) {
+    text file = make_file("t,angle\n-3,0\n-3,oops\n1,0\nsoon,0\n-1,0\n", "t,a\n", '.');
+    text_append(&file, "5,0\n5,0\n6,oops\n0,0\nlate,1\n7,0\n");
+    recording_options options = for_links(1);
+    options.from = 0;
+    options.to = 4;
+    check_reads(file, options, 1, "lines 7 to 206");
+}
+
+TEST(a_polar_angle_is_from_the_x_axis) {
+    for (int i = 0; i < 2; i++) {
+        text file = {0};
+        text_append(&file, i ? "mass A\nt\tθ_{r}\n" : "\tmass A\nt\tθr\n");
+        for (int row = 0; row < ROWS; row++)
+            text_printf(&file, "%g\t%.9f\n", row * INTERVAL, (angle_at(0, row) - PI / 2) / (i ? 1 : DEGREE));
+        check_reads(file, for_links(1), 1, "reads -90° when hanging");
+    }
+}
+
+TEST(x_alone_gives_the_angle_for_the_fitted_length) {
+    recording_options options = for_links(1);
+    options.has_pivot = true;
+    options.pivot[0] = 0.4;
+    pnd_error error;
+    recording data;
+    bool changed;
+    pnd_scene *right = scene_from("chain.links=1 chain.length=0.3"),
+              *wrong = scene_from("chain.links=1 chain.length=0.2");
+    assert_ok(read_text(make_file("t,x\n", "t,x\n", '.'), &options, &data, &error));
+    assert_fails(recording_follow_length(&data, wrong, &changed, &error), PND_BAD_FILE, "the link is 0.2 m long");
+    assert_ok(recording_follow_length(&data, right, &changed, &error));
+    check_angles(&data, 1);
+    recording_free(&data);
+    pnd_scene_free(right);
+    pnd_scene_free(wrong);
+    check_refused(make_file("t,x (px)\n", "t,A\n", '.'), options, "export y too");
+    check_refused(make_file("t,x\n", "t,A\n", '.'), options, "the unit of x");
+}
+
+TEST(the_layout_tells_what_each_column_was_taken_for) {
+    pnd_error error;
+    recording data;
+    recording_options options = for_links(2);
+    assert_ok(read_text(make_file("t (ms),x,y,note,x,y\n", "T,X,Y,c,x,y\n", '.'), &options, &data, &error));
+    static const char *const names[] = {"t", "x2", "y2", "", "x1", "y1"};
+    require(data.layout.column_count == COUNT_OF(names));
+    for (int i = 0; i < COUNT_OF(names); i++)
+        assert_string_equal(data.layout.columns[i].name, names[i]);
+    assert_string_equal(data.layout.columns[0].unit, "ms");
+    recording_free(&data);
+}
+
 TEST(too_many_rows_are_refused) {
     const char *path = scratch_file("long.csv", NULL);
     FILE *file = fopen(path, "wb");
@@ -305,6 +497,16 @@ int main(void) {
         cmocka_unit_test(faults_name_their_line_and_cause),
         cmocka_unit_test(a_short_noisy_arc_needs_its_pivot),
         cmocka_unit_test(a_held_start_is_left_out_unless_asked_for),
+        cmocka_unit_test(a_workbook_is_named),
+        cmocka_unit_test(runs_side_by_side_are_listed_and_chosen),
+        cmocka_unit_test(runs_one_below_another_are_listed_and_chosen),
+        cmocka_unit_test(rows_without_times_take_a_rate),
+        cmocka_unit_test(timestamps_are_times),
+        cmocka_unit_test(rounded_times_are_made_even),
+        cmocka_unit_test(faults_outside_from_and_to_do_not_matter),
+        cmocka_unit_test(a_polar_angle_is_from_the_x_axis),
+        cmocka_unit_test(x_alone_gives_the_angle_for_the_fitted_length),
+        cmocka_unit_test(the_layout_tells_what_each_column_was_taken_for),
         cmocka_unit_test(too_many_rows_are_refused),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,10 +1,12 @@
 #include "fit/recording/columns.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    const table_reader *table;
+    table_reader *table;
+    const column_request *request;
     const system_model *model;
     column_meaning *all; /* of each column */
 } column_search;
@@ -67,10 +69,15 @@ static bool is_headed(const char *written, const char *name) {
     return !*rest || *rest == '(' || *rest == '[';
 }
 
+static bool is_left_out(const column_search *in, int column) {
+    return in->request->left_out && in->request->left_out[column];
+}
+
 /* A column by its heading, with or without the unit, or by its number; -1 if there is none. */
-static int find_column(const table_reader *table, const char *name) {
+static int find_column(const column_search *in, const char *name) {
+    const table_reader *table = in->table;
     for (int i = 0; i < table->columns; i++)
-        if (is_headed(table->headings[i].text, name))
+        if (!is_left_out(in, i) && is_headed(table->headings[i].text, name))
             return i;
     char *end;
     long number = strtol(name, &end, 10);
@@ -90,6 +97,9 @@ static pnd_status name_column(const column_search *in, int position, const char 
     if (named.role == COLUMN_NONE)
         return FAIL(error, PND_BAD_ARGUMENT,
                     "`columns`: \"%.60s\" is none of t, angleN, jointN, rateN, xN and yN, or - to skip a column", name);
+    if (is_left_out(in, position) && named.role != COLUMN_TIME)
+        return FAIL(error, PND_BAD_ARGUMENT, "`columns` names column %d of %s, which is not in the chosen `run`",
+                    position + 1, in->table->name);
     if (!*named.unit) {
         memcpy(named.unit, headed.unit, sizeof named.unit);
         named.unit_for = headed.unit_for;
@@ -100,6 +110,7 @@ static pnd_status name_column(const column_search *in, int position, const char 
     if (*name == '-')
         named.scale = -named.scale;
     named.symbol = false;
+    named.polar = headed.polar && named.role == COLUMN_ANGLE && named.part <= 1;
     in->all[position] = named;
     return PND_OK;
 }
@@ -110,7 +121,7 @@ static pnd_status apply_item(const column_search *in, char *item, int place, boo
     if (equals) {
         *equals = '\0';
         const char *wanted = text_trim(equals + 1);
-        int position = find_column(in->table, wanted);
+        int position = find_column(in, wanted);
         if (position < 0)
             return FAIL(error, PND_BAD_ARGUMENT, "`columns`: %s has no column \"%.60s\"; give a heading or 1 to %d",
                         in->table->name, wanted, in->table->columns);
@@ -118,9 +129,11 @@ static pnd_status apply_item(const column_search *in, char *item, int place, boo
     }
     if (is_skip(item))
         return PND_OK;
-    int position = whole_row ? -1 : find_column(in->table, item);
+    int position = whole_row ? -1 : find_column(in, item);
     if (position >= 0 && read_meaning(in->model, in->table->headings[position].text).role != COLUMN_NONE)
         return name_column(in, position, in->table->headings[position].text, error);
+    for (int i = 0; !whole_row && i <= place && i < in->table->columns; i++)
+        place += is_left_out(in, i);
     if (place >= in->table->columns)
         return FAIL(error, PND_BAD_ARGUMENT, "`columns` names more columns than the %d in %s", in->table->columns,
                     in->table->name);
@@ -149,33 +162,89 @@ static int count_role(const column_search *in, column_role role) {
     return count;
 }
 
-/* The column that a file without one named as the time has headed so, if any. */
-static int find_time(const column_search *in) {
-    for (int i = 0; i < in->table->columns; i++)
-        if (in->all[i].role == COLUMN_TIME)
-            return i;
-    for (int i = 0; i < in->table->columns; i++)
-        if (in->all[i].role == COLUMN_NONE && heading_read(in->table->headings[i].text).role == COLUMN_TIME) {
-            in->all[i] = heading_read(in->table->headings[i].text);
-            return i;
-        }
-    return -1;
+static bool is_measurement(const column_meaning *is) {
+    return is->role != COLUMN_NONE && is->role != COLUMN_TIME && is->role != COLUMN_INPUT;
 }
 
-/* Gives each column of a role its part: the number in its name, or else its place among those without one. Angles
- * numbered from 0 move up by one. Returns whether all had numbers. */
-static bool number_parts(const column_search *in, column_role role) {
-    int place = 0, shift = 0;
-    bool numbered = true;
+static int first_measurement(const column_search *in) {
+    int column = 0;
+    while (column < in->table->columns && !is_measurement(&in->all[column]))
+        column++;
+    return column;
+}
+
+/* The first of the times, unless it has no unit and a later one has. */
+static int named_time(const column_search *in) {
+    int found = NO_COLUMN;
     for (int i = 0; i < in->table->columns; i++)
-        if (in->all[i].role == role && in->all[i].part == 0 && role != COLUMN_X && role != COLUMN_Y)
-            shift = 1;
+        if (in->all[i].role == COLUMN_TIME && (found == NO_COLUMN || (!*in->all[found].unit && *in->all[i].unit)))
+            found = i;
+    return found;
+}
+
+/* Where none is named as the time: the nearest so headed before the measurements, or else one of clock readings. */
+static int unnamed_time(const column_search *in) {
+    int found = NO_COLUMN, measured = first_measurement(in);
+    for (int i = 0; i < in->table->columns && (found == NO_COLUMN || i < measured); i++)
+        if (in->all[i].role == COLUMN_NONE && heading_read(in->table->headings[i].text).role == COLUMN_TIME)
+            found = i;
+    if (found != NO_COLUMN) {
+        in->all[found] = heading_read(in->table->headings[found].text);
+        return found;
+    }
+    table_next_row(in->table, &(text_cursor){in->table->first_row.at, 1});
     for (int i = 0; i < in->table->columns; i++) {
-        if (in->all[i].role != role)
-            continue;
-        place++;
-        numbered = numbered && in->all[i].part != NO_PART;
-        in->all[i].part = in->all[i].part != NO_PART ? in->all[i].part + shift : in->all[i].axis ? 1 : place;
+        column_meaning guess = heading_guess(in->table->headings[i].text);
+        if (cell_read(cells_at(in->table->row, i), &(double){0}) == CELL_CLOCK)
+            guess = heading_read("t");
+        if (in->all[i].role == COLUMN_NONE && guess.role == COLUMN_TIME) {
+            in->all[i] = guess;
+            return i;
+        }
+    }
+    return NO_COLUMN;
+}
+
+/* Under `rate`, the times are the numbers of the frames if the file has them, and otherwise those of the rows. */
+static pnd_status choose_frames(const column_search *in, column_choice *choice, pnd_error *error) {
+    char label[LABEL_SIZE];
+    int time = named_time(in);
+    if (time != NO_COLUMN)
+        return FAIL(error, PND_BAD_ARGUMENT,
+                    "`rate` is for a file without times, but %s has them in %s. Leave that column out of `columns`, "
+                    "or if it counts frames, name it there as t:%gfps",
+                    in->table->name, table_label(in->table, time, label), in->request->rate);
+    chosen_column *frames = &choice->at[choice->count++];
+    *frames = (chosen_column){NO_COLUMN, {.role = COLUMN_TIME, .scale = 1 / in->request->rate}};
+    snprintf(frames->is.unit, sizeof frames->is.unit, "1/%g s", in->request->rate);
+    for (int i = in->table->columns; i-- > 0;)
+        if (meaning_is_among(&in->all[i], " frame frames frameno framenumber frameindex frameid step "))
+            frames->column = i;
+    return PND_OK;
+}
+
+/* Gives each column of a role its part: the number in its name, or else the next that is free, in the order of the
+ * ports and then of the columns. Angles numbered from 0 move up by one. Returns whether all had numbers. */
+static bool number_parts(const column_search *in, column_role role) {
+    column_meaning *end = in->all + in->table->columns;
+    bool numbered = true, shift = false;
+    for (column_meaning *is = in->all; is < end; is++)
+        shift = shift || (is->role == role && is->part == 0 && role != COLUMN_X && role != COLUMN_Y);
+    for (column_meaning *is = in->all; is < end; is++)
+        if (is->role == role) {
+            numbered = numbered && is->part != NO_PART;
+            is->part = is->part != NO_PART ? is->part + shift : is->axis ? 1 : NO_PART;
+        }
+    for (int part = 1; part <= MAX_CHANNELS + 1; part++) {
+        column_meaning *next = NULL;
+        bool taken = false;
+        for (column_meaning *is = in->all; is < end; is++) {
+            taken = taken || (is->role == role && is->part == part);
+            if (is->role == role && is->part == NO_PART && (!next || is->port < next->port))
+                next = is;
+        }
+        if (next && !taken)
+            next->part = part;
     }
     return numbered;
 }
@@ -270,11 +339,52 @@ static pnd_status choose_input(const column_search *in, column_choice *choice, p
     return PND_OK;
 }
 
+/* With nothing better, one link's motion shows in its x alone, or in what a motion sensor calls its position. */
+static pnd_status choose_sideways(const column_search *in, column_choice *choice, pnd_error *error) {
+    if (in->model->size != 2 || count_role(in, COLUMN_X) > 1)
+        return PND_OK;
+    for (int i = 0; i < in->table->columns && count_role(in, COLUMN_X) == 0; i++)
+        if (meaning_is_among(&in->all[i], " position pos displacement distance "))
+            in->all[i].role = COLUMN_X;
+    for (int i = 0; i < in->table->columns; i++)
+        if (in->all[i].role == COLUMN_X) {
+            in->all[i].part = 1;
+            choice->sideways = true;
+            return choose(in, i, choice, error);
+        }
+    return PND_OK;
+}
+
+static pnd_status refuse_unmeasured(const column_search *in, pnd_error *error) {
+    if (model_angle_count(in->model) == 0)
+        return ask_for_names(in, "no column is headed as a variable of the scene", error);
+    for (int i = 0; i < in->table->columns; i++)
+        if (meaning_is_acceleration(&in->all[i]))
+            return FAIL(error, PND_BAD_FILE,
+                        "%s:%d: this is a recording of acceleration, which does not give the angle. Record the "
+                        "gyroscope instead, or track positions",
+                        in->table->name, in->table->header.line);
+    if (count_role(in, COLUMN_X) + count_role(in, COLUMN_Y) > 0)
+        return FAIL(error, PND_BAD_FILE,
+                    "%s:%d: the positions need both x and y, except that x alone will do for a single link on a pivot. "
+                    "Export both, or name them in `columns`",
+                    in->table->name, in->table->header.line ? in->table->header.line : in->table->first_row.line);
+    return ask_for_names(in, "no column is headed as an angle, a rate or a pair of positions", error);
+}
+
+static pnd_status choose_time(const column_search *in, column_choice *choice, pnd_error *error) {
+    if (in->request->rate > 0)
+        return choose_frames(in, choice, error);
+    int time = named_time(in);
+    time = time == NO_COLUMN ? unnamed_time(in) : time;
+    if (time == NO_COLUMN)
+        return ask_for_names(
+            in, "no column is headed as the time; if there is none, give the rows in a second with `rate`", error);
+    return choose(in, time, choice, error);
+}
+
 static pnd_status choose_all(const column_search *in, column_choice *choice, pnd_error *error) {
-    int time = find_time(in);
-    if (time < 0)
-        return ask_for_names(in, "no column is headed as the time", error);
-    TRY(choose(in, time, choice, error));
+    TRY(choose_time(in, choice, error));
     find_cart(in);
     const fitting_ops *own = in->model->system->fitting;
     choice->positions = own && own->part_angle && prefers_positions(in);
@@ -285,32 +395,83 @@ static pnd_status choose_all(const column_search *in, column_choice *choice, pnd
     TRY(choice->positions ? choose_positions(in, choice, error) : choose_angles(in, choice, error));
     if (!choice->positions)
         TRY(choose_variables(in, choice, error));
-    if (choice->count == 1 && model_angle_count(in->model) == 0)
-        return ask_for_names(in, "no column is headed as a variable of the scene", error);
+    if (choice->count == 1 && own && own->part_angle)
+        TRY(choose_sideways(in, choice, error));
     if (choice->count == 1)
-        return ask_for_names(in, "no column is headed as an angle, a rate or a pair of positions", error);
+        return refuse_unmeasured(in, error);
+    if (choice->count > 2 && choice->at[2].is.polar)
+        return ask_for_names(in, "each θr is taken about the origin, not about a joint, so export x and y instead",
+                             error);
     return choose_input(in, choice, error);
 }
 
 /* Without a header, a time and then each coordinate is the only layout that is safe to assume. */
-static pnd_status guess_meanings(const column_search *in, pnd_error *error) {
-    if (!in->table->header.line && in->table->columns != in->model->size / 2 + 1)
-        return ask_for_names(in, "the table has no header", error);
+static pnd_status assume_meanings(const column_search *in, pnd_error *error) {
+    int times = in->request->rate > 0 ? 0 : 1;
+    if (in->table->columns != in->model->size / 2 + times)
+        return ask_for_names(
+            in, times ? "the table has no header (and if it has no times, it needs `rate`)" : "the table has no header",
+            error);
     for (int i = 0; i < in->table->columns; i++)
-        in->all[i] = read_meaning(in->model, in->table->header.line ? in->table->headings[i].text
-                                             : i                    ? model_variable_column(in->model, 2 * i - 2)->name
-                                                                    : "t");
+        in->all[i] = read_meaning(in->model, i < times ? "t" : model_variable_column(in->model, 2 * (i - times))->name);
     return PND_OK;
 }
 
-pnd_status columns_choose(const table_reader *table, const char *names, const system_model *model,
+/* The y of each point comes in the same order as its x, wherever it stands. */
+static void guess_measurements(const column_search *in) {
+    column_meaning *end = in->all + in->table->columns;
+    for (int i = 0; i < in->table->columns; i++) {
+        column_meaning guess = heading_guess(in->table->headings[i].text);
+        if (in->all[i].role == COLUMN_NONE && !is_left_out(in, i) && is_measurement(&guess))
+            in->all[i] = guess;
+    }
+    int place = 0;
+    for (column_meaning *x = in->all; x < end && place <= MAX_CHANNELS; x++) {
+        if (x->role != COLUMN_X || x->port)
+            continue;
+        x->port = ++place;
+        for (column_meaning *y = in->all; y < end; y++)
+            if (y->role == COLUMN_Y && !y->port && strcmp(x->name, y->name) == 0)
+                y->port = place;
+    }
+}
+
+/* In an export that names its runs, a number beyond the scene's links is that of a sensor. */
+static void take_numbers_as_ports(const column_search *in) {
+    bool beyond = false;
+    for (int i = 0; i < in->table->columns; i++) {
+        char run[HEADING_NAME_SIZE];
+        beyond =
+            beyond || (in->all[i].role >= COLUMN_ANGLE && in->all[i].role <= COLUMN_RATE &&
+                       in->all[i].part > model_angle_count(in->model) && heading_run(in->table->headings[i].text, run));
+    }
+    for (column_meaning *is = in->all; beyond && is < in->all + in->table->columns; is++)
+        if (is->role >= COLUMN_ANGLE && is->role <= COLUMN_RATE) {
+            is->port = is->part;
+            is->part = NO_PART;
+        }
+}
+
+static pnd_status read_meanings(const column_search *in, pnd_error *error) {
+    if (!in->table->header.line)
+        return assume_meanings(in, error);
+    for (int i = 0; i < in->table->columns; i++)
+        if (!is_left_out(in, i))
+            in->all[i] = read_meaning(in->model, in->table->headings[i].text);
+    if (first_measurement(in) == in->table->columns)
+        guess_measurements(in);
+    take_numbers_as_ports(in);
+    return PND_OK;
+}
+
+pnd_status columns_choose(table_reader *table, const column_request *request, const system_model *model,
                           column_choice *choice, pnd_error *error) {
     *choice = (column_choice){0};
     column_meaning *all = calloc((size_t)table->columns + 1, sizeof *all);
     if (!all)
         return FAIL_NO_MEMORY(error);
-    column_search in = {table, model, all};
-    pnd_status status = names ? apply_names(&in, names, error) : guess_meanings(&in, error);
+    column_search in = {table, request, model, all};
+    pnd_status status = request->names ? apply_names(&in, request->names, error) : read_meanings(&in, error);
     if (status == PND_OK)
         status = choose_all(&in, choice, error);
     free(all);

@@ -9,7 +9,7 @@
 #define MAX_CHOSEN (2 * MAX_CHANNELS + 3)
 
 typedef struct {
-    int column;
+    int column;        /* NO_COLUMN for times that come from `rate` */
     column_meaning is; /* a negative scale turns the column round */
 } chosen_column;
 
@@ -17,12 +17,18 @@ typedef struct {
     chosen_column at[MAX_CHOSEN]; /* the time comes first; positions come as x, y pairs; u comes last */
     int count;
     bool positions;
+    bool sideways;  /* the one measurement is an x */
     bool numbered;  /* the file or the user said which link each column belongs to */
     bool gyroscope; /* the columns are the axes of one sensor, of which one is wanted */
 } column_choice;
 
-/* `names` is the text of `columns`, or NULL to go by the headings. */
-pnd_status columns_choose(const table_reader *table, const char *names, const system_model *model,
+typedef struct {
+    const char *names;    /* the text of `columns`, or NULL to go by the headings */
+    const bool *left_out; /* the columns of other runs, or NULL */
+    double rate;          /* Hz, or 0 */
+} column_request;
+
+pnd_status columns_choose(table_reader *table, const column_request *request, const system_model *model,
                           column_choice *choice, pnd_error *error);
 
 /* The state variable that is the model's angle number `part`, from 1; or -1. */

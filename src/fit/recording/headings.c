@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "formats/characters.h"
 #include "numeric/elementary.h"
 
 #include <stdio.h>
@@ -40,9 +41,10 @@ static const spelling units[] = {
 
 static const spelling names[] = {
     {" t time times zeit temps tiempo tempo tijd tid timestamp elapsed elapsedtime timeelapsed secondselapsed seconds "
-     "millis ",
+     "millis datetime dateandtime clock clocktime timeofday uhrzeit ",
      COLUMN_TIME, 0},
-    {" angle ang winkel angulo ángulo angolo hoek vinkel angularposition θ Θ ϑ φ ϕ theta phi th ", COLUMN_ANGLE, 0},
+    {" angle ang winkel angulo ángulo angolo hoek vinkel angularposition θ Θ ϑ φ ϕ theta phi th θr thetar ",
+     COLUMN_ANGLE, 0},
     {" joint ", COLUMN_JOINT, 0},
     {" rate omega ω w angularvelocity angularspeed angularrate angvel thetadot dtheta winkelgeschwindigkeit gyroscope "
      "gyroskop gyro rotationrate ",
@@ -51,11 +53,17 @@ static const spelling names[] = {
     {" y posy ypos positiony yposition ", COLUMN_Y, 0},
 };
 
+static bool is_listed(const char *word, const char *list) {
+    size_t size = strlen(word);
+    for (const char *at = list; size && (at = strstr(at + 1, word));)
+        if (at[-1] == ' ' && at[size] == ' ')
+            return true;
+    return false;
+}
+
 static const spelling *look_up(const spelling *words, int count, const char *word) {
-    char spaced[HEADING_NAME_SIZE + 2];
-    snprintf(spaced, sizeof spaced, " %s ", word);
     for (int i = 0; i < count; i++)
-        if (strstr(words[i].spellings, spaced))
+        if (is_listed(word, words[i].spellings))
             return &words[i];
     return NULL;
 }
@@ -92,7 +100,8 @@ static size_t split_unit(const char *heading, column_meaning *into) {
     size_t size = strlen(heading), open = strcspn(heading, "([");
     if (open < size) {
         size_t inside = strcspn(heading + open + 1, ")]");
-        if (!take_unit(heading + open + 1, inside, into)) {
+        bool is_clock = memchr(heading + open + 1, ':', inside) || text_starts_fold(heading + open, "(UTC");
+        if (!take_unit(heading + open + 1, inside, into) && !is_clock) {
             snprintf(into->unit, sizeof into->unit, "%.*s", (int)inside, heading + open + 1);
             utf8_clean(into->unit);
         }
@@ -124,7 +133,10 @@ static void read_name(char *name, column_meaning *into) {
     into->part = cut_number(name);
     const spelling *known = look_up(names, COUNT_OF(names), name);
     size_t size = strlen(name);
-    if (!known && size > 1 && strchr("xyz", name[size - 1])) {
+    into->polar = is_listed(name, " θr thetar ");
+    if (known && known->role >= COLUMN_X && (into->unit_for == COLUMN_RATE || meaning_is_acceleration(into)))
+        known = NULL;
+    if (!known && size > 0 && strchr("xyz", name[size - 1])) {
         char axis = name[size - 1];
         name[size - 1] = '\0';
         known = look_up(names, COUNT_OF(names), name);
@@ -133,6 +145,8 @@ static void read_name(char *name, column_meaning *into) {
         if (known || into->unit_for == COLUMN_RATE)
             into->axis = axis;
     }
+    if (into->unit_for == COLUMN_RATE && is_among(*name, "xyz") && !into->axis)
+        into->axis = *name;
     if (known)
         into->role = known->role;
     else if (into->unit_for != COLUMN_X && strncmp(name, "absolut", 7) != 0)
@@ -150,21 +164,123 @@ static void narrow(const char *wide, char to[HEADING_NAME_SIZE]) {
     to[used] = '\0';
 }
 
-column_meaning heading_read(const char *written) {
-    char heading[HEADING_NAME_SIZE] = "";
+static void move_out(char *start, size_t size, char to[HEADING_NAME_SIZE]) {
+    size_t gap = strspn(start, " ");
+    snprintf(to, HEADING_NAME_SIZE, "%.*s", (int)(size > gap ? size - gap : 0), start + gap);
+    memmove(start, start + size, strlen(start + size) + 1);
+}
+
+/* Finds one of `words` with a number after it, as in "Run #2" and "Ch P1", and gives the length of both. */
+static char *find_numbered(char *heading, const char *const *words, size_t *size) {
+    for (char *at = heading; *at; at++)
+        for (const char *const *word = words; *word && (at == heading || !is_letter(at[-1])); word++) {
+            if (!text_starts_fold(at, *word))
+                continue;
+            const char *number = at + strlen(*word) + strspn(at + strlen(*word), " #_P");
+            *size = (size_t)(number - at) + strspn(number, "0123456789+");
+            if (is_digit(*number))
+                return at;
+        }
+    return NULL;
+}
+
+/* Vernier puts the name of a data set before a colon, and PASCO puts that of a run after the unit. */
+static bool cut_run(char *heading, char run[HEADING_NAME_SIZE]) {
+    static const char *const words[] = {"data set", "dataset", "set", "run", "trial", NULL};
+    size_t size, before_unit = strcspn(heading, "([");
+    char *numbered = find_numbered(heading, words, &size), *colon = NULL, *close = strpbrk(heading, ")]");
+    for (char *at = heading; at < heading + before_unit; at++)
+        if (*at == ':' && at[1] && !is_digit(at[1]) && !heading_is_unit(at + 1))
+            colon = at;
+    *run = '\0';
+    if (colon) {
+        move_out(heading, (size_t)(colon - heading), run);
+        *heading = ' ';
+    } else if (close && close[1] && (!numbered || numbered > close)) {
+        move_out(close + 1, strlen(close + 1), run);
+    } else if (numbered) {
+        move_out(numbered, size, run);
+    }
+    return numbered || strchr(run, '#') || text_equal_fold(run, "latest");
+}
+
+/* Removes a sensor's port, as in "Angle, Ch 3+4", and returns its number. */
+static int cut_port(char *name) {
+    static const char *const words[] = {"channel", "ch", "port", "dig", NULL};
+    size_t size;
+    char port[HEADING_NAME_SIZE], *at = find_numbered(name, words, &size);
+    if (!at)
+        return 0;
+    move_out(at, size, port);
+    return cut_number(port);
+}
+
+/* Leaves the words of the heading without its run, port and unit. */
+static column_meaning take_apart(const char *written, char heading[HEADING_NAME_SIZE]) {
+    char run[HEADING_NAME_SIZE];
     narrow(written, heading);
-    column_meaning read = {.part = NO_PART, .scale = 1};
-    size_t size = split_unit(heading, &read), start = 0;
-    /* Logger Pro puts the name of the data set first. */
-    for (size_t at = 0; at + 1 < size; at++)
-        if (heading[at] == ':' && heading[at + 1] == ' ')
-            start = at + 1;
-    char name[HEADING_NAME_SIZE];
-    squeeze(heading + start, size - start, PUNCTUATION, name);
+    cut_run(heading, run);
+    column_meaning read = {.part = NO_PART, .scale = 1, .port = cut_port(heading)};
+    heading[split_unit(heading, &read)] = '\0';
+    return read;
+}
+
+column_meaning heading_read(const char *written) {
+    char heading[HEADING_NAME_SIZE] = "", name[HEADING_NAME_SIZE] = "";
+    column_meaning read = take_apart(written, heading);
+    squeeze(heading, strlen(heading), PUNCTUATION, name);
     memcpy(read.name, name, strlen(name) + 1);
     if (*name)
         read_name(name, &read);
     return read;
+}
+
+/* A word ends at punctuation, and before a capital that follows a small letter. */
+static size_t word_size(const char *at) {
+    size_t size = 1;
+    while (at[size] && !strchr(PUNCTUATION, at[size]) &&
+           !(at[size] >= 'A' && at[size] <= 'Z' && (unsigned char)at[size - 1] >= 'a'))
+        size++;
+    return size;
+}
+
+column_meaning heading_guess(const char *written) {
+    static const char derived[] = " v vel velocity speed acc accel acceleration dot ddot err error std sigma delta "
+                                  "uncertainty fit model theory filtered smooth smoothed force momentum mag magnetic ";
+    char heading[HEADING_NAME_SIZE] = "", word[HEADING_NAME_SIZE] = "";
+    column_meaning read = take_apart(written, heading), none = {.part = NO_PART, .scale = 1};
+    for (const char *at = heading; *(at += strspn(at, PUNCTUATION)); at += word_size(at)) {
+        squeeze(at, word_size(at), "", word);
+        size_t used = strlen(read.name);
+        int number = cut_number(word);
+        const spelling *known = read.role == COLUMN_NONE ? look_up(names, COUNT_OF(names), word) : NULL;
+        /* Tracker's a_x is an acceleration and its θ_a the direction of one, but x_a is on mass a. */
+        if (is_listed(word, derived) ||
+            (read.role < COLUMN_X && number == NO_PART && is_among(*at, "adfp") && !word[1]))
+            return none;
+        read.role = known ? known->role : read.role;
+        read.port = number > 0 ? number : read.port;
+        snprintf(read.name + used, sizeof read.name - used, "%s", known ? "" : word);
+    }
+    return meaning_has_fitting_unit(&read) ? read : none;
+}
+
+bool heading_run(const char *written, char run[HEADING_NAME_SIZE]) {
+    char heading[HEADING_NAME_SIZE] = "";
+    narrow(written, heading);
+    return cut_run(heading, run);
+}
+
+bool meaning_is_among(const column_meaning *of, const char *names_listed) {
+    return is_listed(of->name, names_listed);
+}
+
+bool meaning_is_acceleration(const column_meaning *of) {
+    char unit[HEADING_NAME_SIZE] = "";
+    squeeze(of->unit, strlen(of->unit), " ^", unit);
+    if (*unit)
+        return is_listed(unit, " m/s2 m/s² m/s/s ms-2 g ");
+    return strstr(of->name, "acc") == of->name || meaning_is_among(of, " ax ay az gfx gfy gfz ");
 }
 
 bool meaning_is_named(const column_meaning *of, const char *name) {

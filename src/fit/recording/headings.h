@@ -22,6 +22,8 @@ typedef struct {
     column_role role;
     char name[HEADING_NAME_SIZE]; /* without the unit, in lower case, and without spaces or punctuation */
     int part;                     /* which angle or tracked point, from 1; 0 is the pivot; or NO_PART */
+    int port;                     /* a number that only puts it in order, such as a sensor's port; or 0 */
+    bool polar;                   /* Tracker's θr: the direction of a point from the origin, from the x axis */
     char axis;                    /* of a gyroscope: 'x', 'y' or 'z'; else 0 */
     bool symbol;                  /* the name is a symbol such as θ, not the word "angle" */
     char unit[24];                /* "" if none is given */
@@ -30,6 +32,14 @@ typedef struct {
 } column_meaning;
 
 column_meaning heading_read(const char *written);
+/* For a file whose headings say nothing to heading_read: takes any that has a known word among others, as `x_m1` and
+ * `Pendulum angle` do. Its `name` is then the other words. */
+column_meaning heading_guess(const char *written);
+/* Copies the part of a heading that may name a run, as in `Time (s) Run #2` and `Latest: Time (s)`, or else "". Returns
+ * whether it certainly does. */
+bool heading_run(const char *written, char run[HEADING_NAME_SIZE]);
+bool meaning_is_among(const column_meaning *of, const char *names_listed); /* each between spaces */
+bool meaning_is_acceleration(const column_meaning *of);
 bool meaning_is_named(const column_meaning *of, const char *name);
 /* Whether its unit is this one, however it is punctuated. */
 bool meaning_has_unit(const column_meaning *of, const char *unit);

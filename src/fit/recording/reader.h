@@ -7,12 +7,27 @@ typedef struct {
     const recording_options *options;
     system_model *model;
     table_reader table;
+    bool *left_out;          /* the columns of other runs, or NULL */
+    row_span span;           /* the rows to read */
+    double earliest, latest; /* s on the file's clock */
     column_choice choice;
     recorded_rows numbers; /* in the order of the choice, as in the file */
     recording *data;
 } recording_reader;
 
+/* Opens the table, and chooses the run's columns and rows. */
+pnd_status reader_open(recording_reader *from, const char *contents, const char *name, pnd_error *error);
+
+/* These find runs that stand side by side, which sets `left_out`, and one below another, which sets `span`. In the
+ * second case a run may have its own headings, and then `own_top` is where they begin. */
+pnd_status reader_choose_run_columns(recording_reader *from, pnd_error *error);
+pnd_status reader_choose_run_rows(recording_reader *from, text_cursor *own_top, pnd_error *error);
+
+/* Reads the numbers within `from` and `to`, and makes the recording's times. */
+pnd_status reader_take_rows(recording_reader *from, pnd_error *error);
+
 /* Each makes the channels. */
+pnd_status reader_take_sideways(recording_reader *from, pnd_error *error);
 pnd_status reader_take_variables(recording_reader *from, pnd_error *error);
 pnd_status reader_take_positions(recording_reader *from, pnd_error *error);
 

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FEWEST_ROWS 8
 #define LARGEST_TILT (20 * DEGREE) /* that is left to the fit without a question */
 #define LARGEST_VALUE 1e9          /* in SI units */
 
@@ -46,93 +45,6 @@ channel *reader_add_channel(recording_reader *from, int chosen, int variable) {
     *added = channel_of(from->model, variable, from->numbers.values[chosen]);
     from->numbers.values[chosen] = NULL;
     return added;
-}
-
-static pnd_status check_times_rise(const recording_reader *from, pnd_error *error) {
-    const double *times = from->numbers.values[0];
-    const int *lines = from->numbers.lines;
-    for (size_t i = 1; i < from->numbers.rows; i++)
-        if (times[i] <= times[i - 1])
-            return FAIL(error, PND_BAD_FILE, "%s:%d: the time %.10g %s %.10g on line %d; times must rise%s",
-                        from->table.name, lines[i], times[i], times[i] < times[i - 1] ? "goes back from" : "repeats",
-                        times[i - 1], lines[i - 1],
-                        times[i] < times[i - 1] ? ", with one run a file" : ", so save them with enough digits");
-    return PND_OK;
-}
-
-/* Keeps the rows that are within `from` and `to` and have a measurement. */
-static void keep_useful_rows(recording_reader *from) {
-    recorded_rows *numbers = &from->numbers;
-    size_t kept = 0;
-    for (size_t row = 0; row < numbers->rows; row++) {
-        double time = numbers->values[0][row] * from->choice.at[0].is.scale;
-        bool measured = false;
-        for (int i = 1; i < numbers->count; i++)
-            measured = measured || !isnan(numbers->values[i][row]);
-        if (!measured || time < from->options->from || time > from->options->to)
-            continue;
-        for (int i = 0; i < numbers->count; i++)
-            numbers->values[i][kept] = numbers->values[i][row];
-        numbers->lines[kept++] = numbers->lines[row];
-    }
-    numbers->rows = kept;
-}
-
-static const char *delimiter_name(char delimiter) {
-    switch (delimiter) {
-    case ',':
-        return "commas";
-    case ';':
-        return "semicolons";
-    case '\t':
-        return "tabs";
-    case '|':
-        return "bars";
-    default:
-        return "spaces";
-    }
-}
-
-static void describe_rows(const recording_reader *from, size_t rows_in_file) {
-    recording *data = from->data;
-    const chosen_column *time = &from->choice.at[0];
-    char label[LABEL_SIZE];
-    text_printf(&data->account, "%zu rows on lines %d to %d, with %s between cells%s", data->rows,
-                from->numbers.lines[0], from->numbers.lines[data->rows - 1], delimiter_name(from->table.delimiter),
-                from->numbers.mark == ',' ? " and decimal commas" : "");
-    if (rows_in_file > data->rows)
-        text_printf(&data->account, "; %zu more are lost or out of range", rows_in_file - data->rows);
-    if (from->numbers.footer_line)
-        text_printf(&data->account, "; line %d on is a footer", from->numbers.footer_line);
-    text_printf(&data->account, "\nthe time is %s, in %s: %.6g s from %.10g s, about %.4g rows a second\n",
-                table_label(&from->table, time->column, label), *time->is.unit ? time->is.unit : "s (assumed)",
-                data->times[data->rows - 1], data->origin, (double)(data->rows - 1) / data->times[data->rows - 1]);
-}
-
-static pnd_status take_times(recording_reader *from, pnd_error *error) {
-    recording *data = from->data;
-    const column_meaning *is = &from->choice.at[0].is;
-    size_t rows_in_file = from->numbers.rows;
-    TRY(check_times_rise(from, error));
-    keep_useful_rows(from);
-    data->rows = from->numbers.rows;
-    if (data->rows < FEWEST_ROWS)
-        return FAIL(error, PND_BAD_FILE, "%s: only %zu of its %zu rows can be used, and a recording needs %d",
-                    from->table.name, data->rows, rows_in_file, FEWEST_ROWS);
-    data->times = from->numbers.values[0];
-    from->numbers.values[0] = NULL;
-    double first = data->times[0];
-    data->origin = first * is->scale;
-    for (size_t i = 0; i < data->rows; i++)
-        data->times[i] = (data->times[i] - first) * is->scale;
-    double interval = samples_spacing(data->times, data->rows);
-    if (!(interval > 1e-9 && data->times[data->rows - 1] < 1e9) || (!*is->unit && interval >= 1))
-        return FAIL(error, PND_BAD_FILE,
-                    "%s:%d: the rows would be %g s apart. If the times are not seconds, put the unit in their "
-                    "heading, or name them in `columns` as t:ms, or as t:30fps if they count frames",
-                    from->table.name, from->numbers.lines[1], interval);
-    describe_rows(from, rows_in_file);
-    return PND_OK;
 }
 
 /* Takes u out of the choice. Where it is lost, it stays as it was. */
@@ -202,11 +114,14 @@ static pnd_status question_zero(const recording_reader *from, const channel *mea
 static pnd_status move_zero(const recording_reader *from, channel *measured, pnd_error *error) {
     const recording_options *options = from->options;
     recording *data = from->data;
-    if (options->zero == ZERO_UNSAID)
+    bool from_x_axis = options->zero == ZERO_UNSAID && measured == data->channels && from->choice.at[1].is.polar &&
+                       fabs(samples_mean_direction(measured->values, data->rows) + PI / 2) < PI / 6;
+    if (options->zero == ZERO_UNSAID && !from_x_axis)
         return from->model->driven || data->input || options->y != Y_UNSAID ? PND_OK
                                                                             : question_zero(from, measured, error);
-    double hanging =
-        options->zero == ZERO_AUTO ? samples_mean_direction(measured->values, data->rows) : options->hanging;
+    double hanging = options->zero == ZERO_AUTO ? samples_mean_direction(measured->values, data->rows)
+                     : from_x_axis              ? -PI / 2
+                                                : options->hanging;
     text_printf(&data->account, "%s reads %s%.4g° when hanging\n", measured->name,
                 options->zero == ZERO_AUTO ? "about " : "", hanging / DEGREE);
     size_t first = 0;
@@ -218,28 +133,13 @@ static pnd_status move_zero(const recording_reader *from, channel *measured, pnd
     return PND_OK;
 }
 
-static header_match match_header(const cell_row *row) {
-    for (int i = 0; i < row->count; i++)
-        if (heading_read(cells_at(row, i)).role == COLUMN_TIME)
-            return HEADER_LIKELY;
-    return HEADER_UNKNOWN;
-}
-
 static pnd_status read_table(recording_reader *from, const char *contents, const char *name, pnd_error *error) {
-    static const table_vocabulary measurements = {match_header, heading_is_unit, NULL};
-    TRY(table_open(&from->table, contents, name, &measurements, error));
-    if (!from->table.delimiter)
-        return FAIL(error, PND_BAD_FILE, "%s: found no rows of numbers; a recording needs a time and a value a row",
-                    name);
-    TRY(model_create(from->options->scene, NULL, &from->model, error));
-    TRY(columns_choose(&from->table, from->options->columns, from->model, &from->choice, error));
-    int columns[MAX_CHOSEN] = {0};
-    for (int i = 0; i < from->choice.count; i++)
-        columns[i] = from->choice.at[i].column;
-    TRY(rows_read(&from->table, columns, from->choice.count, &from->numbers, error));
-    TRY(take_times(from, error));
+    TRY(reader_open(from, contents, name, error));
+    TRY(reader_take_rows(from, error));
     TRY(take_input(from, error));
-    TRY(from->choice.positions ? reader_take_positions(from, error) : reader_take_variables(from, error));
+    TRY(from->choice.positions  ? reader_take_positions(from, error)
+        : from->choice.sideways ? reader_take_sideways(from, error)
+                                : reader_take_variables(from, error));
     recording *data = from->data;
     for (int i = 0; i < data->channel_count; i++) {
         TRY(check_channel(from, &data->channels[i], error));
@@ -264,6 +164,7 @@ pnd_status recording_parse(char *contents, const char *name, const recording_opt
     pnd_status described = reader_describe_columns(&from, error);
     status = described == PND_OK ? status : described;
     rows_free(&from.numbers);
+    free(from.left_out);
     model_release(from.model);
     return table_close(&from.table, status, error);
 }

@@ -71,11 +71,14 @@ typedef struct {
     double *input;      /* the u that acts from each row on, never NaN; or NULL */
     double pivot_doubt; /* one standard error of a fitted pivot's distance from link 1's arc, as a share of it; or 0 */
     bool unsure_zero;   /* each channel may be off by a constant */
-    text account;       /* how the file was read, a fact a line */
+    double sideways_length; /* m: the link's length with which an x alone was turned into its angle; or 0 */
+    text account;           /* how the file was read, a fact a line */
 } recording;
 
 /* Free the recording whatever the result. `contents` is decoded text, and is changed. */
 pnd_status recording_read(const char *path, const recording_options *options, recording *data, pnd_error *error);
 pnd_status recording_parse(char *contents, const char *name, const recording_options *options, recording *data,
                            pnd_error *error);
+/* Angles that came from x alone depend on the link's length. This makes them anew for a fitted scene's. */
+pnd_status recording_follow_length(recording *data, const pnd_scene *scene, bool *changed, pnd_error *error);
 void recording_free(recording *data);

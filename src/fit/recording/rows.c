@@ -122,7 +122,7 @@ static pnd_status take_cell(const table_reader *table, int line, int position, i
     const char *cell = cells_at(table->row, position);
     char label[LABEL_SIZE];
     cell_kind kind = cell_read(cell, &numbers->values[index][numbers->rows]);
-    char mark = kind == CELL_MISSING ? '\0' : cell_decimal_mark(cell);
+    char mark = kind == CELL_NUMBER ? cell_decimal_mark(cell) : '\0';
     if (kind == CELL_TEXT || (kind == CELL_CLOCK && index > 0))
         return FAIL(error, PND_BAD_FILE, "%s:%d: \"%.40s\" in %s is not a number", table->name, line, cell,
                     table_label(table, position, label));
@@ -135,43 +135,98 @@ static pnd_status take_cell(const table_reader *table, int line, int position, i
     return PND_OK;
 }
 
-static pnd_status take_row(const table_reader *table, int line, const int *columns, recorded_rows *numbers,
+static pnd_status take_row(const table_reader *table, int line, double time, const int *columns, recorded_rows *numbers,
                            pnd_error *error) {
     if (numbers->rows == MAX_ROWS)
         return refuse_rows(table->name, error);
     TRY(check_width(table, line, error));
-    for (int i = 0; i < numbers->count; i++)
+    for (int i = columns[0] == NO_COLUMN; i < numbers->count; i++)
         TRY(take_cell(table, line, columns[i], i, numbers, error));
+    numbers->values[0][numbers->rows] = time;
     numbers->lines[numbers->rows++] = line;
     return PND_OK;
 }
 
-static pnd_status refuse_time(const table_reader *table, int line, const char *cell, pnd_error *error) {
-    return FAIL(error, PND_BAD_FILE, "%s:%d: the time \"%s\" is not a number", table->name, line, cell);
+cell_kind clock_read(running_clock *clock, const char *cell, double *time) {
+    static const double periods[] = {3600, 43200, 86400};
+    cell_kind kind = cell_read(cell, time);
+    if (kind != CELL_CLOCK)
+        return kind;
+    for (int i = 0; i < COUNT_OF(periods); i++)
+        if (fabs(*time + periods[i] - clock->last - 5) <= 5)
+            clock->shift += periods[i];
+    clock->last = *time;
+    *time += clock->shift;
+    return kind;
 }
 
-pnd_status rows_read(table_reader *table, const int *columns, int count, recorded_rows *numbers, pnd_error *error) {
+bool time_walk_next(time_walk *walk) {
+    table_reader *table = walk->table;
+    walk->after_header = false;
+    while (table_next_row(table, &walk->rest.start) && table->row->start.line <= walk->rest.last_line) {
+        walk->here = (row_span){table->row->start, walk->rest.last_line, walk->rest.clock};
+        cell_kind kind = table->row->is_comment
+                             ? CELL_TEXT
+                             : clock_read(&walk->rest.clock, cells_at(table->row, walk->column), &walk->time);
+        if (kind == CELL_NUMBER || kind == CELL_CLOCK)
+            return true;
+        walk->after_header = walk->after_header || (kind == CELL_TEXT && table->row->count >= table->columns &&
+                                                    !has_a_number(table->row) && !table->row->is_comment);
+    }
+    return false;
+}
+
+static pnd_status refuse_stray(const table_reader *table, int line, const char *cell, bool is_time, pnd_error *error) {
+    return FAIL(error, PND_BAD_FILE, "%s:%d: %s\"%s\" is not a number", table->name, line, is_time ? "the time " : "",
+                cell);
+}
+
+/* Counts the rows of empty cells from `at` to the present row, which are lost frames. */
+static pnd_status count_empty_rows(const table_reader *table, text_cursor at, double *frame, pnd_error *error) {
+    for (; at.at < table->row->start.at; at.at += strcspn(at.at, "\n") + 1, at.line++) {
+        if (*at.at == '\n' && table->columns == 1)
+            return FAIL(error, PND_BAD_FILE, "%s:%d: the line is empty; write NaN for a lost frame, or delete it",
+                        table->name, at.line);
+        *frame += at.at[strspn(at.at, " ")] != '\n';
+    }
+    return PND_OK;
+}
+
+pnd_status rows_read(table_reader *table, row_span span, const int *columns, int count, recorded_rows *numbers,
+                     pnd_error *error) {
     *numbers = (recorded_rows){0};
     TRY(make_room(table, count, numbers, error));
+    bool has_times = columns[0] != NO_COLUMN;
     char stray[48] = "";
-    for (text_cursor cursor = table->first_row; table_next_row(table, &cursor);) {
+    double frame = 0;
+    for (text_cursor before = span.start; table_next_row(table, &span.start); before = span.start) {
+        int line = table->row->start.line;
+        if (line > span.last_line)
+            break;
         if (table->row->is_comment)
             continue;
-        int line = table->row->start.line;
+        const char *first = cells_at(table->row, columns[has_times ? 0 : 1]);
         double time;
-        cell_kind kind = cell_read(cells_at(table->row, columns[0]), &time);
+        cell_kind kind = clock_read(&span.clock, first, &time);
+        if (!has_times) {
+            if (kind != CELL_TEXT)
+                TRY(count_empty_rows(table, before, &frame, error));
+            time = kind == CELL_TEXT ? NAN : frame++;
+        }
         /* Words where the time should be are a fault among the rows, and a footer such as "Mean" after them. */
-        if (kind == CELL_TEXT && !numbers->footer_line && has_a_number(table->row)) {
+        if (kind == CELL_TEXT && !numbers->footer_line && (!has_times || has_a_number(table->row))) {
             numbers->footer_line = line;
-            snprintf(stray, sizeof stray, "%s", cells_at(table->row, columns[0]));
+            snprintf(stray, sizeof stray, "%s", first);
         }
         if (isnan(time))
             continue;
         if (numbers->footer_line)
-            return refuse_time(table, numbers->footer_line, stray, error);
-        TRY(take_row(table, line, columns, numbers, error));
+            return refuse_stray(table, numbers->footer_line, stray, has_times, error);
+        TRY(take_row(table, line, time, columns, numbers, error));
     }
-    return numbers->footer_line && numbers->rows == 0 ? refuse_time(table, numbers->footer_line, stray, error) : PND_OK;
+    return numbers->footer_line && numbers->rows == 0
+               ? refuse_stray(table, numbers->footer_line, stray, has_times, error)
+               : PND_OK;
 }
 
 void rows_free(recorded_rows *numbers) {

@@ -5,6 +5,7 @@
 #include "numeric/elementary.h"
 
 #include <math.h>
+#include <string.h>
 
 #define FASTEST_SWING 40 /* rad/s, RMS: no pendulum that swings to and fro is faster */
 
@@ -78,8 +79,20 @@ static pnd_status add_angle_before(const recording_reader *from, channel *joint,
     return PND_OK;
 }
 
+/* Tracker saves θr without its unit. It keeps within a turn, and unless the axes were turned, it swings about -90°. */
+static void find_polar_unit(column_meaning *is, const double *angles, size_t rows) {
+    samples_summary all = samples_summarise(angles, rows);
+    bool degrees = fabs(angles[all.farthest]) > TAU;
+    if (!is->polar || *is->unit || !(degrees || (all.high < 0 && fabs(all.mean + PI / 2) < PI / 6)))
+        return;
+    column_meaning unit = heading_read(degrees ? "θ (deg)" : "θ (rad)");
+    memcpy(is->unit, unit.unit, sizeof is->unit);
+    is->scale *= unit.scale;
+}
+
 static pnd_status take_column(recording_reader *from, int chosen, pnd_error *error) {
-    const column_meaning *is = &from->choice.at[chosen].is;
+    column_meaning *is = &from->choice.at[chosen].is;
+    find_polar_unit(is, from->numbers.values[chosen], from->data->rows);
     int variable = is->part;
     if (is->role != COLUMN_VARIABLE) {
         TRY(reader_check_part(from, is->part, error));
