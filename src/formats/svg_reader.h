@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "formats/svg_style.h"
 
 #define SVG_MAX_DEPTH 64
 
@@ -15,24 +16,29 @@ typedef struct {
     const char *name;       /* after any prefix, and not terminated */
     const char *attributes; /* straight after the name */
     svg_transform to_page;
-    bool hidden;
+    double viewport[2]; /* its width and height in user units, or NaN: what a percentage is of */
+    bool hidden;        /* with all that is in it */
+    bool invisible;     /* unless something in it says otherwise */
+    /* What is not understood and may hide, move or shape it: a place in the text, and a phrase. Or NULL. */
+    const char *doubt_at, *doubt;
 } svg_element;
 
 typedef struct {
     const char *at; /* after a failure, where that lies */
     pnd_error *error;
     int depth;
+    style_sheet styles;
     svg_element open[SVG_MAX_DEPTH + 1];
 } svg_reader;
 
-svg_reader svg_begin(const char *contents, pnd_error *error);
+pnd_status svg_begin(svg_reader *in, const char *contents, pnd_error *error);
 /* Gives the next element, which holds until the next call, or NULL at the end. */
 pnd_status svg_next_element(svg_reader *in, const svg_element **found);
 
 /* The value, which ends at its quote, or NULL. */
 const char *svg_attribute(const svg_element *of, const char *wanted);
-/* 0 if it is absent or a percentage. */
-double svg_number_attribute(const svg_element *of, const char *name);
+/* In user units, along x (0) or y (1). NaN if its unit cannot be followed. */
+double svg_length(const svg_element *of, const char *name, int axis, double absent);
 
 /* These read in place, inside a name or a value. */
 bool svg_word_is(const char *at, const char *word);

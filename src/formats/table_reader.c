@@ -84,15 +84,12 @@ static char find_delimiter(table_reader *table, preview *top) {
             found = *delimiter;
         }
     }
-    if (found || !table->vocabulary->one_column)
-        return found;
-    top->fewest = 1;
-    return take_preview(table, '\t', top) > 0 ? '\t' : '\0';
+    return found;
 }
 
 /* A row that is mostly words is a note, unless the next one is like it. */
-static bool is_data(const row_summary *row) {
-    if (row->is_comment || row->numbers < 2)
+static bool is_data(const preview *top, const row_summary *row) {
+    if (row->is_comment || row->numbers < top->fewest)
         return !row->is_comment && row->number_first && row->words == 0;
     return row->number_first || row->numbers >= row->words || row[1].numbers == row->numbers;
 }
@@ -102,19 +99,29 @@ static header_match match_row(table_reader *table, text_cursor start) {
     return table->vocabulary->match_header(table->row);
 }
 
-/* Numbers above a row of words are notes if they are few, or if that row is certainly the header. */
+static int data_rows_from(const preview *top, const row_summary *row) {
+    int count = 0;
+    for (; row < top->rows + top->count; row++)
+        count += is_data(top, row);
+    return count;
+}
+
+/* Numbers above a row of words are notes if they are few, or if that row is certainly the header. But they are the
+ * table if none follows. */
 static int find_first_row(table_reader *table, const preview *top) {
     int first = 0, run = 0;
     bool below_header = false;
     for (const row_summary *row = top->rows; row < top->rows + top->count; row++) {
-        if (is_data(row)) {
+        if (is_data(top, row)) {
             if (run++ == 0) {
                 first = (int)(row - top->rows);
                 table->columns = 0;
             }
             if (run <= WIDTH_ROWS && row->cells > table->columns)
                 table->columns = row->cells;
-        } else if (!below_header && row->words >= top->fewest) {
+        } else if (!below_header && row->words >= 2) {
+            if (run >= MOST_NOTE_ROWS && data_rows_from(top, row) < MOST_NOTE_ROWS)
+                break;
             below_header = match_row(table, row->start) == HEADER_CERTAIN;
             if (below_header || (run <= MOST_NOTE_ROWS && !row->is_comment && row->words > row->numbers))
                 run = 0;
@@ -236,7 +243,12 @@ static pnd_status take_headings(table_reader *table, const preview *top, int fir
 static pnd_status find_layout(table_reader *table, text_cursor start, preview *top, pnd_error *error) {
     top->start = start;
     top->fewest = 2;
-    if (!(table->delimiter = find_delimiter(table, top)))
+    table->delimiter = find_delimiter(table, top);
+    if (!table->delimiter && table->vocabulary->one_column) {
+        top->fewest = 1;
+        table->delimiter = find_delimiter(table, top);
+    }
+    if (!table->delimiter)
         return PND_OK;
     take_preview(table, table->delimiter, top);
     int first = find_first_row(table, top);

@@ -33,18 +33,6 @@ pnd_status point_list_add(point_list *list, double x, double y, pnd_error *error
     return PND_OK;
 }
 
-double points_units_per_metre(const char *word) {
-    static const struct {
-        const char *symbol, *name;
-        double per_metre;
-    } units[] = {{"m", "met", 1},         {"cm", "centimet", 100},    {"mm", "millimet", 1000},
-                 {"km", "kilomet", 1e-3}, {"ft", "feet", 1 / 0.3048}, {"inch", "inches", 1 / 0.0254}};
-    for (int i = 0; i < COUNT_OF(units); i++)
-        if (text_equal_fold(word, units[i].symbol) || text_starts_fold(word, units[i].name))
-            return units[i].per_metre;
-    return 0;
-}
-
 /* What stands between two numbers of a value, weakest first. */
 typedef enum { GAP_SPACE, GAP_COMMA, GAP_BREAK, GAP_LINE, GAP_UNSEEN } gap_kind;
 

@@ -2,13 +2,19 @@
 #include "base/number.h"
 #include "formats/table_reader.h"
 #include "scene/points_list.h"
+#include "scene/points_units.h"
 #include "scene/value.h"
+
+#include <stdio.h>
 
 #define SAMPLE_ROWS 200 /* that the layout is worked out from */
 
 typedef struct {
     int column[2]; /* of x and y */
-    double per_metre[2];
+    table_heading headings[2];
+    int heading_line;    /* or 0 */
+    int unit_column;     /* one headed "unit", or -1 */
+    double per_metre[2]; /* 0 where the file gives no unit */
     int first_line;
     char decimal_mark; /* '.' or ',' where some number shows which; else 0 */
 } vertex_layout;
@@ -57,37 +63,27 @@ static bool is_length(const char *cell) {
     return read_length(bare_cell(cell, bare), '.', 1, &value);
 }
 
-/* Reads a heading such as "x", "Y (cm)", "pos_x" or "posY". Returns 0 for x, 1 for y and -1 for anything else. Sets
- * `per_metre` only if there is a unit. */
-static int read_heading(const char *cell, double *per_metre) {
+/* Of a heading such as "x", "Y (cm)", "pos_x" or "posY": 0 for x, 1 for y and -1 for anything else. */
+static int axis_of(const char *cell) {
     int axis = -1;
-    while (*cell) {
-        char word[HEADING_SIZE];
-        int size = 0;
-        while (is_letter(*cell) && size < HEADING_SIZE - 1 && !(size > 1 && cell[-1] >= 'a' && *cell <= 'Z'))
-            word[size++] = *cell++;
-        word[size] = '\0';
-        cell += size == 0;
-        if (size == 1 && is_among(*word, "xXyY"))
+    for (char word[UNIT_WORD_SIZE]; unit_next_word(&cell, word);)
+        if (!word[1] && is_among(*word, "xXyY"))
             axis = is_among(*word, "yY");
-        else if (points_units_per_metre(word) > 0)
-            *per_metre = points_units_per_metre(word);
-        else if (text_equal_fold(word, "in") && !is_letter(*after_blanks(cell)))
-            *per_metre = points_units_per_metre("inch");
-    }
     return axis;
 }
 
 static bool is_unit(const char *cell) {
     double per_metre = 0;
-    return strlen(cell) <= 12 && !starts_number(cell) && read_heading(cell, &per_metre) < 0 && per_metre > 0;
+    return strlen(cell) <= 12 && !starts_number(cell) && axis_of(cell) < 0 &&
+           (unit_of_heading(cell, &per_metre, NULL) != PND_OK ? !strchr(cell + 1, '(') && !strchr(cell + 1, '[')
+                                                              : per_metre > 0);
 }
 
 /* The shortest headings win: "x" before "error in x". */
 static bool find_axes(const cell_row *row, int column[2]) {
     column[0] = column[1] = -1;
     for (int i = 0; i < row->count; i++) {
-        int axis = read_heading(cells_at(row, i), &(double){0});
+        int axis = axis_of(cells_at(row, i));
         if (axis >= 0 && (column[axis] < 0 || strlen(cells_at(row, i)) < strlen(cells_at(row, column[axis]))))
             column[axis] = i;
     }
@@ -158,8 +154,10 @@ static pnd_status guess_layout(table_reader *table, text_cursor top, vertex_layo
     int missing = row->count == columns[skip + 1] && columns[skip] > 0;
     for (int axis = 0; axis < 2; axis++) {
         found->column[axis] = columns[skip + axis];
-        read_heading(cells_at(row, found->column[axis] - missing), &found->per_metre[axis]);
+        if (row->count > columns[skip + 1] - missing && !row->is_comment && !text_starts_fold(cells_at(row, 0), "unit"))
+            snprintf(found->headings[axis].text, HEADING_SIZE, "%s", cells_at(row, found->column[axis] - missing));
     }
+    found->heading_line = *found->headings[0].text && *found->headings[1].text ? above.line : 0;
     return PND_OK;
 }
 
@@ -173,7 +171,11 @@ static bool take_header(table_reader *table, vertex_layout *found) {
     if (!find_axes(table->row, found->column))
         return false;
     for (int axis = 0; axis < 2; axis++)
-        read_heading(table->headings[found->column[axis]].text, &found->per_metre[axis]);
+        found->headings[axis] = table->headings[found->column[axis]];
+    for (int i = 0; i < table->columns; i++)
+        if (text_equal_fold(table->headings[i].text, "unit") || text_equal_fold(table->headings[i].text, "units"))
+            found->unit_column = i;
+    found->heading_line = table->header.line;
     found->first_line = (table->units_line ? table->units_line : table->header.line) + 1;
     return true;
 }
@@ -189,6 +191,20 @@ static char find_decimal_mark(table_reader *table, text_cursor cursor, const ver
     return '\0';
 }
 
+/* A row may give its own unit: under the heading "unit", or in a cell after the number, as in "450 cm 300 cm". */
+static pnd_status read_row_unit(const cell_row *row, const vertex_layout *shape, int axis, double *per_metre,
+                                pnd_error *error) {
+    int columns[] = {shape->column[1] + 1, shape->column[axis] + 1};
+    for (int i = 0; i < COUNT_OF(columns) && !shape->heading_line; i++)
+        if (*cells_at(row, columns[i]) >= 'a' || (unsigned char)*cells_at(row, columns[i]) >= 0x80)
+            *per_metre = units_per_metre(cells_at(row, columns[i])) > 0 ? units_per_metre(cells_at(row, columns[i]))
+                                                                        : *per_metre;
+    const char *named = shape->unit_column < 0 ? "" : cells_at(row, shape->unit_column);
+    if (*named && (*per_metre = units_per_metre(named)) == 0)
+        return unit_refuse(named, error);
+    return PND_OK;
+}
+
 static pnd_status read_coordinate(const table_reader *table, const vertex_layout *shape, int axis, double *value,
                                   pnd_error *error) {
     char bare[CELL_NUMBER_SIZE];
@@ -199,7 +215,9 @@ static pnd_status read_coordinate(const table_reader *table, const vertex_layout
                     cell);
     if (!*cell)
         return FAIL(error, PND_BAD_FILE, "%c is missing", "xy"[axis]);
-    if (!read_length(cell, mark ? mark : cell_decimal_mark(cell), shape->per_metre[axis], value))
+    double per_metre = shape->per_metre[axis] > 0 ? shape->per_metre[axis] : 1;
+    TRY(read_row_unit(table->row, shape, axis, &per_metre, error));
+    if (!read_length(cell, mark ? mark : cell_decimal_mark(cell), per_metre, value))
         return FAIL(error, PND_BAD_FILE, "%c is \"%s\", which is not a number", "xy"[axis], cell);
     return PND_OK;
 }
@@ -229,25 +247,99 @@ static pnd_status read_vertex(const table_reader *table, const vertex_layout *sh
     return point_list_add(list, x, y, error);
 }
 
-static pnd_status read_vertices(table_reader *table, text_cursor cursor, point_list *list, pnd_error *error) {
+/* Takes a unit from a row that is no vertex. A word that stands for both x and y is one. */
+static pnd_status read_note(const cell_row *row, double *per_metre, pnd_error *error) {
+    char note[512] = "";
+    const char *first = cells_at(row, 0);
+    bool only_units =
+        row->count == 2 ? strcmp(first, cells_at(row, 1)) == 0 : row->count == 1 && units_per_metre(first) > 0;
+    for (int i = 0; i < row->count; i++) {
+        size_t used = strlen(note);
+        snprintf(note + used, sizeof note - used, "%s%s%s", only_units ? "units: " : "", cells_at(row, i),
+                 row->count == 1 ? "" : " ");
+    }
+    if (row->count == 2 && text_starts_fold(note, "unit") && strlen(cells_at(row, 0)) <= 5)
+        note[strlen(cells_at(row, 0))] = ':';
+    return unit_of_note(note, per_metre, error);
+}
+
+/* The headings decide, and then any title, comment or footer. `line` is where a failure lies. */
+static pnd_status find_units(table_reader *table, text_cursor cursor, vertex_layout *shape, int *line,
+                             pnd_error *error) {
+    double *per_metre = shape->per_metre, noted = 0;
+    *line = shape->heading_line;
+    for (int axis = 0; axis < 2 && shape->heading_line; axis++)
+        TRY(unit_of_heading(shape->headings[axis].text, &per_metre[axis], error));
+    while (!(per_metre[0] > 0 && per_metre[1] > 0) && table_next_row(table, &cursor)) {
+        *line = table->row->start.line;
+        if (*line != shape->heading_line && *line != table->units_line &&
+            (*line < shape->first_line || is_aside(table, shape)))
+            TRY(read_note(table->row, &noted, error));
+    }
+    *line = shape->heading_line;
+    for (int axis = 0; axis < 2; axis++) {
+        double other = per_metre[1 - axis];
+        if (per_metre[axis] == 0 && other > 0 && other != (noted > 0 ? noted : 1))
+            return FAIL(error, PND_BAD_FILE, "\"%s\" has a unit but \"%s\" has none; give both their unit",
+                        shape->headings[1 - axis].text, shape->headings[axis].text);
+        per_metre[axis] = per_metre[axis] > 0 ? per_metre[axis] : noted;
+    }
+    return PND_OK;
+}
+
+/* Headings that come again must be the same, and after a gap they begin another table. */
+static pnd_status check_aside(table_reader *table, const vertex_layout *shape, bool *after_table, int line_before,
+                              pnd_error *error) {
+    int column[2];
+    if (table->row->is_comment || !find_axes(table->row, column) ||
+        (table->delimiter == ' ' && table->row->count != table->columns))
+        return PND_OK;
+    for (int axis = 0; axis < 2; axis++) {
+        double per_metre = shape->per_metre[axis];
+        TRY(unit_of_heading(cells_at(table->row, column[axis]), &per_metre, error));
+        if (column[axis] != shape->column[axis] || per_metre != shape->per_metre[axis])
+            return FAIL(error, PND_BAD_FILE,
+                        "these headings differ from how the rows above were read; keep one header, at the top");
+    }
+    *after_table = table->row->start.line > line_before + 1;
+    return PND_OK;
+}
+
+static pnd_status read_rows(table_reader *table, text_cursor cursor, vertex_layout *shape, point_list *list, int *line,
+                            pnd_error *error) {
     const cell_row *row = table->row;
-    vertex_layout shape = {.per_metre = {1, 1}};
+    TRY(find_units(table, cursor, shape, line, error));
+    bool after_table = false;
+    for (int width = MAX_CELLS, last_vertex = 0; table_next_row(table, &cursor);) {
+        *line = row->start.line;
+        if (*line == shape->first_line - 1 && row->width > shape->column[0] && row->width > shape->column[1])
+            width = row->width;
+        if (*line < shape->first_line)
+            continue;
+        if (is_aside(table, shape)) {
+            TRY(list->count > 0 ? check_aside(table, shape, &after_table, last_vertex, error) : PND_OK);
+            continue;
+        }
+        if (after_table && list->count >= 3)
+            return FAIL(error, PND_BAD_FILE, "a second table starts here; a room is one outline, without holes");
+        TRY(read_vertex(table, shape, width, list, error));
+        width = width == MAX_CELLS ? row->width : width;
+        last_vertex = *line;
+        after_table = false;
+    }
+    return PND_OK;
+}
+
+static pnd_status read_vertices(table_reader *table, text_cursor cursor, point_list *list, pnd_error *error) {
+    vertex_layout shape = {.unit_column = -1};
     if (!take_header(table, &shape))
         TRY(guess_layout(table, cursor, &shape, error));
     shape.decimal_mark = find_decimal_mark(table, cursor, &shape);
-    for (int width = MAX_CELLS; table_next_row(table, &cursor);) {
-        if (row->start.line == shape.first_line - 1 && row->width > shape.column[0] && row->width > shape.column[1])
-            width = row->width;
-        if (row->start.line < shape.first_line || is_aside(table, &shape))
-            continue;
-        pnd_status status = read_vertex(table, &shape, width, list, error);
-        if (status != PND_OK) {
-            error_prefix(error, "%s:%d: ", table->name, row->start.line);
-            return status;
-        }
-        width = width == MAX_CELLS ? row->width : width;
-    }
-    return PND_OK;
+    int line = 0;
+    pnd_status status = read_rows(table, cursor, &shape, list, &line, error);
+    if (status != PND_OK)
+        error_prefix(error, "%s:%d: ", table->name, line);
+    return status;
 }
 
 pnd_status points_from_csv(const char *contents, const char *name, point_list *list, pnd_error *error) {

@@ -1,7 +1,9 @@
 /* Vertices from JSON: a list of [x, y] or {"x", "y"} points, a flat list, or two lists x and y, at any depth. */
 #include "formats/json_reader.h"
 #include "scene/points_list.h"
+#include "scene/points_units.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static bool read_point(const json_node *nodes, const json_node *point, double *x, double *y) {
@@ -53,19 +55,47 @@ static pnd_status find_room(json_reader *in, const char *start, const json_node 
     return PND_OK;
 }
 
-/* From a member such as "units": "cm". */
-static pnd_status find_unit(json_reader *in, double *per_metre) {
-    *per_metre = 1;
-    for (const json_node *item = in->nodes; item < in->nodes + in->count; item++) {
-        if (item->kind != JSON_WORD || !(json_word_is(item->key, "unit") || json_word_is(item->key, "units")))
+/* A unit's name, in which JSON may write µ as an escape. */
+static void copy_unit(const json_node *item, char word[UNIT_WORD_SIZE]) {
+    bool is_micro = text_starts_fold(item->at, "\\u00b5") || text_starts_fold(item->at, "\\u03bc");
+    const char *at = item->at + (is_micro ? 6 : 0);
+    snprintf(word, UNIT_WORD_SIZE, "%s%.*s", is_micro ? "µ" : "", (int)strcspn(at, "\"',}] \n"), at);
+    utf8_clean(word);
+}
+
+/* From members such as "units": "cm", or from the name of the list, as in "vertices_mm". */
+static pnd_status find_unit(json_reader *in, const json_node *room, double *per_metre) {
+    char word[UNIT_WORD_SIZE];
+    snprintf(word, sizeof word, "%.*s", room->key ? (int)strcspn(room->key, "\"':") : 0, room->key ? room->key : "");
+    in->at = room->at;
+    TRY(unit_of_heading(word, per_metre, in->error));
+    for (const json_node *item = in->nodes + 1; item < in->nodes + in->count; item++) {
+        if (!json_word_is(item->key, "unit") && !json_word_is(item->key, "units") &&
+            !json_word_is(item->key, "length_unit"))
             continue;
-        char word[16] = "";
-        for (size_t i = 0; i + 1 < sizeof word && is_letter(item->at[i]); i++)
-            word[i] = item->at[i];
+        copy_unit(item, word);
         in->at = item->at;
-        *per_metre = points_units_per_metre(word);
-        return *per_metre > 0 ? PND_OK : FAIL(in->error, PND_BAD_FILE, "the unit \"%s\" is not m, cm or mm", word);
+        if (item->kind != JSON_WORD || units_per_metre(word) == 0)
+            return unit_refuse(word, in->error);
+        if (*per_metre > 0 && *per_metre != units_per_metre(word))
+            return FAIL(in->error, PND_BAD_FILE, "the unit \"%s\" differs from one before it", word);
+        *per_metre = units_per_metre(word);
     }
+    return PND_OK;
+}
+
+static pnd_status check_members(json_reader *in) {
+    static const char *const unread[] = {"holes", "obstacles", "interiors", "transform", "scale"};
+    for (const json_node *item = in->nodes + 1; item < in->nodes + in->count; item++)
+        for (int i = 0; i < COUNT_OF(unread); i++) {
+            bool is_idle = item->kind == JSON_NUMBER ? item->number == 1
+                           : item->kind == JSON_WORD ? !is_digit(*item->at)
+                                                     : item->children == 0;
+            in->at = item->at;
+            if (!is_idle && json_word_is(item->key, unread[i]))
+                return FAIL(in->error, PND_BAD_FILE,
+                            "\"%s\" is not read; a room is one outline at its true size, without holes", unread[i]);
+        }
     return PND_OK;
 }
 
@@ -92,11 +122,12 @@ static pnd_status collect(json_reader *in, const json_node *room, double per_met
 static pnd_status read_document(json_reader *in, point_list *list) {
     const json_node *room = NULL;
     const char *start = in->at;
-    double per_metre;
+    double per_metre = 0;
     TRY(json_read(in));
     TRY(find_room(in, start, &room));
-    TRY(find_unit(in, &per_metre));
-    return collect(in, room, per_metre, list);
+    TRY(check_members(in));
+    TRY(find_unit(in, room, &per_metre));
+    return collect(in, room, per_metre > 0 ? per_metre : 1, list);
 }
 
 pnd_status points_from_json(const char *contents, const char *name, point_list *list, pnd_error *error) {

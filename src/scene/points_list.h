@@ -13,9 +13,6 @@ typedef struct {
 /* Refuses a coordinate that is not finite, and more than MAX_VERTICES points besides a closing repeat. */
 pnd_status point_list_add(point_list *list, double x, double y, pnd_error *error);
 
-/* How many of a unit, such as "cm", make a metre; 0 for a word that is no unit of length. */
-double points_units_per_metre(const char *word);
-
 pnd_status points_from_csv(const char *contents, const char *name, point_list *list, pnd_error *error);
 pnd_status points_from_json(const char *contents, const char *name, point_list *list, pnd_error *error);
 pnd_status points_from_svg(const char *contents, const char *name, point_list *list, pnd_error *error);

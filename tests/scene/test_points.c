@@ -83,6 +83,37 @@ TEST(a_bad_table_names_its_line) {
     refuses("b.csv", " \n", "empty");
 }
 
+TEST(a_table_gives_its_unit_in_many_places) {
+    reads("a.csv", "x [µm],y (um)\n0,0\n4500000,0\n4500000,3000000\n-1000000,2000000\n");
+    reads("a.csv", "x/dm;y in dm\n0;0\n45;0\n45;30\n-10;20\n");
+    reads("a.csv", "# units: cm\n# ball radius 5 mm\nx,y\n0,0\n450,0\n450,300\n-100,200\n");
+    reads("a.txt", "# units: cm\n0 0\n450 0\n450 300\n-100 200\n");
+    reads("a.csv", "Units,cm\n0,0\n450,0\n450,300\n-100,200\n");
+    reads("a.csv", "Hall (dm),\nx,y\n0,0\n45,0\n45,30\n-10,20\n");
+    reads("a.csv", "x,y\n0,0\n45,0\n45,30\n-10,20\nAll sizes are in decimetres\n");
+    reads("a.csv", "x,y,unit\n0,0,m\n450,0,cm\n45,30,dm\n-1,2,m\n");
+    reads("a.txt", "0 cm 0 cm\n450 cm 0 cm\n450 cm 3 m\n-100 cm 200 cm\n");
+    reads("a.csv", "Unit 5 lab, in pairs\nx (m),y\n0,0\n4.5,0\n4.5,3\n-1,2\n");
+    reads("a.csv", "0,0\n4.5,0\n4.5,3\n-1,2\nx,y\n,Total\n");
+    reads("a.csv", "0,0\n4.5,0\n4.5,3\n-1,2\nx,y\nTotal,8,5\n");
+    reads("a.json", "{\"unit\": \"\\u00b5m\", \"holes\": [], \"points\": [0, 0, 4.5e6, 0, 4.5e6, 3e6, -1e6, 2e6]}");
+    reads("a.json", "{\"vertices_dm\": [[0, 0], [45, 0], [45, 30], [-10, 20]]}");
+}
+
+TEST(what_would_change_a_table_is_refused_by_name) {
+    refuses("b.csv", "x (cm),y\n0,0\n4,0\n4,3\n", "b.csv:1: \"x (cm)\" has a unit but \"y\" has none");
+    refuses("b.csv", "x (cubit),y (cubit)\n0,0\n4,0\n4,3\n", "the unit \"cubit\"");
+    refuses("b.csv", "x (10 cm),y (10 cm)\n0,0\n4,0\n4,3\n", "the unit \"10 cm\"");
+    refuses("b.csv", "x,y\npx,px\n0,0\n4,0\n4,3\n", "the unit \"px\"");
+    refuses("b.csv", "x,y\ncubit,cubit\n0,0\n4,0\n4,3\n", "the unit \"cubit\"");
+    refuses("b.csv", "x,y\n# unit = cubit\n0,0\n4,0\n4,3\n", "b.csv:2: the unit \"cubit\"");
+    refuses("b.csv", "# scale 1:50\nx,y\n0,0\n4,0\n4,3\n", "a scale");
+    refuses("b.csv", "0,0\n4,0\n4,3\n0,3\ny,x\n", "b.csv:5: these headings differ");
+    refuses("b.csv", "x,y\n0,0\n4,0\n4,3\n\nx,y\n2,1\n3,1\n3,2\n", "a second table");
+    refuses("b.json", "{\"vertices\": [[0, 0], [9, 0], [0, 9]], \"holes\": [[[1, 1], [2, 1], [1, 2]]]}", "\"holes\"");
+    refuses("b.json", "{\"vertices\": [[0, 0], [9, 0], [0, 9]], \"scale\": 0.1}", "\"scale\"");
+}
+
 TEST(json_in_its_usual_shapes) {
     reads("a.json", "[[0, 0], [4.5, 0], [4.5, 3], [-1, 2]]");
     reads("a.json", "[0, 0, 4.5, 0, 4.5, 3, -1, 2]");
@@ -121,6 +152,59 @@ TEST(drawings_as_editors_save_them) {
     reads("a.svg", "<svg><path d='M0 0h1v1z'/><polygon id='room' transform='matrix(1 0 0 -1 0 0) rotate(90 1 0)' "
                    "points='1,1 1,-3.5 4,-3.5 3,2'/></svg>");
     reads("a.svg", "<svg><polygon transform='skewX(45)' points='0,0 4.5,0 7.5,-3 1,-2'/></svg>");
+}
+
+#define HALF_ROOM "points='0,0 2.25,0 2.25,-1.5 -.5,-1'/>"
+
+TEST(styles_hide_and_move_shapes) {
+    reads(
+        "a.svg",
+        "<svg><path class='a b' d='M0 0h1v1z'/><polygon class='c' " HALF_ROOM
+        "<style><![CDATA[ /* .c{display:none} */ @font-face{font-family:x} text tspan{display:none}\n"
+        ".x, path.b { fill:red; display : none } polygon{transform:scale(3)} .c{transform:scale(2)} ]]></style></svg>");
+    reads("a.svg",
+          "<svg><style>#a{transform:scale(2)!important}</style><polygon id='a' style='transform:none' " HALF_ROOM
+          "</svg>");
+    reads("a.svg", "<svg><polygon transform='scale(9)' style=\"font-family:'A';transform:rotate(.5turn) scaleX(-2) "
+                   "scaleY(-2)\" " HALF_ROOM "</svg>");
+    reads("a.svg",
+          "<svg><polygon style='transform-origin:1px 0;transform:translateX(1px) scale(2)' " HALF_ROOM "</svg>");
+    reads("a.svg", "<svg><g visibility='hidden'><path d='M0 0h1v1z'/><polygon style='visibility:visible' "
+                   "transform='scale(2)' " HALF_ROOM "</g></svg>");
+}
+
+TEST(lengths_and_inner_viewports_are_followed) {
+    reads("a.svg", "<svg height='1in'><path d='M0,96H4.5V93L-1,94Z'/></svg>");
+    reads("a.svg", "<svg viewBox='0 0 8 4'><svg x='-25%' width='8' height='4' viewBox='-1 -2 4 2'><polygon " HALF_ROOM
+                   "</svg></svg>");
+    reads("a.svg",
+          "<svg><svg x='-1' y='-2' width='4' height='2' viewBox='0 -1 1 1'><polygon " HALF_ROOM "</svg></svg>");
+    reads("a.svg",
+          "<svg><svg width='2' height='1' viewBox='0 0 1 1' preserveAspectRatio='xMaxYMin slice'><polygon " HALF_ROOM
+          "</svg></svg>");
+    reads("a.svg", "<svg><path d='M 7 7 M 0 0 L 4.5 0 L 4.5 -3 L -1 -2 Z M 0 0 '/></svg>");
+    double *xy;
+    int count;
+    require(points_read_file(scratch_file("r.svg", "<svg><rect width='1in' height='36pt'/></svg>"), &xy, &count,
+                             NULL) == PND_OK);
+    assert_memory_equal(xy, ((double[]){0, -48, 96, -48}), 4 * sizeof *xy);
+    free(xy);
+}
+
+TEST(what_would_change_a_drawing_is_refused_by_name) {
+    refuses("b.svg", "<svg><style>\ng > polygon{display:none}</style><polygon " HALF_ROOM "</svg>",
+            "b.svg:2: the room depends on a style rule");
+    refuses("b.svg", "<svg><style>@media print{*{display:none}}</style><polygon " HALF_ROOM "</svg>", "a condition");
+    refuses("b.svg", "<svg><style>@import url(a.css);</style><polygon " HALF_ROOM "</svg>", "@import");
+    refuses("b.svg", "<svg><polygon style='rotate:9deg' " HALF_ROOM "</svg>", "rotate");
+    refuses("b.svg", "<svg><polygon transform='scale(2)' transform-origin='center' " HALF_ROOM "</svg>",
+            "transform-origin");
+    refuses("b.svg", "<svg><g style='transform:translate(50%)'><polygon " HALF_ROOM "</g></svg>",
+            "a transform that cannot");
+    refuses("b.svg", "<svg><rect width='4em' height='3'/></svg>", "unit");
+    refuses("b.svg", "<svg><rect width='4' height='3' style='width:5px'/></svg>", "in a style");
+    refuses("b.svg", "<svg><rect width='4' height='3'/><use href='#a'/></svg>", "a use of another");
+    refuses("b.svg", "<svg><rect width='4' height='3'/><line/><line/><line/></svg>", "separate line elements");
 }
 
 TEST(a_rect_is_a_room) {
@@ -168,6 +252,11 @@ int main(void) {
         cmocka_unit_test(json_in_its_usual_shapes),
         cmocka_unit_test(bad_json_names_its_line),
         cmocka_unit_test(drawings_as_editors_save_them),
+        cmocka_unit_test(a_table_gives_its_unit_in_many_places),
+        cmocka_unit_test(what_would_change_a_table_is_refused_by_name),
+        cmocka_unit_test(styles_hide_and_move_shapes),
+        cmocka_unit_test(lengths_and_inner_viewports_are_followed),
+        cmocka_unit_test(what_would_change_a_drawing_is_refused_by_name),
         cmocka_unit_test(a_rect_is_a_room),
         cmocka_unit_test(curves_and_second_shapes_are_refused_by_name),
         cmocka_unit_test(the_vertex_limit_allows_a_closing_repeat_and_no_more),
