@@ -85,7 +85,8 @@ static pnd_status find_pivot(recording_reader *from, tracked_chain *seen, pnd_er
                     "%s:%d: the track in %s does not show where the pivot is. If it is a short arc, add `pivot` X,Y; "
                     "if it is no arc, track every joint",
                     from->table.name, reader_top_line(from), track_label(from, &seen->tracks[0], label));
-    from->data->pivot_doubt = seen->pivot.radius_error / seen->pivot.radius;
+    double rounding = marker_rounding_error(&seen->tracks[0], seen->rows, &seen->pivot);
+    from->data->pivot_doubt = fmax(seen->pivot.radius_error, rounding) / seen->pivot.radius;
     return PND_OK;
 }
 

@@ -1,10 +1,16 @@
 #include "fit/recording/tracks.h"
 
 #include "numeric/least_squares.h"
+#include "numeric/random.h"
 
 #include <math.h>
 
 #define MOST_POINTS 20000 /* a circle is fitted to no more, evenly spread */
+#define OTHER_GRIDS 32
+
+static double norm_of(double x, double y) {
+    return sqrt(x * x + y * y);
+}
 
 circle marker_extent(const marker_path *of, size_t rows) {
     circle extent = {0};
@@ -26,7 +32,8 @@ void marker_distance(const marker_path *from, const circle *centre, const marker
                      double *deviation) {
     double count = 0, sum = 0, squares = 0;
     for (size_t i = 0; i < rows; i++) {
-        double distance = hypot(to->x[i] - (from ? from->x[i] : centre->x), to->y[i] - (from ? from->y[i] : centre->y));
+        double distance =
+            norm_of(to->x[i] - (from ? from->x[i] : centre->x), to->y[i] - (from ? from->y[i] : centre->y));
         if (isnan(distance))
             continue;
         count++;
@@ -72,7 +79,7 @@ static pnd_status circle_residuals(const circle_problem *problem, const double *
         double x, y;
         if (!scaled_point(problem, i, &x, &y))
             continue;
-        double distance = hypot(x - at[0], y - at[1]), residual = distance - at[2];
+        double distance = norm_of(x - at[0], y - at[1]), residual = distance - at[2];
         squares += residual * residual;
         if (factor && distance > 0)
             qr_add_row(factor, (double[]){(at[0] - x) / distance, (at[1] - y) / distance, -1, residual});
@@ -106,4 +113,56 @@ circle marker_circle(const marker_path *of, size_t rows) {
     double scatter = size * norm / sqrt((double)problem.used - 3);
     return (circle){problem.extent.x + size * at[0], problem.extent.y + size * at[1], size * at[2], scatter,
                     scatter / qr_row(&factor, 2)[2]};
+}
+
+/* What the points are rounded to, as far as the least move from one to the next shows it. */
+static double grid_step(const marker_path *of, size_t rows) {
+    double least = INFINITY;
+    for (size_t i = 1; i < rows; i++) {
+        double across = fabs(of->x[i] - of->x[i - 1]), up = fabs(of->y[i] - of->y[i - 1]);
+        least = across > 0 && across < least ? across : least;
+        least = up > 0 && up < least ? up : least;
+    }
+    return least;
+}
+
+/* To first order, how far off the radius comes out when the same arc is measured with this noise on a shifted grid. */
+static double radius_miss(const marker_path *of, size_t rows, const circle *found, double step, double noise,
+                          random_stream *random) {
+    double shift[2], move[3];
+    for (int axis = 0; axis < 2; axis++)
+        shift[axis] = random_between(random, 0, 1);
+    qr_factor factor;
+    qr_begin(&factor, 4, 0);
+    for (size_t i = 0; i < rows; i += rows / MOST_POINTS + 1) {
+        double at[2] = {of->x[i] - found->x, of->y[i] - found->y}, outward = 0;
+        double distance = norm_of(at[0], at[1]);
+        if (!(distance > 0))
+            continue;
+        for (int axis = 0; axis < 2; axis++) {
+            at[axis] /= distance;
+            double exact = found->radius * at[axis] / step + shift[axis];
+            outward += at[axis] * step * (round(exact + noise / step * random_normal(random)) - exact);
+        }
+        qr_add_row(&factor, (double[]){at[0], at[1], 1, outward});
+    }
+    qr_solve(&factor, 3, 3, move);
+    return move[2];
+}
+
+/* A point is rounded the same way at every pass, so more passes do not average that out, unless noise blurs the grid.
+ */
+double marker_rounding_error(const marker_path *of, size_t rows, const circle *found) {
+    double step = grid_step(of, rows), squares = 0;
+    if (!(step > 1.5 * found->scatter && step < 20 * found->scatter))
+        return 0;
+    /* Rounding scatters points by step/√12 on average, and by up to step/3 on one arc. Only the rest is surely noise.
+     */
+    double noise = sqrt(fmax(0, found->scatter * found->scatter - step * step / 9));
+    random_stream random = {1};
+    for (int grid = 0; grid < OTHER_GRIDS; grid++) {
+        double miss = radius_miss(of, rows, found, step, noise, &random);
+        squares += miss * miss;
+    }
+    return sqrt(squares / OTHER_GRIDS);
 }

@@ -17,6 +17,9 @@ typedef struct {
 /* The circle nearest to a track's points. */
 circle marker_circle(const marker_path *of, size_t rows);
 
+/* One standard deviation of the radius of a track's circle, from the rounding of its points alone; or 0. */
+double marker_rounding_error(const marker_path *of, size_t rows, const circle *found);
+
 /* The mean distance between two tracks and its standard deviation; NaN if they are never seen together. With NULL for
  * `from`, the distance is from the point (x, y) of `centre`. */
 void marker_distance(const marker_path *from, const circle *centre, const marker_path *to, size_t rows, double *mean,
