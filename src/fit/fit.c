@@ -118,6 +118,7 @@ static void warn_of_unit(const reading *used, const reading *other, fit_result *
     const channel *unsure = find_unsure(&used->data);
     text changes = {0};
     if (used->scaled) {
+        text_printf(&result->notes, "%s is in degrees after all\n", unsure->name);
         text_printf(&result->warnings,
                     "%s has no unit, and fits better in degrees than in radians, so it was read in degrees",
                     unsure->name);

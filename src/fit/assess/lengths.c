@@ -44,7 +44,7 @@ static double measured_length(const solution *of, const pnd_scene *fitted, const
     const fitting_ops *own = ops_with_lengths(fitted);
     const system_model *model = of->fit.nominal.model;
     const channel *first = of->fit.data->channels;
-    if (tracked->radius == 0 || !own->is_tracked_at_end(model, part_of(model, tracked)))
+    if (!own->is_tracked_at_end(model, part_of(model, tracked)))
         return 0;
     while (first->radius == 0)
         first++;
@@ -115,7 +115,8 @@ pnd_status assess_lengths(const pnd_scene *scene, const solution *of, progress_s
     pnd_status status = mended ? PND_OK : FAIL_NO_MEMORY(of->fit.error);
     double worst = 0;
     for (int i = 0; i < of->fit.data->channel_count && status == PND_OK; i++)
-        status = compare_length(of, &of->fit.data->channels[i], result, mended, &worst);
+        if (of->fit.data->channels[i].radius > 0)
+            status = compare_length(of, &of->fit.data->channels[i], result, mended, &worst);
     if (status == PND_OK && worst > 0 && of->keys.count > 0)
         status = refit_with_lengths(mended, of, worst > GROSS, progress, result);
     pnd_scene_free(mended);
