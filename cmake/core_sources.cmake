@@ -1,4 +1,5 @@
-# Lists the core's sources in `result`, and writes scenes/*.ini as builtin_scenes.inc in the present build folder.
+# Lists the core's sources in `result`, and writes the files that they include, which hold scenes/*.ini and the
+# starter controller, in the present build folder.
 function(pendula_core_sources root result)
   set(sources)
   foreach(folder base numeric formats scene system integrate systems control sim analysis fit draw lab)
@@ -36,4 +37,10 @@ function(pendula_core_sources root result)
     string(APPEND rows "${rows_${topic}}")
   endforeach()
   file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/builtin_scenes.inc CONTENT "@rows@" @ONLY)
+
+  set(starter ${root}/examples/controllers/swingup.c)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${starter})
+  file(READ ${starter} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/swingup.inc CONTENT "${bytes}\n")
 endfunction()

@@ -95,6 +95,35 @@ TEST(starters_swing_up_a_cart_pole_and_calm_anything_else) {
     }
 }
 
+static double energy_of(trial run) {
+    return pnd_sim_row(run.sim)[pnd_sim_column(run.sim, "energy")];
+}
+
+TEST(starters_balance_from_near_upright_and_brake_elsewhere) {
+    static const char *const scenes[] = {"single", "double", "sketch", "triple", "acrobot", "cartpole2", "cartpole3"};
+    for (int i = 0; i < COUNT_OF(scenes); i++) {
+        char keys[96];
+        snprintf(keys, sizeof keys, "%s.c", scenes[i]);
+        const char *path = starter_for(scenes[i], keys);
+        snprintf(keys, sizeof keys, "%s chain.angle=%ddeg", scenes[i], i == 0 ? 170 : 179);
+        trial run = begin(keys, path);
+        assert_ok(pnd_sim_advance(run.sim, 15, &error));
+        const system_model *model = sim_model(run.sim);
+        for (int k = 0; k < model->size; k++)
+            if (!(fabs(sim_state(run.sim)[k] - model->variables[k].goal) < 0.01))
+                fail_msg("%s ends with variable %d at %g", keys, k, sim_state(run.sim)[k]);
+        end(run);
+
+        snprintf(keys, sizeof keys, "%s chain.angle=120deg chain.damping=0", scenes[i]);
+        run = begin(keys, path);
+        double before = energy_of(run);
+        assert_ok(pnd_sim_advance(run.sim, 15, &error));
+        if (!(energy_of(run) < 0.8 * before))
+            fail_msg("%s goes from %g J to %g J", keys, before, energy_of(run));
+        end(run);
+    }
+}
+
 /* ---- Maps ---- */
 
 static livecode_batch *open_batch(const pnd_scene *scene, const char *x, const char *y, double time) {
@@ -164,6 +193,7 @@ int main(void) {
         cmocka_unit_test(the_swing_up_works_from_any_start_and_on_other_rigs),
         cmocka_unit_test(the_cart_follows_the_moving_target),
         cmocka_unit_test(starters_swing_up_a_cart_pole_and_calm_anything_else),
+        cmocka_unit_test(starters_balance_from_near_upright_and_brake_elsewhere),
         cmocka_unit_test(a_batch_agrees_with_single_runs),
         cmocka_unit_test(a_pixel_that_fails_is_nan_and_the_rest_go_on),
     };

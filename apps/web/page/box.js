@@ -1,42 +1,30 @@
 // The controller box. Text that the user has not typed runs only after a click.
 import { Controller } from "./controller.js";
-import { byId, setText } from "./dom.js";
+import { byId, make, setText } from "./dom.js";
 import { SEVERITY, STATUS } from "./engine.js";
 /** @import { Lab } from "./engine.js" */
 
 const PAUSE_IN_TYPING = 120; // ms
 const FOREIGN = "This scene came with a controller. Read it, then press “Run this controller”.";
+const NEAR_UPRIGHT_KEY = "n".charCodeAt(0);
 
-const CART_STARTER = `// Swing up by pumping energy, then catch the pole.
-const lean = remainder(state.a - PI, 2 * PI);
-const w = sqrt(-g / sys.l), p = 0.6 * w, s = sin(lean);
-const energy = 0.5 * (state.da / w) ** 2 + cos(lean) - 1;
-let accel;
-if (fabs(lean) < 0.5 && fabs(energy) < 0.3) {
-  const kx = p * p, kv = 2 * p * (1 + p / w);
-  accel = kx * state.x + kv * state.dx
-    - sys.l * (2 * kx + 2 * w * w + 4 * w * p) * lean
-    - sys.l * (kv + 2 * (w + p)) * state.da;
-} else {
-  const way = copysign(1, state.da * cos(state.a));
-  accel = -0.5 * g * way * fmax(-1, fmin(1, 4 * energy))
-    - 0.15 * w * w * state.x - 0.3 * w * state.dx;
-}
-u = (sys.M + sys.m * s * s) * accel + sys.d * state.dx;
-`;
-
-const PIVOT_STARTER = `// A torque at the pivot that damps link 1.
-u = -2 * state.da;
-`;
+/** @param {string} words */
+const asSentence = (words) => words.replace(/^./, (first) => first.toUpperCase()).replace(/[^.?!]$/, "$&.");
 
 export class ControllerBox {
   #section = byId("controller", HTMLDetailsElement);
   #editor = byId("script", HTMLTextAreaElement);
+  #gutter = byId("line-numbers", HTMLElement);
   #button = byId("consent", HTMLButtonElement);
+  #upright = byId("near-upright", HTMLButtonElement);
+  /** The scripts that were typed here or agreed to, so that Undo and Back bring them back running. */
+  #agreed = new Set([""]);
   #script = ""; // the scene's, when last seen
-  #foreign = false; // it came with the scene, and has not been agreed to
-  #typed = false; // the editor holds the user's own text
+  #starter = "";
   #law = "";
+  #takingOver = false; // the script is to become the law, once it compiles
+  #pinned = "";
+  #numbered = "";
   #timer = 0;
 
   /**
@@ -45,66 +33,123 @@ export class ControllerBox {
    */
   constructor(lab, answered) {
     this.lab = lab;
-    this.controller = new Controller(answered);
+    this.controller = new Controller(() => {
+      this.#takeOver();
+      answered();
+    });
     lab.engine.channels.set(0, {
-      decide: (question) => (this.#typed ? this.controller.decide(question) : 0),
+      // The box words a failure itself, since the lab's notice of it would last until the next tick.
+      decide: (question) => {
+        const answer = this.controller.decide(question);
+        return answer instanceof Error ? 0 : answer;
+      },
       reset: () => this.controller.reset(),
     });
     this.#button.onclick = () => this.#apply();
+    this.#upright.onclick = () => lab.tell("lab_key", NEAR_UPRIGHT_KEY);
+    this.#editor.onblur = lab.changed;
+    this.#editor.onscroll = () => (this.#gutter.scrollTop = this.#editor.scrollTop);
     this.#editor.oninput = () => {
       clearTimeout(this.#timer);
+      this.#showLineNumbers(undefined);
       // A stray key in a stranger's code is not consent.
-      if (!this.#foreign) this.#timer = setTimeout(() => this.#apply(), PAUSE_IN_TYPING);
+      if (this.trusted) this.#timer = setTimeout(() => this.#apply(), PAUSE_IN_TYPING);
     };
   }
 
   /** Whether the scene's script is the user's own, or has been agreed to. */
   get trusted() {
-    return !this.#foreign;
+    return this.#agreed.has(this.#script);
+  }
+
+  /** Takes the scene's script as agreed to. Call it after showScene. */
+  trust() {
+    if (this.trusted) return;
+    this.#agreed.add(this.#script);
+    this.controller.load(this.#script);
   }
 
   #apply() {
-    const body = this.#editor.value;
-    if (this.lab.tell("lab_set", "control.script", body, 0) !== STATUS.ok) return;
-    this.#script = body;
-    this.#typed = true;
-    this.#foreign = false;
-    this.lab.tell("lab_pin_notice", SEVERITY.info, "");
-    this.controller.load(body);
-    if (this.#law !== "script") this.lab.tell("lab_set", "control.law", "script", 0);
+    const code = this.#editor.value;
+    if (this.lab.tell("lab_set", "control.script", code, 0) !== STATUS.ok) return;
+    this.#script = this.lab.read("page_value", "control.script");
+    this.#agreed.add(this.#script);
+    this.#takingOver = code.trim() !== "";
+    if (this.#takingOver) this.controller.load(code);
+    else this.controller.unload();
+  }
+
+  #takeOver() {
+    if (!this.#takingOver || this.controller.compiling) return;
+    this.#takingOver = false;
+    if (!this.controller.refusal && this.#law !== "script") this.lab.tell("lab_set", "control.law", "script", 0);
   }
 
   /** Takes up the lab's scene. Call it after any change, before the next tick. */
   showScene() {
     const { lab } = this;
+    const editor = this.#editor;
     const [law, script] = ["control.law", "control.script"].map((key) => lab.read("page_value", key));
-    const starter = lab.read("page_value", "world.system") === "cart" ? CART_STARTER : PIVOT_STARTER;
     if (script !== this.#script) {
       clearTimeout(this.#timer);
-      this.#script = this.#editor.value = script;
-      this.#typed = false;
-      this.#foreign = script !== "";
-      this.controller.load("");
-      lab.ask("lab_pin_notice", SEVERITY.warning, this.#foreign ? FOREIGN : "");
+      this.#script = editor.value = script;
+      this.#takingOver = false;
+      this.controller.unload();
+      if (script && this.trusted) this.controller.load(script);
     }
-    const untouched = ["", CART_STARTER, PIVOT_STARTER].includes(this.#editor.value);
-    if (!this.#typed && !this.#foreign && untouched) this.#editor.value = starter;
+    const isUntouched = editor.value === this.#starter || (editor.value === "" && document.activeElement !== editor);
+    if (law && !script && isUntouched) {
+      this.#starter = lab.read("page_starter");
+      if (editor.value !== this.#starter) editor.value = this.#starter;
+    }
     if (law === "script" && this.#law !== law) {
       this.#section.open = true;
-      this.#section.scrollIntoView({ block: "nearest" });
+      if (document.activeElement !== editor) this.#section.scrollIntoView({ block: "nearest" });
     }
     this.#law = law;
     this.#section.hidden = !law;
   }
 
+  /** @returns {[string, number]} what is true now, and its severity */
+  #report() {
+    const { refusal, failure, loaded, compiling, silent } = this.controller;
+    const isLaw = this.#law === "script";
+    if (!this.trusted) return [FOREIGN, SEVERITY.warning];
+    if (refusal) {
+      const other = this.#law === "none" ? "u is 0" : `The law is still ${this.#law}`;
+      const meanwhile = !isLaw ? other : loaded && !failure ? "The last good version is still running" : "u is 0";
+      return [`${asSentence(refusal)} ${meanwhile}.`, SEVERITY.error];
+    }
+    if (!isLaw) return [`The law is ${this.#law}. This code takes over when you edit it or run it.`, SEVERITY.info];
+    if (failure) return [`${asSentence(failure)} u is 0 until the next edit or Reset.`, SEVERITY.error];
+    if (!loaded) return [compiling ? "" : "No code is running, so u is 0.", SEVERITY.info];
+    if (silent) return ["This code has not set u. Write u = …, or return it from function control.", SEVERITY.warning];
+    return [this.lab.status().paused ? "In charge, but the lab is paused." : "Running.", SEVERITY.info];
+  }
+
   showState() {
-    const { refusal, failure, log } = this.controller;
-    const inCharge = this.#typed && this.#law === "script";
-    const problem = failure || (refusal && `${refusal}. The last good version is still running.`);
+    const { log, faultyLine } = this.controller;
+    const [words, severity] = this.#report();
+    const inCharge = this.trusted && this.#script !== "" && this.#law === "script";
     const status = byId("script-status", HTMLOutputElement);
     this.#button.hidden = inCharge;
-    setText(status, this.#foreign ? FOREIGN : inCharge ? problem || "Running." : "");
-    status.className = inCharge && problem ? "failed" : "";
+    this.#upright.hidden = !inCharge;
+    setText(status, words);
+    status.className = ["", "doubtful", "failed"][severity];
     setText(byId("log", HTMLElement), inCharge ? log.join("\n") : "");
+    this.#showLineNumbers(severity === SEVERITY.error ? faultyLine : undefined);
+
+    const banner = severity === SEVERITY.info || !this.#law ? "" : words;
+    if (banner !== this.#pinned) this.lab.tell("lab_pin_notice", severity, (this.#pinned = banner));
+  }
+
+  /** @param {number | undefined} faulty from 1 */
+  #showLineNumbers(faulty) {
+    const numbers = this.#editor.value.split("\n").map((_, i) => i + 1);
+    const numbered = `${numbers.length} ${faulty}`;
+    if (numbered === this.#numbered) return;
+    this.#numbered = numbered;
+    this.#gutter.replaceChildren(...numbers.map((line) => make(line === faulty ? "mark" : "span", {}, String(line))));
+    this.#gutter.scrollTop = this.#editor.scrollTop;
   }
 }

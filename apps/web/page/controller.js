@@ -3,21 +3,26 @@ import { embeddedText } from "./dom.js";
 
 const PATIENCE = 2000; // ms
 
-/** @typedef {{ u?: number, failure?: string, printed?: string[] }} Reply */
+/** @typedef {{ u?: number, failure?: string, line?: number, printed?: string[] }} Reply */
 
 export class Controller {
-  /** Why the latest text was not taken up, while the one before it goes on. */
+  /** Why the latest code was not taken up, while any before it goes on. */
   refusal = "";
   /** Why u is 0 until the next edit or reset. */
   failure = "";
+  /** @type {number | undefined} of the refusal, or else of the failure */
+  faultyLine;
   /** @type {string[]} */
   log = [];
   /** Whether a message is waiting for its answer. */
   busy = false;
 
-  #body = ""; // the last that compiled
-  /** @type {string | undefined} */
-  #nextBody;
+  /** @type {string | undefined} the last that compiled */
+  #code;
+  /** @type {string | undefined} an edit that has had no answer yet */
+  #edit;
+  /** @type {boolean | undefined} whether the code has ever given a u; undefined until it has run */
+  #gives;
   /** @type {Worker | undefined} */
   #worker;
 
@@ -31,10 +36,31 @@ export class Controller {
     this.replied = replied;
   }
 
-  /** @param {string} body */
-  load(body) {
-    this.#nextBody = body;
+  /** Whether there is code that has compiled. */
+  get loaded() {
+    return this.#code !== undefined;
+  }
+
+  get compiling() {
+    return this.#edit !== undefined;
+  }
+
+  /** Whether the code has run, and has never given a u. */
+  get silent() {
+    return this.#gives === false;
+  }
+
+  /** @param {string} code */
+  load(code) {
+    this.#edit = code;
     if (!this.busy) this.#compile();
+  }
+
+  /** Forgets all code, so that u is 0. */
+  unload() {
+    this.#code = this.#edit = undefined;
+    this.refusal = "";
+    this.reset();
   }
 
   reset() {
@@ -42,6 +68,7 @@ export class Controller {
     this.#answer = undefined;
     this.#fresh = true;
     this.failure = "";
+    this.log = [];
   }
 
   close() {
@@ -57,33 +84,40 @@ export class Controller {
     const answer = this.#answer;
     this.#answer = undefined;
     if (this.failure) return new Error(this.failure);
+    if (!this.loaded && !this.compiling) return 0;
     if (answer !== undefined || this.busy) return answer;
     if (!this.#worker) this.#compile();
     else this.#ask(question.slice());
     return undefined;
   }
 
-  /** Sends the latest edit, or else the last good body to a new worker. */
+  /** Sends the latest edit, or else the last good code to a new worker. */
   #compile() {
-    const isEdit = this.#nextBody !== undefined;
-    const body = this.#nextBody ?? this.#body;
-    this.#nextBody = undefined;
+    const edit = this.#edit;
     const isNewWorker = !this.#worker;
-    this.#send({ body }, Infinity, ({ failure }) => {
-      if (isEdit) this.refusal = failure ?? "";
-      if (failure === undefined) [this.#body, this.failure] = [body, ""];
-      else if (isNewWorker) this.close(); // it does not know the last good body
+    this.#send({ code: edit ?? this.#code }, Infinity, ({ failure, line }) => {
+      if (failure !== undefined && isNewWorker) this.close(); // it does not know the last good code
+      if (edit === undefined || (edit !== this.#edit && !this.compiling)) return; // no edit, or one since unloaded
+      if (edit === this.#edit) this.#edit = undefined;
+      [this.refusal, this.faultyLine] = [failure ?? "", line];
+      if (failure === undefined) [this.#code, this.#gives, this.failure, this.log] = [edit, undefined, "", []];
     });
   }
 
   /** @param {Float64Array} question */
   #ask(question) {
     const run = this.#run;
-    this.#send({ question, fresh: this.#fresh }, PATIENCE, ({ u, failure, printed = [] }) => {
-      if (printed.length) this.log = [...this.log, ...printed].slice(-5);
+    const [time, previous] = question;
+    this.#send({ question, fresh: this.#fresh }, PATIENCE, ({ u, failure, line, printed = [] }) => {
       if (run !== this.#run) return;
-      if (failure === undefined) this.#answer = Number(u);
-      else this.failure = `The controller stopped at t = ${question[0].toFixed(2)} s: ${failure}`;
+      if (printed.length) this.log = [...this.log, ...printed].slice(-5);
+      if (failure === undefined) {
+        this.#gives ||= u !== undefined;
+        this.#answer = Number(u ?? previous);
+      } else {
+        this.failure = `The controller stopped at t = ${time.toFixed(2)} s: ${failure}`;
+        if (!this.refusal) this.faultyLine = line;
+      }
     });
     this.#fresh = false;
   }
@@ -101,7 +135,7 @@ export class Controller {
       clearTimeout(timer);
       this.busy = false;
       take(reply);
-      if (this.#nextBody !== undefined) this.#compile();
+      if (this.compiling) this.#compile();
       this.replied();
     };
     const giveUp = () => {

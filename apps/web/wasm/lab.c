@@ -1,6 +1,7 @@
 /* Opening the lab, and its scene as text. */
 #include "glue.h"
 
+#include "control/starter.h"
 #include "lab/lab.h"
 #include "scene/formats.h"
 
@@ -25,6 +26,7 @@ pnd_status page_open_text(lab *self, const char *bytes, size_t size, const char 
 lab *page_open_picture(int index);
 const char *page_failure_text(void);
 const char *page_scene(const lab *self);
+const char *page_starter(const lab *self);
 const char *page_value(const lab *self, const char *name);
 
 static pnd_status give_script(void *context, const pnd_scene *scene, law **given, pnd_error *error) {
@@ -79,6 +81,12 @@ const char *EXPORTED(page_failure_text)(void) {
 const char *EXPORTED(page_scene)(const lab *self) {
     text_clear(&page_reply);
     scene_write(lab_scene(self), NULL, &page_reply);
+    return text_string(&page_reply);
+}
+
+const char *EXPORTED(page_starter)(const lab *self) {
+    text_clear(&page_reply);
+    starter_write(lab_scene(self), STARTER_IN_JAVASCRIPT, &page_reply);
     return text_string(&page_reply);
 }
 

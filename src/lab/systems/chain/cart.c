@@ -14,6 +14,7 @@
 
 /* What is remembered of each trajectory. */
 typedef struct {
+    upright_record upright;
     double camera;              /* m: where a following camera stood at the latest sample */
     double leftmost, rightmost; /* m, that the cart has been */
     bool left_track;
@@ -32,6 +33,7 @@ static double camera_now(const trajectory *of) {
 static void at_sample(trajectory *of) {
     cart_travel *travel = travel_of(of);
     double x = sim_state(of->sim)[0];
+    upright_follow(of);
     if (of->path.count == 0) {
         travel->camera = fabs(x) < 2 * of->size ? 0 : x;
         travel->leftmost = travel->rightmost = x;

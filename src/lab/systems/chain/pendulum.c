@@ -59,7 +59,7 @@ pnd_status pendulum_follow_key(pnd_scene *scene, const pnd_scene *before, key_id
 const char *pendulum_warning(const experiment *of) {
     return pid_needs_gains(of->scene) && scene_number(of->scene, KEY_CONTROL_KP) == 0
                ? "pid watches only link 1, and derives no gains for more. Raise kp and kd, or choose lqr."
-               : NULL;
+               : upright_warning(of);
 }
 
 double pendulum_least_energy(const trajectory *of) {
@@ -121,7 +121,9 @@ const lab_system chain_in_lab = {
     .gestures = (const lab_pair[]){{"Drag a bob", "Pose the chain; it starts from there at rest"}, {0}},
     .actions = (const action[]){PENDULUM_ACTIONS, {0}},
     .stays_in_frame = true,
+    .trajectory_own_size = sizeof(upright_record),
     PENDULUM_CALLS,
+    .at_sample = upright_follow,
     .add_readouts = pendulum_add_readouts,
     .frame = frame,
     .draw_behind = draw_behind,

@@ -31,6 +31,19 @@ void pose_drop(experiment *of, const stage *on);
 /* Adds the row's argument to the rate of link 1 (rad/s). */
 void pose_nudge(void *owner, const action *row);
 
+/* upright.c */
+/* A trajectory's private state begins with this. */
+typedef struct {
+    double away;        /* s: when a link was last far from the top */
+    double advice_ends; /* s */
+    bool held, linear;  /* it has stayed up, and not fallen since; the law was plain feedback at the last sample */
+} upright_record;
+
+void upright_follow(trajectory *of);
+const char *upright_warning(const experiment *of);
+action_state upright_state(const void *owner, const action *row);
+void upright_start(void *owner, const action *row);
+
 static inline const chain_model *pendulum_model(const trajectory *of) {
     return chain_of(sim_model(of->sim));
 }
@@ -38,7 +51,8 @@ static inline const chain_model *pendulum_model(const trajectory *of) {
 /* clang-format off */
 #define PENDULUM_ACTIONS \
     {LAB_KEY_LEFT, "Left", "Nudge", "−1 rad/s", "Add -1 rad/s to link 1", pose_nudge, .argument = -1}, \
-    {LAB_KEY_RIGHT, "Right", "Nudge", "+1 rad/s", "Add +1 rad/s to link 1", pose_nudge, .argument = 1}
+    {LAB_KEY_RIGHT, "Right", "Nudge", "+1 rad/s", "Add +1 rad/s to link 1", pose_nudge, .argument = 1}, \
+    {'n', "n", "Restart", "Near upright", "Start again near the top, to try a law", upright_start, .state = upright_state}
 /* clang-format on */
 
 /* The shared members of their descriptors. */

@@ -1,0 +1,91 @@
+/* Starters are written in what C and JavaScript have in common, but for the word that declares a variable. */
+#include "control/starter.h"
+
+#include "control/design/regulator.h"
+#include "control/outside.h"
+
+#include <math.h>
+#include <string.h>
+
+#define MOST_BALANCED 3 /* links: more need a start that is too exact */
+
+/* examples/controllers/swingup.c */
+static const unsigned char SWING_UP[] = {
+#include "swingup.inc"
+    0};
+
+/* The gains of the lqr law. False if the rig has none, or a drive would spoil them. */
+static bool find_gains(const pnd_scene *scene, double period, double *gain) {
+    system_model *model = NULL;
+    if (regulator_model(scene, "a starter", MOST_BALANCED, &model, NULL) != PND_OK)
+        return false;
+    regulator_weights weights = regulator_weights_given(scene, model);
+    bool found = !model->drive_left_out && regulator_design(model, &weights, period, gain, NULL, NULL) == PND_OK;
+    model_release(model);
+    return found;
+}
+
+static void write_balance(controller_facts facts, const double *gain, text *out) {
+    text_append(out, "// Balances from a start near upright, with the gains that\n"
+                     "// `pendula lqr --discrete` gives for this scene.\n");
+    for (int i = 0; i < facts.links; i++)
+        text_printf(out, "double lean%d = remainder(state.angle[%d] - PI, 2 * PI);\n", i + 1, i);
+    text_append(out, "double away = 0;\n");
+    for (int i = 0; i < facts.links; i++)
+        text_printf(out, "away += fabs(lean%d) + 0.2 * fabs(state.rate[%d]);\n", i + 1, i);
+    text_append(out, "\nif (away < 1) {\n    u = 0;\n");
+    if (facts.has_cart) {
+        text_printf(out, "    u += %.5g * state.x %c %.5g * state.dx;\n", -gain[0], gain[1] > 0 ? '-' : '+',
+                    fabs(gain[1]));
+        gain += 2;
+    }
+    for (int i = 0; i < facts.links; i++, gain += 2)
+        text_printf(out, "    u += %.5g * lean%d %c %.5g * state.rate[%d];\n", -gain[0], i + 1, gain[1] > 0 ? '-' : '+',
+                    fabs(gain[1]), i);
+    text_append(out, "} else {\n");
+}
+
+static void write_brake(int joint, const char *indent, text *out) {
+    if (joint == 0) {
+        text_printf(out,
+                    "%s// A spring and a damper hold the cart near x = 0,\n"
+                    "%s// which slowly takes energy out of the swing.\n"
+                    "%su = -sys.M * (4 * state.x + 4 * state.dx);\n",
+                    indent, indent, indent);
+        return;
+    }
+    text_printf(out, "%s// A brake at joint %d takes energy out of the swing.\n%sdouble turning = state.rate[%d]", indent,
+                joint, indent, joint - 1);
+    if (joint > 1)
+        text_printf(out, " - state.rate[%d]", joint - 2);
+    text_printf(out, ";\n%su = -0.5 * sys.m * sys.l * sys.l * tanh(turning);\n", indent);
+}
+
+static void write_law(const pnd_scene *scene, text *out) {
+    controller_facts facts = controller_facts_of(scene);
+    double gain[REGULATOR_MAX_SIZE];
+    if (facts.joint < 0) {
+        text_append(out, "// `pendula lqr` gives gains that hold the goal.\nu = 0;\n");
+    } else if (facts.joint == 0 && facts.links == 1) {
+        text_append(out, (const char *)SWING_UP);
+    } else if (find_gains(scene, facts.period, gain)) {
+        write_balance(facts, gain, out);
+        write_brake(facts.joint, "    ", out);
+        text_append(out, "}\n");
+    } else {
+        write_brake(facts.joint, "", out);
+    }
+}
+
+void starter_write(const pnd_scene *scene, starter_language language, text *out) {
+    text body = {0};
+    write_law(scene, &body);
+    const char *rest = text_string(&body);
+    for (const char *word; language == STARTER_IN_JAVASCRIPT && (word = strstr(rest, "double "));) {
+        text_printf(out, "%.*slet", (int)(word - rest), rest);
+        rest = word + strlen("double");
+    }
+    text_append(out, rest);
+    out->failed |= body.failed;
+    text_free(&body);
+}
