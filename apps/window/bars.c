@@ -18,12 +18,14 @@ void ui_lay_out(ui *self, float width, float height, float scale) {
     self->colours = theme_get((theme_id)lab_state(self->lab)->theme);
     bool has_sidebar = (width >= NARROW) != self->sidebar_toggled;
     float log = log_lines(self) ? LOG_LINES * LOG_LINE + 2 * GAP : 0;
-    self->stage = (box){0, TOOLBAR, fmaxf(roundf(width - (has_sidebar ? SIDEBAR : 0)), 1),
-                        fmaxf(roundf(height - TOOLBAR - STATUS_LINE - log), 1)};
+    self->projecting = !has_sidebar && self->sidebar_toggled;
+    float top = TOOLBAR + projector_height(self);
+    self->stage = (box){0, top, fmaxf(roundf(width - (has_sidebar ? SIDEBAR : 0)), 1),
+                        fmaxf(roundf(height - top - STATUS_LINE - log), 1)};
 }
 
 lab_viewport ui_viewport(const ui *self) {
-    return (lab_viewport){.width = self->stage.width, .height = self->stage.height, .pixel_ratio = self->scale};
+    return (lab_viewport){.width = self->stage.width, .height = self->stage.height, .pixel_ratio = self->scale, .text_size = projector_text_size(self)};
 }
 
 static void draw_bar(ui *self, box area, float edge_y) {
@@ -152,6 +154,11 @@ void ui_draw(ui *self) {
     self->list = (box){0};
     shapes_clear(&self->drawn, 0);
     draw_toolbar(self);
+    if (self->projecting) {
+        box strip = {0, TOOLBAR, self->width, projector_height(self)};
+        draw_bar(self, strip, self->stage.y - 1);
+        projector_draw(self, strip);
+    }
     if (log_lines(self))
         draw_log(self);
     if (self->stage.width < self->width - 1)

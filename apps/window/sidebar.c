@@ -6,10 +6,12 @@
 
 static const float ROW = 27, HEADING = 32, GROUP_WIDTH = 76, LABEL_WIDTH = 112, VALUE_WIDTH = 82;
 
-/* Rows of one or two, as many as fit, and then the phrase. Returns the height used. */
+/* Rows of one or two, as many as fit, and then any phrase. Returns the height used. */
 static float draw_readouts(ui *self, box area) {
     int count;
-    const lab_readout *readouts = lab_readouts(self->lab, &count), *phrase = &readouts[count - 1];
+    const lab_readout *readouts = lab_readouts(self->lab, &count), *phrase = readouts;
+    while (phrase < readouts + count && !(phrase->flags & LAB_READOUT_PHRASE))
+        phrase++;
     const theme *colours = self->colours;
     float half = (area.width - MARGIN) / 2, y = area.y - LINE_HEIGHT / 2;
     for (const lab_readout *item = readouts; item < phrase; item++) {
@@ -23,6 +25,8 @@ static float draw_readouts(ui *self, box area) {
         ui_label(self, (point){left, y}, half - taken - 4, SMALL_TEXT_SIZE, colours->muted, 0, item->label);
     }
     y += LINE_HEIGHT;
+    if (phrase == readouts + count)
+        return y - area.y;
     float indent = ui_label(self, (point){area.x, y}, half, SMALL_TEXT_SIZE, colours->muted, 0, phrase->label) + 10;
     ui_paragraph(self, (point){area.x + indent, y - 8}, area.width - indent, 2, SMALL_TEXT_SIZE, colours->text,
                  phrase->text);

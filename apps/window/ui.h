@@ -51,6 +51,7 @@ typedef struct {
     unsigned buttons; /* bit b is set while lab_button b is down */
 
     bool sidebar_toggled; /* away from what suits the window's width */
+    bool projecting;      /* the sidebar has been put away by hand */
     float scroll, scroll_range, scroll_at_press, y_at_press;
 
     overlay overlay;
@@ -75,6 +76,13 @@ void ui_draw(ui *self);
 lab_viewport ui_viewport(const ui *self);
 /* Whether an action needs no other button in this frame. */
 bool ui_is_on_toolbar(const ui *self, const lab_action *action);
+
+/* ---- projector.c ---- */
+
+/* Both are 0 unless projecting. */
+float projector_text_size(const ui *self);
+float projector_height(const ui *self);
+void projector_draw(ui *self, box area);
 
 /* ---- sidebar.c and overlays.c ---- */
 

@@ -6,6 +6,7 @@
 #define LARGEST_SIDE 65536
 #define LIGHT_TEXT 11 /* the range of the text size that is chosen by the area */
 #define HEAVY_TEXT 44
+#define LEAST_FRACTAL 220 /* pixels, for the explorer to stay beside plots */
 
 /* Cuts a share off the right of a wide area or the bottom of a tall one. */
 static box split(box *area, bool sideways, float share) {
@@ -60,6 +61,44 @@ static void draw_stage(lab *self, box area) {
     shapes_clip(on->list, (box){0});
 }
 
+typedef struct {
+    box stage, fractal, plots;
+} panes;
+
+static panes share_out(const experiment *of, const stage *on, box area, bool exploring) {
+    panes all = {.stage = area};
+    if (experiment_shows(of, KEY_VIEW_PLOTS) || experiment_shows(of, KEY_VIEW_SECTION)) {
+        bool sideways = area.width > (exploring ? 2.2F : 1.1F) * area.height;
+        all.plots = split(&all.stage, sideways, sideways && exploring ? 0.3F : sideways || !exploring ? 0.45F : 0.36F);
+    }
+    if (exploring)
+        all.fractal = stage_inset(on, split(&all.stage, all.stage.width > all.stage.height, 0.6F));
+    return all;
+}
+
+static void follow_instruments(tabs *row, bool exploring, const plot_panel *panels, int count) {
+    const char *names[MAX_TABS] = {"Explorer"};
+    for (int i = 0; i < count; i++)
+        names[exploring + i] = panels[i].name;
+    tabs_follow(row, names, exploring + count);
+}
+
+/* One pane under tabs holds the explorer, or else the chosen plot and as many of the next as fit. */
+static void draw_in_turn(lab *self, box area, bool exploring, const plot_panel *panels, int count) {
+    const experiment *of = &self->experiment;
+    const stage *on = &self->stage;
+    box pane = split(&area, area.width > 1.25F * area.height, 0.6F);
+    draw_stage(self, area);
+    tabs_place(&self->tabs, on, &pane);
+    int first = self->tabs.chosen - exploring, shown = 1;
+    explorer_panel_draw(&self->explorer, of, on, first < 0 ? stage_inset(on, pane) : (box){0});
+    if (first >= 0) {
+        shown = (int)fmax(plots_fitting(of, on, pane, count - first), 1);
+        plots_draw(of, on, pane, panels + first, shown);
+    }
+    tabs_draw(&self->tabs, on, shown);
+}
+
 const shapes *lab_draw(lab *self, const lab_viewport *viewport) {
     const experiment *of = &self->experiment;
     stage *on = &self->stage;
@@ -76,17 +115,19 @@ const shapes *lab_draw(lab *self, const lab_viewport *viewport) {
         on->coarse ? metrics_of_cells() : metrics_of_font(rintf((float)clamp(text_size, LIGHT_TEXT, HEAVY_TEXT)));
     shapes_clear(&self->list, on->theme->background);
 
+    plot_panel panels[MAX_PLOTS];
+    int count = plots_list(of, panels);
     bool exploring = self->explorer.map && !on->coarse;
-    box plots = {0}, fractal = {0};
-    if (experiment_shows(of, KEY_VIEW_PLOTS) || experiment_shows(of, KEY_VIEW_SECTION)) {
-        bool sideways = area.width > (exploring ? 2.2F : 1.1F) * area.height;
-        plots = split(&area, sideways, sideways && exploring ? 0.3F : sideways || !exploring ? 0.45F : 0.36F);
+    follow_instruments(&self->tabs, exploring, panels, count);
+    panes all = share_out(of, on, area, exploring);
+    int fitting = plots_fitting(of, on, all.plots, count);
+    bool cramped = exploring && count > 0 && fminf(all.fractal.width, all.fractal.height) < LEAST_FRACTAL;
+    if ((fitting < count || cramped) && !of->trial.film) {
+        draw_in_turn(self, area, exploring, panels, count);
+        return &self->list;
     }
-    if (exploring)
-        fractal = stage_inset(on, split(&area, area.width > area.height, 0.6F));
-    draw_stage(self, area);
-    explorer_panel_draw(&self->explorer, of, on, fractal);
-    if (plots.width > 0)
-        plots_draw(of, on, plots);
+    draw_stage(self, all.stage);
+    explorer_panel_draw(&self->explorer, of, on, all.fractal);
+    plots_draw(of, on, all.plots, panels, fitting);
     return &self->list;
 }

@@ -195,6 +195,8 @@ bool lab_key(lab *self, unsigned key) {
     key = key >= 'A' && key <= 'Z' ? key - 'A' + 'a' : key == '=' ? '+' : key == '\n' ? LAB_KEY_ENTER : key;
     if (perform(self, LAB_NOTHING, key) || (key == LAB_KEY_ENTER && perform(self, LAB_RESET, 0)))
         return true;
+    if (tabs_key(&self->tabs, key))
+        return true;
     if (key == LAB_KEY_ESCAPE)
         notice_dismiss(&self->experiment.notice);
     if (key == 'x')
@@ -219,6 +221,8 @@ void lab_pointer(lab *self, lab_pointer_kind kind, lab_button button, float x, f
         return;
     if (kind != LAB_POINTER_LEAVE && kind != LAB_POINTER_CANCEL && isfinite(x) && isfinite(y))
         on->pointer.at = (point){(float)clamp(x, -1e5, 1e5), (float)clamp(y, -1e5, 1e5)};
+    if (kind == LAB_POINTER_DOWN && !self->experiment.held && tabs_press(&self->tabs, on->pointer.at))
+        return;
     bool may_change = kind == LAB_POINTER_DOWN || self->experiment.held || self->explorer.dragging;
     if (!explorer_panel_pointer(&self->explorer, &self->experiment, kind, button, on->pointer.at))
         pointer_event(on, &self->experiment, kind, button);

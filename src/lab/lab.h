@@ -242,7 +242,7 @@ typedef struct {
     uint32_t flags;
 } lab_readout;
 
-/* Where room is short, cut from the end, but keep the phrase, which is the last. */
+/* Where room is short, cut from the end, but keep any phrase, which is the last. */
 const lab_readout *lab_readouts(lab *self, int *count);
 /* The keys and gestures of the present mode, most important first, in ASCII: {"Space", "pause"}. The last
  * LAB_STANDING_HINTS are the same in every mode, and end with help and quit. A finger has only gestures. */

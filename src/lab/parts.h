@@ -8,6 +8,7 @@
 #include "lab/core/undo.h"
 #include "lab/instruments/explorer_panel.h"
 #include "lab/instruments/ghosts.h"
+#include "lab/instruments/tabs.h"
 
 #define MAX_ACTIONS 40
 #define MAX_PAIRS 56
@@ -22,6 +23,7 @@ struct lab {
     stage stage;
 
     explorer_panel explorer;
+    tabs tabs;
     replay replay;
     glow ensemble_light;
     trail_exposure exposure;

@@ -29,6 +29,8 @@ const lab_pair *lab_hints(lab *self, int *count) {
     }
     if (!mode.obstacle)
         append(self->hints, count, (lab_pair[]){{"Space", of->paused ? "resume" : "pause"}, {"r", "reset"}, {0}});
+    if (self->tabs.row.width > 0 && self->tabs.count > 1)
+        append(self->hints, count, (lab_pair[]){{"j", "next instrument"}, {0}});
     append(self->hints, count, mode.hints);
     append(self->hints, count, last);
     return self->hints;

@@ -59,11 +59,12 @@ static void add_energies(readouts *list, const trial *of) {
 static void add_horizon(readouts *list, const trial *of, double speed) {
     const horizon_reading *reading = &of->reading;
     unsigned flags = LAB_READOUT_STATUS | LAB_READOUT_PHRASE;
+    bool outside = of->main.sim && law_has(sim_scene(of->main.sim), LAW_IS_OUTSIDE); /* which twins cannot ask */
+    if (!of->main.sim || outside || (of->measuring && !reading->known))
+        return;
     if (!of->measuring) {
         add_text(list, flags, "Horizon", 0,
                  trial_time(of) == 0 ? "exact at the start" : "accuracy counted from here on");
-    } else if (!reading->known) {
-        add_text(list, flags, "Horizon", 0, "accuracy not known for this run");
     } else if (reading->passed) {
         add_text(list, flags, "Horizon", 0, "past the horizon: plausible, no longer a prediction");
     } else {

@@ -95,6 +95,23 @@ void stage_handle(const stage *on, point centre, float radius) {
         shapes_disc(on->list, centre, radius + (on->coarse ? 2 : 5), on->coarse ? 1 : 2, on->theme->accent, 0);
 }
 
+void stage_scale_bar(const stage *on) {
+    if (on->film)
+        return;
+    text_metrics font = on->metrics;
+    double metres = round_step_above(4 * font.advance / on->scale);
+    point left = {on->area.x + font.line, on->area.y + on->area.height - (on->coarse ? 0.5F : 0.8F) * font.line};
+    point right = {left.x + (float)(metres * on->scale), left.y};
+    float tick = on->coarse ? 1 : 0.25F * font.size;
+    const point corners[] = {{left.x, left.y - tick}, left, right, {right.x, right.y - tick}};
+    shapes_path(on->list, on->coarse ? 1 : 1.5F * on->pen, on->theme->muted, 0);
+    for (int i = 0; i < COUNT_OF(corners); i++)
+        shapes_point(on->list, corners[i]);
+    bool small = metres < 1 && metres >= 0.01;
+    shapes_text(on->list, (point){right.x + (on->coarse ? 1.5F : 1) * font.advance, right.y}, font.size,
+                on->theme->muted, 0, "%g %s", small ? 100 * metres : metres, small ? "cm" : "m");
+}
+
 double power_of_ten_below(double value) {
     double whole = 1;
     while (value >= 1 ? whole * 10 <= value : whole * value < 1)

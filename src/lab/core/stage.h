@@ -64,6 +64,9 @@ void stage_bob(const stage *on, point centre, float radius, colour ink);
 /* The ring round something that the pointer holds or could hold. */
 void stage_handle(const stage *on, point centre, float radius);
 
+/* A bar at the bottom left whose length is a round number of metres. Pictures and films have none. */
+void stage_scale_bar(const stage *on);
+
 /* The largest power of ten that is not above `value`, which must be positive and finite. */
 double power_of_ten_below(double value);
 /* The nearest multiple of such a power, with the bits that its decimal form reads as. */

@@ -53,6 +53,7 @@ void trajectory_free(trajectory *of) {
 void trajectory_resume(trajectory *of) {
     of->size = of->system->size(sim_scene(of->sim));
     of->energy = trajectory_energy(of);
+    of->counted_from = sim_time(of->sim);
     poincare_restart(&of->poincare, of->sim);
     sample(of);
 }

@@ -19,6 +19,7 @@ struct trajectory {
     double memory;               /* s for which the trail is needed */
     double sampled, next_sample; /* s */
     double energy;               /* J, at the start or the latest change by hand */
+    double counted_from;         /* s: when that was */
     int point_count;
     double *state, *xy;              /* working space: a state, then an augmented one; points */
     double *kept_state, kept_energy; /* from before a drag */

@@ -50,7 +50,17 @@ typedef struct {
     int column[2]; /* x, y */
     bool wraps[2]; /* an angle that has gone right round */
     double since;  /* s */
+    bool drift;    /* y is the energy, less what it was when last counted from */
 } trace;
+
+static double value_in(const trace *shown, const trajectory *of, const double *row, int which) {
+    return row[shown->column[which]] - (shown->drift && which == 1 ? of->energy : 0);
+}
+
+/* A row from the very moment of a nudge may be from before it. */
+static bool is_recent(const trace *shown, const double *row) {
+    return row[0] > shown->since || shown->since == 0;
+}
 
 /* Row `index` of the history, or past its end the present row. */
 static const double *row_of(const trajectory *of, int index) {
@@ -65,11 +75,12 @@ static bool is_plotted(const trial *all, const trajectory *of) {
 static axis fit_axis(const trial *all, trace *shown, int which) {
     const trajectory *main = &all->main, *ghost = &all->ghost;
     int column = shown->column[which];
-    axis along = axis_empty(pnd_sim_column_name(main->sim, column), sim_column_unit(main->sim, column));
+    const char *name = shown->drift && which == 1 ? "energy change" : pnd_sim_column_name(main->sim, column);
+    axis along = axis_empty(name, sim_column_unit(main->sim, column));
     for (const trajectory *of = main; of; of = of == main && trajectory_moves(ghost) ? ghost : NULL)
         for (int i = 0; is_plotted(all, of) && i <= of->rows.count; i++)
-            if (row_of(of, i)[0] >= shown->since)
-                axis_include(&along, row_of(of, i)[column]);
+            if (is_recent(shown, row_of(of, i)))
+                axis_include(&along, value_in(shown, of, row_of(of, i), which));
     shown->wraps[which] = along.kind == AXIS_RADIANS && shown->column[0] != 0 && along.high - along.low > TAU;
     if (shown->wraps[which]) {
         along.low = -PI;
@@ -91,23 +102,37 @@ static void draw_trace(const stage *on, plot *graph, const trace *shown, const t
         const double *row = row_of(of, i);
         bool jumped = false;
         for (int which = 0; which < 2; which++) {
-            double value = row[shown->column[which]];
+            double value = value_in(shown, of, row, which);
             value = shown->wraps[which] ? wrap_angle(value) : value;
             jumped |= shown->wraps[which] && fabs(value - at[which]) > PI;
             at[which] = value;
         }
         if (jumped)
             plot_add(graph, NAN, NAN);
-        if (row[0] >= shown->since)
+        if (is_recent(shown, row))
             plot_add(graph, at[0], at[1]);
     }
     plot_dots(graph, on->coarse ? 2 : 4.5F * pen, ink, 0);
     plot_add(graph, at[0], at[1]);
 }
 
-static void draw_columns(const trial *all, const stage *on, box area, int x, int y) {
-    trace shown = {{x, y}, {false, false}, fmax(trial_time(all) - HISTORY_SECONDS, 0)};
+static plot_key key_of(const stage *on, const trajectory *of, int series) {
+    return (plot_key){KEY_SOLVER_METHOD->choices[scene_int(sim_scene(of->sim), KEY_SOLVER_METHOD)],
+                      theme_series(on->theme, series)};
+}
+
+static void draw_columns(const trial *all, const stage *on, box area, trace shown) {
+    shown.since = fmax(trial_time(all) - HISTORY_SECONDS, shown.drift ? all->main.counted_from : 0);
     plot_spec spec = spec_for(on);
+    plot_key legend[2];
+    if (all->ghost.sim) {
+        legend[0] = key_of(on, &all->ghost, GHOST_COLOUR);
+        legend[1] = key_of(on, &all->main, MAIN_COLOUR);
+        if (legend[0].name == legend[1].name)
+            legend[0].name = "ghost";
+        spec.legend = legend;
+        spec.legend_count = 2;
+    }
     spec.x = fit_axis(all, &shown, 0);
     spec.y = fit_axis(all, &shown, 1);
     plot graph;
@@ -120,13 +145,18 @@ static void draw_columns(const trial *all, const stage *on, box area, int x, int
     plot_end(&graph);
 }
 
+static void draw_drift(const experiment *of, const stage *on, box area) {
+    int energy = pnd_sim_column(of->trial.main.sim, "energy");
+    draw_columns(&of->trial, on, area, (trace){.column = {0, energy}, .drift = true});
+}
+
 static void draw_against_time(const experiment *of, const stage *on, box area) {
-    draw_columns(&of->trial, on, area, 0, experiment_plot_column(of, KEY_VIEW_PLOT_Y));
+    draw_columns(&of->trial, on, area, (trace){.column = {0, experiment_plot_column(of, KEY_VIEW_PLOT_Y)}});
 }
 
 static void draw_against_column(const experiment *of, const stage *on, box area) {
-    draw_columns(&of->trial, on, area, experiment_plot_column(of, KEY_VIEW_PLOT_X),
-                 experiment_plot_column(of, KEY_VIEW_PLOT_Y));
+    int x = experiment_plot_column(of, KEY_VIEW_PLOT_X), y = experiment_plot_column(of, KEY_VIEW_PLOT_Y);
+    draw_columns(&of->trial, on, area, (trace){.column = {x, y}});
 }
 
 /* ---- The section ---- */
@@ -172,15 +202,33 @@ static void draw_section(const experiment *of, const stage *on, box area) {
 
 /* ---- Their layout ---- */
 
-/* The columns of a grid whose cells are as near as can be to 3 by 2, or 0 if they would be too small. */
-static int choose_columns(box area, int count, text_metrics metrics) {
+int plots_list(const experiment *of, plot_panel panels[MAX_PLOTS]) {
+    const trajectory *main = &of->trial.main;
+    int count = 0;
+    if (main->sim && experiment_shows(of, KEY_VIEW_SECTION) && main->poincare.section)
+        panels[count++] = (plot_panel){"Section", draw_section};
+    if (!main->sim || !experiment_shows(of, KEY_VIEW_PLOTS))
+        return count;
+    if (of->trial.ghost.sim && experiment_plot_column(of, KEY_VIEW_PLOT_Y) != pnd_sim_column(main->sim, "energy"))
+        panels[count++] = (plot_panel){"Drift", draw_drift};
+    panels[count++] = (plot_panel){"Time", draw_against_time};
+    if (experiment_plot_column(of, KEY_VIEW_PLOT_X) != 0)
+        panels[count++] = (plot_panel){"Phase", draw_against_column};
+    return count;
+}
+
+/* The columns of a grid whose cells are as near as can be to 3 by 2, or 0 if they would be too small. A film has no
+ * other way to show a plot, so it takes smaller ones. */
+static int choose_columns(const experiment *of, box area, int count, text_metrics metrics) {
+    float least_width = (metrics.cells || of->trial.film ? 20.0F : 28.0F) * metrics.advance;
+    float least_height = (metrics.cells ? 6.0F : of->trial.film ? 5.0F : 8.5F) * metrics.line;
     int best = 0;
     float best_side = 0;
     for (int columns = 1; columns <= count; columns++) {
         int rows = (count + columns - 1) / columns;
         float width = area.width / (float)columns, height = area.height / (float)rows;
         float side = fminf(width / 1.5F, height);
-        if (side > best_side && width >= 20 * metrics.advance && height >= (metrics.cells ? 6 : 5) * metrics.line) {
+        if (side > best_side && width >= least_width && height >= least_height) {
             best = columns;
             best_side = side;
         }
@@ -188,26 +236,32 @@ static int choose_columns(box area, int count, text_metrics metrics) {
     return best;
 }
 
-void plots_draw(const experiment *of, const stage *on, box area) {
-    if (!of->trial.main.sim)
-        return;
-    text_metrics metrics = on->metrics;
-    void (*panels[3])(const experiment *, const stage *, box);
-    int count = 0;
-    if (experiment_shows(of, KEY_VIEW_SECTION) && of->trial.main.poincare.section)
-        panels[count++] = draw_section;
-    if (experiment_shows(of, KEY_VIEW_PLOTS) && area.width >= 20 * metrics.advance && area.height >= 3 * metrics.line) {
-        float height = (metrics.cells ? 2 : 3.0F) * metrics.line;
-        draw_energy(of, on, stage_inset(on, (box){area.x, area.y, area.width, height}));
-        area.y += height;
-        area.height -= height;
-        panels[count++] = draw_against_time;
-        if (experiment_plot_column(of, KEY_VIEW_PLOT_X) != 0)
-            panels[count++] = draw_against_column;
-    }
-    int columns = 0;
-    while (count > 0 && (columns = choose_columns(area, count, metrics)) == 0)
+/* Cuts the energy bar's place off the top of `area`. It has no height if there is no bar. */
+static box place_bar(const experiment *of, text_metrics metrics, box *area) {
+    bool shown = of->trial.main.sim && experiment_shows(of, KEY_VIEW_PLOTS) && area->width >= 20 * metrics.advance &&
+                 area->height >= 3 * metrics.line;
+    box bar = {area->x, area->y, area->width, shown ? (metrics.cells ? 2 : 3.0F) * metrics.line : 0};
+    area->y += bar.height;
+    area->height -= bar.height;
+    return bar;
+}
+
+int plots_fitting(const experiment *of, const stage *on, box area, int count) {
+    place_bar(of, on->metrics, &area);
+    while (count > 0 && choose_columns(of, area, count, on->metrics) == 0)
         count--;
+    return count;
+}
+
+void plots_draw(const experiment *of, const stage *on, box area, const plot_panel *panels, int count) {
+    text_metrics metrics = on->metrics;
+    box bar = place_bar(of, metrics, &area);
+    if (bar.height > 0)
+        draw_energy(of, on, stage_inset(on, bar));
+    if (area.width < 12 * metrics.advance || area.height < 4 * metrics.line)
+        return;
+    int columns = choose_columns(of, area, count, metrics);
+    columns += columns == 0;
     for (int i = 0; i < count; i++) {
         int rows = (count + columns - 1) / columns, row = i / columns,
             in_row = row == rows - 1 ? count - row * columns : columns;
@@ -215,6 +269,6 @@ void plots_draw(const experiment *of, const stage *on, box area) {
         float height = area.height / (float)rows;
         height = metrics.cells ? metrics.line * floorf(height / metrics.line) : height;
         box cell = {area.x + width * (float)(i % columns), area.y + height * (float)row, width, height};
-        panels[i](of, on, stage_inset(on, cell));
+        panels[i].draw(of, on, stage_inset(on, cell));
     }
 }

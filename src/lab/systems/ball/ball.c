@@ -138,23 +138,12 @@ static void draw_outline(const room_editor *editor, const stage *on) {
         stage_handle(on, stage_point(on, first), 3 * on->pen);
 }
 
-/* A bar at the bottom left whose length is a round number of metres. */
-static void draw_ruler(const stage *on) {
-    double metres = round_step_above(5 * on->metrics.advance / on->scale);
-    point left = {on->area.x + on->metrics.line, on->area.y + on->area.height - 0.7F * on->metrics.line};
-    point right = {left.x + (float)(metres * on->scale), left.y};
-    shapes_line(on->list, left, right, 2 * on->pen, on->theme->border, SHAPE_FLAT_ENDS);
-    shapes_text(on->list, (point){right.x + on->metrics.advance, right.y}, on->metrics.size, on->theme->muted, 0,
-                "%g m", metres);
-}
-
 static void draw_behind(const experiment *of, const stage *on) {
     const room_editor *editor = of->own;
     int count = editor->count, part = on->pointer.part;
     bool dragged = of->held && part >= 0;
     const double *xy = dragged ? editor->xy : scene_vertices(of->scene, &count);
-    if (!on->film && !on->coarse)
-        draw_ruler(on);
+    stage_scale_bar(on);
     if (editor->tool == TOOL_POLYGON)
         draw_outline(editor, on);
     if (editor->no_room)

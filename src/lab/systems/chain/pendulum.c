@@ -101,10 +101,11 @@ static framing frame(const experiment *of, const stage *on) {
     return (framing){{0, 0}, {reach + fabs(model->drive_x), reach + fabs(model->drive_y)}};
 }
 
-/* The slot in which a shaken pivot moves. */
+/* The scale, and the slot in which a shaken pivot moves. */
 static void draw_behind(const experiment *of, const stage *on) {
     const chain_model *model = pendulum_model(&of->trial.main);
     planar shake = {model->drive_x, model->drive_y};
+    stage_scale_bar(on);
     if (shake.x != 0 || shake.y != 0)
         stage_line(on, shake, planar_times(shake, -1), 16 * on->pen, on->theme->grid, SHAPE_DECOR);
 }
