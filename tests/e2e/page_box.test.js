@@ -107,8 +107,8 @@ test("the controller box", async (all) => {
     await page.editor.fill("u = -400 * (state.a - PI) - 150 * state.da");
     await page.says("Running");
     await page.button("Start near upright").tap();
-    await page.readoutWhere("Time", (time) => time < 1);
-    await page.readoutWhere("Time", (time) => time > 1.5);
+    assert.match(await page.savedScene(), /angle = 170deg/);
+    await page.readoutWhere("Time", (time) => time > 2);
     assertNear(await page.readout("Angle"), 180, 3);
   });
 
