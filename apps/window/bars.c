@@ -25,7 +25,10 @@ void ui_lay_out(ui *self, float width, float height, float scale) {
 }
 
 lab_viewport ui_viewport(const ui *self) {
-    return (lab_viewport){.width = self->stage.width, .height = self->stage.height, .pixel_ratio = self->scale, .text_size = projector_text_size(self)};
+    return (lab_viewport){.width = self->stage.width,
+                          .height = self->stage.height,
+                          .pixel_ratio = self->scale,
+                          .text_size = projector_text_size(self)};
 }
 
 static void draw_bar(ui *self, box area, float edge_y) {

@@ -54,8 +54,8 @@ static void write_brake(int joint, const char *indent, text *out) {
                     indent, indent, indent);
         return;
     }
-    text_printf(out, "%s// A brake at joint %d takes energy out of the swing.\n%sdouble turning = state.rate[%d]", indent,
-                joint, indent, joint - 1);
+    text_printf(out, "%s// A brake at joint %d takes energy out of the swing.\n%sdouble turning = state.rate[%d]",
+                indent, joint, indent, joint - 1);
     if (joint > 1)
         text_printf(out, " - state.rate[%d]", joint - 2);
     text_printf(out, ";\n%su = -0.5 * sys.m * sys.l * sys.l * tanh(turning);\n", indent);

@@ -87,7 +87,7 @@ static void follow_instruments(tabs *row, bool exploring, const plot_panel *pane
 static void draw_in_turn(lab *self, box area, bool exploring, const plot_panel *panels, int count) {
     const experiment *of = &self->experiment;
     const stage *on = &self->stage;
-    box pane = split(&area, area.width > 1.25F * area.height, 0.6F);
+    box pane = split(&area, area.width > 1.25F * area.height, 0.62F);
     draw_stage(self, area);
     tabs_place(&self->tabs, on, &pane);
     int first = self->tabs.chosen - exploring, shown = 1;

@@ -1,7 +1,6 @@
-// The page's controller box, in real Chromium.
+// The page's controller box, in real browsers.
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { launch, openPage, writePage } from "./browser.js";
+import { inEachBrowser, openPage, writePage } from "./browser.js";
 import { assertNear, columns, until } from "./support.js";
 
 const CARTPOLE = writePage("cartpole view.speed=4");
@@ -25,10 +24,7 @@ const runCode = async (page, scene, code, options) =>
     ),
   );
 
-test("the controller box", async (all) => {
-  const browser = await launch();
-  all.after(() => browser.close());
-
+inEachBrowser("the controller box", async (all, browser) => {
   await all.test("takes every way of giving u", async (t) => {
     const page = await openPage(t, browser, CARTPOLE);
     for (const [code, expected] of Object.entries({
@@ -106,7 +102,7 @@ test("the controller box", async (all) => {
     await page.banner("Near upright");
     await page.editor.fill("u = -400 * (state.a - PI) - 150 * state.da");
     await page.says("Running");
-    await page.button("Start near upright").tap();
+    await page.button("Start near upright").click();
     assert.match(await page.savedScene(), /angle = 170deg/);
     await page.readoutWhere("Time", (time) => time > 2);
     assertNear(await page.readout("Angle"), 180, 3);

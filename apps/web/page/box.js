@@ -45,8 +45,8 @@ export class ControllerBox {
       },
       reset: () => this.controller.reset(),
     });
-    this.#button.onclick = () => this.#apply();
-    this.#upright.onclick = () => lab.tell("lab_key", NEAR_UPRIGHT_KEY);
+    this.#whenPressed(this.#button, () => this.#apply());
+    this.#whenPressed(this.#upright, () => lab.tell("lab_key", NEAR_UPRIGHT_KEY));
     this.#editor.onblur = lab.changed;
     this.#editor.onscroll = () => (this.#gutter.scrollTop = this.#editor.scrollTop);
     this.#editor.oninput = () => {
@@ -54,6 +54,19 @@ export class ControllerBox {
       this.#showLineNumbers(undefined);
       // A stray key in a stranger's code is not consent.
       if (this.trusted) this.#timer = setTimeout(() => this.#apply(), PAUSE_IN_TYPING);
+    };
+  }
+
+  /**
+   * On a phone the layout shifts when the editor loses the focus, so that waits until the click has arrived.
+   * @param {HTMLButtonElement} button
+   * @param {() => void} act
+   */
+  #whenPressed(button, act) {
+    button.onmousedown = (event) => event.preventDefault();
+    button.onclick = () => {
+      act();
+      this.#editor.blur();
     };
   }
 

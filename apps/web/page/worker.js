@@ -47,7 +47,9 @@
   let isEnding = false;
   Object.defineProperty(globalThis, "u", {
     get: () => (isEnding && !isSet ? undefined : output),
-    set: (value) => ([output, isSet] = [value, true]),
+    set: (value) => {
+      [output, isSet] = [value, true];
+    },
   });
 
   /** @type {Function} */
@@ -126,7 +128,8 @@
     const lines = code?.trimEnd().split("\n");
     let line = lineOf(failure, Boolean(lines));
     let words = failure.message;
-    if (lines && line > lines.length) [line, words] = [lines.length, "something is unfinished, or a bracket has no partner"];
+    if (lines && line > lines.length)
+      [line, words] = [lines.length, "something is unfinished, or a bracket has no partner"];
     else if (lines && /^\s*(static |const )?(double|float|int) /.test(lines[line - 1]))
       words = "this is JavaScript, which has let and function in place of C's types";
     return line > 0 ? { failure: `line ${line}: ${words}`, line } : { failure: words };
