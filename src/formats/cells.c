@@ -90,6 +90,19 @@ void cells_split(cell_row *row, text_cursor *cursor, char delimiter) {
     cursor->line++;
 }
 
+/* What could part or quote cells stays wide. */
+void cells_plain_text(char *string) {
+    text_plain_signs(string);
+    char *to = strchr(string, '\xEF');
+    for (const char *at = to; at && (*to = *at); to++) {
+        const char *next = at;
+        unsigned narrow = *at == '\xEF' ? utf8_next(&next) - 0xFEE0 : 0;
+        bool narrows = narrow > ' ' && narrow <= '~' && !strchr(",;|\"'<>", (int)narrow);
+        *to = narrows ? (char)narrow : *at;
+        at = narrows ? next : at + 1;
+    }
+}
+
 char cell_decimal_mark(const char *cell) {
     char mark = '\0';
     for (; *cell; cell++)

@@ -31,6 +31,9 @@ static inline const char *cells_at(const cell_row *row, int column) {
     return column < row->count ? row->bytes.data + row->offsets[column] : "";
 }
 
+/* As text_plain_signs, and narrows the full-width brackets, digits and letters of East Asian keyboards. */
+void cells_plain_text(char *string);
+
 /* The last point or comma in a number, or 0. */
 char cell_decimal_mark(const char *cell);
 /* Whether that could as well be grouping thousands, as in 1,234 or 12.345.678. */

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/number.h"
+#include "formats/cells.h"
 #include "scene/points_list.h"
 #include "scene/value.h"
 
@@ -142,7 +143,7 @@ static pnd_status read_contents(text *contents, const char *name, point_list *li
     char first = *after_blanks(text_string(contents));
     if (!first)
         return FAIL(error, PND_BAD_FILE, "%s is empty", name);
-    text_plain_signs(contents->data);
+    cells_plain_text(contents->data);
     if (first == '<' || text_ends_fold(name, ".svg"))
         return points_from_svg(contents->data, name, list, error);
     if (text_ends_fold(name, ".json") || (is_among(first, "[{") && !text_ends_fold(name, ".csv")))

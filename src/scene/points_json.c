@@ -58,7 +58,7 @@ static pnd_status find_room(json_reader *in, const char *start, const json_node 
 /* A unit's name, in which JSON may write µ as an escape. */
 static void copy_unit(const json_node *item, char word[UNIT_WORD_SIZE]) {
     bool is_micro = text_starts_fold(item->at, "\\u00b5") || text_starts_fold(item->at, "\\u03bc");
-    const char *at = item->at + (is_micro ? 6 : 0);
+    const char *at = after_blanks(item->at + (is_micro ? 6 : 0));
     snprintf(word, UNIT_WORD_SIZE, "%s%.*s", is_micro ? "µ" : "", (int)strcspn(at, "\"',}] \n"), at);
     utf8_clean(word);
 }

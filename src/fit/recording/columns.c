@@ -144,7 +144,7 @@ static pnd_status apply_names(const column_search *in, const char *names, pnd_er
     char *list = strdup(names), *rest = list;
     if (!list)
         return FAIL_NO_MEMORY(error);
-    text_plain_signs(list);
+    cells_plain_text(list);
     int items = 1;
     for (const char *at = list; *at; at++)
         items += *at == ',';

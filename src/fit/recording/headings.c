@@ -156,14 +156,6 @@ static void read_name(char *name, column_meaning *into) {
         take_unit(name, size, into);
 }
 
-/* East Asian keyboards type brackets, digits and letters in their full-width forms. */
-static void narrow(const char *wide, char to[HEADING_NAME_SIZE]) {
-    size_t used = 0;
-    for (unsigned code; used + 4 < HEADING_NAME_SIZE && (code = utf8_next(&wide));)
-        used += (size_t)utf8_encode(code > 0xFF00 && code < 0xFF5F ? code - 0xFEE0 : code, to + used);
-    to[used] = '\0';
-}
-
 static void move_out(char *start, size_t size, char to[HEADING_NAME_SIZE]) {
     size_t gap = strspn(start, " ");
     snprintf(to, HEADING_NAME_SIZE, "%.*s", (int)(size > gap ? size - gap : 0), start + gap);
@@ -218,7 +210,7 @@ static int cut_port(char *name) {
 /* Leaves the words of the heading without its run, port and unit. */
 static column_meaning take_apart(const char *written, char heading[HEADING_NAME_SIZE]) {
     char run[HEADING_NAME_SIZE];
-    narrow(written, heading);
+    snprintf(heading, HEADING_NAME_SIZE, "%s", written);
     cut_run(heading, run);
     column_meaning read = {.part = NO_PART, .scale = 1, .port = cut_port(heading)};
     heading[split_unit(heading, &read)] = '\0';
@@ -267,7 +259,7 @@ column_meaning heading_guess(const char *written) {
 
 bool heading_run(const char *written, char run[HEADING_NAME_SIZE]) {
     char heading[HEADING_NAME_SIZE] = "";
-    narrow(written, heading);
+    snprintf(heading, HEADING_NAME_SIZE, "%s", written);
     return cut_run(heading, run);
 }
 

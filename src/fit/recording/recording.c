@@ -158,7 +158,7 @@ static pnd_status read_table(recording_reader *from, const char *contents, const
 pnd_status recording_parse(char *contents, const char *name, const recording_options *options, recording *data,
                            pnd_error *error) {
     *data = (recording){0};
-    text_plain_signs(contents);
+    cells_plain_text(contents);
     recording_reader from = {.options = options, .data = data};
     pnd_status status = read_table(&from, contents, name, error);
     pnd_status described = reader_describe_columns(&from, error);
