@@ -130,12 +130,17 @@ static int find_first_row(table_reader *table, const preview *top) {
     return first;
 }
 
-typedef enum { AT_WIDE_GAPS, BEFORE_WORDS, AFTER_UNITS, HEADING_BREAK_COUNT } heading_break;
+typedef enum { AT_WIDE_GAPS, BEFORE_WORDS, AFTER_UNITS, NOT_BEFORE_UNITS, HEADING_BREAK_COUNT } heading_break;
 
-static bool breaks_here(heading_break rule, const char *gap, size_t width) {
+static bool breaks_here(const table_reader *table, heading_break rule, const char *gap, size_t width) {
     char before = gap[-1], after = gap[width];
     if (rule == AT_WIDE_GAPS)
         return width > 1 || *gap == '\t';
+    if (rule == NOT_BEFORE_UNITS) {
+        char word[16];
+        snprintf(word, sizeof word, "%.*s", (int)strcspn(gap + width, " \t"), gap + width);
+        return !table->vocabulary->is_unit(word);
+    }
     return rule == BEFORE_WORDS ? !strchr("([0123456789", after) && before != ':' : is_among(before, ")]");
 }
 
@@ -151,7 +156,7 @@ void table_read_headings(table_reader *table, text_cursor start) {
         char *words = text_trim(tabbed);
         for (char *gap = words; (gap = strpbrk(gap, " \t"));) {
             size_t width = strspn(gap, " \t");
-            bool breaks = breaks_here((heading_break)rule, gap, width);
+            bool breaks = breaks_here(table, (heading_break)rule, gap, width);
             memset(gap, ' ', width);
             *gap = breaks ? '\t' : ' ';
             gap += width;

@@ -126,6 +126,27 @@ static bool column_steps_by(table_reader *table, text_cursor cursor, int column,
     return true;
 }
 
+/* The row above the numbers may give units, though R leaves out the heading of its row numbers. Between spaces, where
+ * an empty cell does not show, it may also name x and y without standing over them. */
+static void take_loose_headings(table_reader *table, text_cursor above, vertex_layout *found) {
+    const cell_row *row = table->row;
+    table_read_headings(table, above);
+    int missing = row->count == found->column[1] && found->column[0] > 0, named[2];
+    if (row->is_comment || text_starts_fold(cells_at(row, 0), "unit"))
+        return;
+    if (table->delimiter != ' ' || row->count > table->columns + 2 || !find_axes(row, named)) {
+        named[0] = found->column[0] - missing;
+        named[1] = found->column[1] - missing;
+    } else if (named[1] < named[0]) {
+        int first = found->column[0];
+        found->column[0] = found->column[1];
+        found->column[1] = first;
+    }
+    for (int axis = 0; axis < 2; axis++)
+        snprintf(found->headings[axis].text, HEADING_SIZE, "%s", cells_at(row, named[axis]));
+    found->heading_line = *found->headings[0].text && *found->headings[1].text ? above.line : 0;
+}
+
 /* With no x and y named: two columns of numbers, perhaps after one that counts the rows or before a constant z. */
 static pnd_status guess_layout(table_reader *table, text_cursor top, vertex_layout *found, pnd_error *error) {
     const cell_row *row = table->row;
@@ -149,15 +170,9 @@ static pnd_status guess_layout(table_reader *table, text_cursor top, vertex_layo
     if (numbers > 2 + skip && (numbers > 3 || !column_steps_by(table, top, columns[2], 0)))
         return FAIL(error, PND_BAD_FILE, "%s:%d: there are %d columns of numbers; add a header that names x and y",
                     table->name, found->first_line, numbers);
-    /* The row above may give units. R leaves out the heading of its row numbers. */
-    table_read_headings(table, above);
-    int missing = row->count == columns[skip + 1] && columns[skip] > 0;
-    for (int axis = 0; axis < 2; axis++) {
+    for (int axis = 0; axis < 2; axis++)
         found->column[axis] = columns[skip + axis];
-        if (row->count > columns[skip + 1] - missing && !row->is_comment && !text_starts_fold(cells_at(row, 0), "unit"))
-            snprintf(found->headings[axis].text, HEADING_SIZE, "%s", cells_at(row, found->column[axis] - missing));
-    }
-    found->heading_line = *found->headings[0].text && *found->headings[1].text ? above.line : 0;
+    take_loose_headings(table, above, found);
     return PND_OK;
 }
 

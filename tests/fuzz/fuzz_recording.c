@@ -1,4 +1,5 @@
-/* Measured files. A first line that starts with '@' is taken as the option `columns`. */
+/* Measured files. A first line that starts with '@' is taken as the option `columns`. Each is read for one link and
+ * for three, under options that vary with its size. */
 #include "support/fuzz.h"
 
 #include "fit/recording/recording.h"
@@ -16,14 +17,18 @@ static void check_promises(const recording *data) {
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+static void read_for(const char *scene_name, const uint8_t *data, size_t size) {
     text contents = {0};
     text_append_bytes(&contents, data, size);
     if (size > 0 && text_decode(&contents, "fuzz.csv", NULL) == PND_OK && contents.size > 0) {
         pnd_scene *scene;
-        insist(pnd_scene_open("triple", &scene, NULL) == PND_OK);
+        insist(pnd_scene_open(scene_name, &scene, NULL) == PND_OK);
         recording_options options = recording_defaults(scene);
         options.zero = size % 2 ? ZERO_AUTO : ZERO_UNSAID;
+        options.run = (int)(size % 3);
+        options.rate = size % 5 ? 0 : 30;
+        options.from = size % 7 ? -INFINITY : 0.1;
+        options.to = size % 11 > 1 ? INFINITY : 0.7;
         char *table = contents.data;
         if (*table == '@' && strchr(table, '\n'))
             options.columns = strsep(&table, "\n") + 1;
@@ -37,5 +42,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         pnd_scene_free(scene);
     }
     text_free(&contents);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    read_for("single", data, size);
+    read_for("triple", data, size);
     return 0;
 }

@@ -86,6 +86,10 @@ TEST(a_bad_table_names_its_line) {
 TEST(a_table_gives_its_unit_in_many_places) {
     reads("a.csv", "x [µm],y (um)\n0,0\n4500000,0\n4500000,3000000\n-1000000,2000000\n");
     reads("a.csv", "x（dm）,y（ｄｍ）\n０,0\n４５,0\n45,30\n-10,20\n");
+    reads("a.txt", "X Cm Y Cm\n0 0\n450 0\n450 300\n-100 200\n");
+    reads("a.txt", " y_dm x_dm\n0 0 0\n1 0 45\n2 30 45\n3 20 -10\n");
+    reads("a.txt", "note y_dm x_dm\n 0 0\n 0 45\n 30 45\n 20 -10\n");
+    reads("a.txt", "y_dm  x_dm\n0  0\n0  45\n30  45\n20  -10\n");
     reads("a.csv", "x/dm;y in dm\n0;0\n45;0\n45;30\n-10;20\n");
     reads("a.csv", "# units: cm\n# ball radius 5 mm\nx,y\n0,0\n450,0\n450,300\n-100,200\n");
     reads("a.txt", "# units: cm\n0 0\n450 0\n450 300\n-100 200\n");

@@ -170,6 +170,8 @@ bool time_walk_next(time_walk *walk) {
                              : clock_read(&walk->rest.clock, cells_at(table->row, walk->column), &walk->time);
         if (kind == CELL_NUMBER || kind == CELL_CLOCK)
             return true;
+        if (table->columns == 1 && strcmp(cells_at(table->row, 0), table->headings[0].text) != 0)
+            continue;
         walk->after_header = walk->after_header || (kind == CELL_TEXT && table->row->count >= table->columns &&
                                                     !has_a_number(table->row) && !table->row->is_comment);
     }

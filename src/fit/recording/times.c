@@ -136,13 +136,18 @@ pnd_status reader_take_rows(recording_reader *from, pnd_error *error) {
     size_t rows_in_file = from->numbers.rows;
     while (from->numbers.rows > 0 && !is_measured(&from->numbers, from->numbers.rows - 1))
         from->numbers.rows--;
+    char label[LABEL_SIZE];
+    if (rows_in_file > 0 && from->numbers.rows == 0)
+        return FAIL(error, PND_BAD_FILE, "%s:%d: %s has no values", from->table.name, reader_top_line(from),
+                    table_label(&from->table, from->choice.at[1].column, label));
     bool evened = from->numbers.rows >= FEWEST_ROWS && times_make_even(from->numbers.values[0], from->numbers.rows);
     keep_useful_rows(from);
     TRY(check_times_rise(from, error));
     data->rows = from->numbers.rows;
     if (data->rows < FEWEST_ROWS)
-        return FAIL(error, PND_BAD_FILE, "%s: only %zu of its %zu rows can be used, and a recording needs %d",
-                    from->table.name, data->rows, rows_in_file, FEWEST_ROWS);
+        return FAIL(error, PND_BAD_FILE, "%s: only %zu of its %zu rows can be used, and a recording needs %d%s",
+                    from->table.name, data->rows, rows_in_file, FEWEST_ROWS,
+                    isinf(from->earliest) && isinf(from->latest) ? "" : "; `from` and `to` are seconds on its clock");
     data->times = from->numbers.values[0];
     from->numbers.values[0] = NULL;
     double first = data->times[0];
