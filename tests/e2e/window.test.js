@@ -28,7 +28,8 @@ function places(screen, area, test) {
   return found;
 }
 const isBright = (colour) => Math.max(...colour) > 60;
-const inked = (screen) => places(screen, STAGE, isBright);
+const isScaleBar = (x, y) => x < 140 && y > 620;
+const inked = (screen) => places(screen, STAGE, (colour, x, y) => isBright(colour) && !isScaleBar(x, y));
 const changed = (a, b) => places(a, STAGE, (colour, x, y) => distance(colour, b.at(x, y)) > 0).length;
 const centre = (points) => [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 
@@ -114,6 +115,14 @@ test("the picker, the help, the theme, resizing and the screenshot key", async (
   await window.shows("a narrow layout", (screen) => screen.width === 500 && screen.at(495, 300)[2] < 30);
   const shot = readPicture(await window.saved("i", ".png"));
   assert.deepEqual([shot.width, shot.height], [500, 326]);
+});
+
+test("with the sidebar put away, the time still shows, and large", async (t) => {
+  const window = await openWindow(t, env, `double view.trail=none ${SIZE}`);
+  window.keys("e");
+  const digits = (screen) => places(screen, { x: 0, y: 70, width: 140, height: 30 }, isBright);
+  const first = digits(await window.shows("large digits", (screen) => digits(screen).length > 250));
+  await window.shows("the time to change", (screen) => String(digits(screen)) !== String(first));
 });
 
 test("butterfly parts into many colours", async (t) => {
