@@ -139,27 +139,6 @@ static void warn_of_unit(const reading *used, const reading *other, fit_result *
     text_free(&changes);
 }
 
-/* A misplaced pivot stretches every angle alike, which no residual shows. A second fit finds what that is worth, with
- * the first angle as from a pivot that lay one standard error nearer to the middle of its arc. */
-static pnd_status widen_for_pivot(const pnd_scene *scene, const solution *of, progress_span progress,
-                                  fit_result *result) {
-    recording other = *of->fit.data;
-    const double *angles = other.channels[0].values;
-    double *moved = other.channels[0].values = calloc(other.rows, sizeof *moved);
-    if (!moved)
-        return FAIL_NO_MEMORY(of->fit.error);
-    double middle = samples_mean_direction(angles, other.rows);
-    for (size_t i = 0; i < other.rows; i++)
-        moved[i] = angles[i] + other.pivot_doubt * own_sin(angles[i] - middle);
-    solution *second;
-    pnd_status status = solution_find(scene, &other, &of->keys, of, progress, &second, of->fit.error);
-    if (status == PND_OK)
-        assess_widen(result, second);
-    solution_free(second);
-    free(moved);
-    return unless_fatal(status);
-}
-
 /* `other` is the reading that was not used, if one was tried. */
 static pnd_status conclude(const pnd_scene *scene, const pnd_scene *start, reading *used, const reading *other,
                            progress_span progress, fit_result *result) {
@@ -169,8 +148,7 @@ static pnd_status conclude(const pnd_scene *scene, const pnd_scene *start, readi
         result->channels[i].scale = used->scaled && used->data.channels[i].unsure_unit ? DEGREE : 1;
     TRY(keep_curves(&solved->fit, &solved->path.last, result));
     TRY(make_scene(&solved->fit, &solved->path, scene, result));
-    if (used->data.pivot_doubt > 0 && solved->keys.count > 0)
-        TRY(widen_for_pivot(start, solved, part_of(progress, 0, 0.3), result));
+    TRY(assess_hidden_errors(start, solved, part_of(progress, 0, 0.3), result));
     TRY(assess_lengths(scene, solved, part_of(progress, 0.3, 1), result));
     if (other)
         warn_of_unit(used, other, result);

@@ -3,6 +3,8 @@
 
 #include "fit/estimate/continuation.h"
 
+#define LEAST_LEAD 0.05 /* below it, a recorded u is taken as held from row to row */
+
 /* A problem and its solution. It stays where it was made. */
 typedef struct {
     free_keys keys;
@@ -43,6 +45,9 @@ void assess_uncertainty(const solution *of, fit_result *result);
 void assess_widen(fit_result *result, const solution *other);
 /* Appends each key that differs in another solution by more than its error, after `lead`. Returns whether any did. */
 bool assess_list_changes(const fit_result *result, const solution *other, const char *lead, text *out);
+
+/* Widens the errors for an unsure pivot, and for what u does between the rows. */
+pnd_status assess_hidden_errors(const pnd_scene *scene, const solution *of, progress_span progress, fit_result *result);
 
 /* These add warnings, and widen the errors. */
 void assess_friction(const solution *of, const solution *fuller, fit_result *result);

@@ -2,12 +2,10 @@
 #include "fit/assess/assess.h"
 
 #include <math.h>
-#include <string.h>
 
 #define HELD_SLACK 0.02 /* the share by which a ruler and a film's scale may differ */
 #define FREE_SLACK 0.05 /* and by which a fitted length may, since it also takes up the size of the bob */
 #define GROSS 0.1       /* a share that no such cause explains */
-#define MOST_METRES 8   /* a larger distance with no unit is in pixels, or centimetres */
 
 static const fitting_ops *ops_with_lengths(const pnd_scene *scene) {
     const fitting_ops *own = system_of(scene)->fitting;
@@ -15,7 +13,7 @@ static const fitting_ops *ops_with_lengths(const pnd_scene *scene) {
 }
 
 static bool is_in_metres(const channel *of) {
-    return of->radius > 0 && (strcmp(of->radius_unit, "m") == 0 || (!*of->radius_unit && of->radius < MOST_METRES));
+    return of->radius > 0 && length_is_in_metres(of->radius, of->radius_unit);
 }
 
 static int part_of(const system_model *model, const channel *tracked) {

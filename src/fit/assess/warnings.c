@@ -120,7 +120,7 @@ static void note_offsets(const recording *data, fit_result *result) {
 
 static void note_lead(const solution *of, fit_result *result) {
     int at = of->fit.lead_at;
-    if (at >= 0 && solution_value(of, at) > fmax(0.05, 3 * solution_error(of, at)))
+    if (at >= 0 && solution_value(of, at) > fmax(LEAST_LEAD, 3 * solution_error(of, at)))
         text_printf(&result->notes, "between two rows, u fits best as %.0f%% of the first and %.0f%% of the second\n",
                     100 - 100 * solution_value(of, at), 100 * solution_value(of, at));
 }

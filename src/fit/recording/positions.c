@@ -6,15 +6,17 @@
 
 #include <math.h>
 
-#define STILL 0.02  /* a track that moves less than this share of the liveliest one marks the pivot */
-#define SLACK 0.08  /* how far a link's length may vary, as a share of it */
-#define UNSURE 0.05 /* how large a share of the radius its error may be */
+#define STILL 0.02    /* a track that moves less than this share of the liveliest one marks the pivot */
+#define SLACK 0.08    /* how far a link's length may vary, as a share of it */
+#define UNSURE 0.05   /* how large a share of the radius its error may be */
+#define MOST_METRES 8 /* a longer link with no unit is in pixels, or centimetres */
 
 typedef struct {
     marker_path tracks[MAX_CHANNELS + 1]; /* `column` is the place of x in the choice */
     int count;
     size_t rows;
     circle pivot;
+    marker_path cart;                                                /* if the scene has one */
     double radii[MAX_CHANNELS + 1], radius_errors[MAX_CHANNELS + 1]; /* of each track from its joint */
     const char *pivot_source;
 } tracked_chain;
@@ -54,6 +56,29 @@ static void take_known_pivot(const recording_reader *from, tracked_chain *seen) 
     }
 }
 
+/* A cart's track is the one named x0, y0, or else the most level. The others become positions from the cart. */
+static pnd_status take_cart(const recording_reader *from, tracked_chain *seen, pnd_error *error) {
+    if (seen->count < 2 || from->options->has_pivot)
+        return FAIL(error, PND_BAD_FILE,
+                    "%s:%d: a cart's pivot moves, so track it as well as the links, and give no `pivot`",
+                    from->table.name, reader_top_line(from));
+    int cart = 0;
+    for (int i = 1; i < seen->count && from->choice.at[1].is.part != 0; i++)
+        if (samples_summarise(seen->tracks[i].y, seen->rows).deviation <
+            samples_summarise(seen->tracks[cart].y, seen->rows).deviation)
+            cart = i;
+    seen->cart = seen->tracks[cart];
+    for (seen->count--; cart < seen->count; cart++)
+        seen->tracks[cart] = seen->tracks[cart + 1];
+    for (int i = 0; i < seen->count; i++)
+        for (size_t row = 0; row < seen->rows; row++) {
+            seen->tracks[i].x[row] -= seen->cart.x[row];
+            seen->tracks[i].y[row] -= seen->cart.y[row];
+        }
+    seen->pivot_source = "on the cart";
+    return PND_OK;
+}
+
 /* How far a track is from being the end of link `place`, counted from 0. */
 static double misfit_as(const tracked_chain *seen, int place, int candidate) {
     if (place == 0 && !seen->pivot_source)
@@ -90,6 +115,10 @@ static pnd_status find_pivot(recording_reader *from, tracked_chain *seen, pnd_er
     return PND_OK;
 }
 
+bool length_is_in_metres(double length, const char *unit) {
+    return *unit ? *unit == 'm' : length < MOST_METRES;
+}
+
 static const char *length_unit(const column_meaning *is) {
     return !*is->unit ? "" : is->unit[0] == 'p' ? "px" : "m";
 }
@@ -111,6 +140,25 @@ static pnd_status describe_part(recording_reader *from, tracked_chain *seen, int
     text_printf(&from->data->account, "angle%d is from %s and %s, %.4g%s%s from %s\n", part + 1,
                 track_label(from, end, x), table_label(&from->table, from->choice.at[end->column + 1].column, y),
                 length, *is->unit ? " " : "", length_unit(is), part ? "the joint before" : "the pivot");
+    return PND_OK;
+}
+
+static pnd_status describe_pivot(recording_reader *from, const tracked_chain *seen, pnd_error *error) {
+    if (!seen->cart.x) {
+        text_printf(&from->data->account, "the pivot is at (%.4g, %.4g), %s",
+                    seen->pivot.x / from->choice.at[1].is.scale, seen->pivot.y / from->choice.at[2].is.scale,
+                    seen->pivot_source);
+        return PND_OK;
+    }
+    char label[LABEL_SIZE];
+    const char *unit = length_unit(&from->choice.at[seen->cart.column].is);
+    if (!length_is_in_metres(seen->radii[0], unit))
+        return FAIL(
+            error, PND_BAD_FILE,
+            "%s:%d: a cart's travel cannot be in pixels; calibrate the film, or put the unit in the heading of %s",
+            from->table.name, reader_top_line(from), track_label(from, &seen->cart, label));
+    text_printf(&from->data->account, "the pivot is on the cart, whose position is %s, in m%s",
+                track_label(from, &seen->cart, label), *unit ? "" : " (assumed)");
     return PND_OK;
 }
 
@@ -137,7 +185,10 @@ static void turn_into_angles(const tracked_chain *seen, const fitting_ops *syste
 pnd_status reader_take_positions(recording_reader *from, pnd_error *error) {
     tracked_chain seen = {.rows = from->data->rows};
     gather_tracks(from, &seen);
-    take_known_pivot(from, &seen);
+    if (from->model->cart)
+        TRY(take_cart(from, &seen, error));
+    else
+        take_known_pivot(from, &seen);
     TRY(reader_check_part(from, seen.count, error));
     if (!from->choice.numbered)
         order_tracks(&seen);
@@ -147,9 +198,8 @@ pnd_status reader_take_positions(recording_reader *from, pnd_error *error) {
     for (int part = 0; part < seen.count; part++)
         TRY(describe_part(from, &seen, part, error));
     bool y_is_down = from->options->y == Y_DOWN;
-    text_printf(&from->data->account, "the pivot is at (%.4g, %.4g), %s; y points %s\n",
-                seen.pivot.x / from->choice.at[1].is.scale, seen.pivot.y / from->choice.at[2].is.scale,
-                seen.pivot_source, y_is_down ? "down" : "up");
+    TRY(describe_pivot(from, &seen, error));
+    text_printf(&from->data->account, "; y points %s\n", y_is_down ? "down" : "up");
     turn_into_angles(&seen, from->model->system->fitting, y_is_down ? -1 : 1);
     for (int part = 0; part < seen.count; part++) {
         channel *made = reader_add_channel(from, seen.tracks[part].column, angle_variable(from->model, part + 1));
@@ -158,5 +208,7 @@ pnd_status reader_take_positions(recording_reader *from, pnd_error *error) {
         made->radius_error = seen.radius_errors[part];
         made->radius_unit = length_unit(&from->choice.at[seen.tracks[part].column].is);
     }
+    if (seen.cart.x)
+        reader_add_channel(from, seen.cart.column, 0);
     return PND_OK;
 }

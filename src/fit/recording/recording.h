@@ -43,6 +43,9 @@ typedef struct {
     const char *radius_unit; /* "m", "px", or "" if the file gives none */
 } channel;
 
+/* Whether a channel's `radius` is in metres, by its `radius_unit` or else by its size. */
+bool length_is_in_metres(double length, const char *unit);
+
 /* It takes over `values`. */
 channel channel_of(const system_model *model, int variable, double *values);
 

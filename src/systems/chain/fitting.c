@@ -34,7 +34,13 @@ static bool is_tracked_at_end(const system_model *model, int part) {
 }
 
 static const key_id amplitudes[] = {KEY_DRIVE_TORQUE, KEY_DRIVE_X, KEY_DRIVE_Y, NULL};
-static const key_id friction_laws[] = {KEY_CHAIN_DAMPING, KEY_CART_DAMPING, KEY_CHAIN_DRAG, NULL};
+static const key_id friction_laws[] = {KEY_CHAIN_DAMPING,
+                                       KEY_CART_DAMPING,
+                                       KEY_CHAIN_FRICTION,
+                                       KEY_CART_FRICTION,
+                                       KEY_CHAIN_QUADRATIC_DRAG,
+                                       KEY_CHAIN_DRAG,
+                                       NULL};
 
 const fitting_ops chain_fitting = {key_scale,        KEY_DRIVE_OMEGA,   amplitudes,   link_angle,
                                    KEY_CHAIN_LENGTH, is_tracked_at_end, friction_laws};
