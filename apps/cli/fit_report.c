@@ -49,6 +49,9 @@ static void append_lines(text *out, const pnd_result *result, const char *name) 
 static void append_keys(const pnd_result *result, text *out) {
     const pnd_result *values = pnd_result_field(result, "values");
     text shown = {0};
+    int width = 17;
+    for (int i = 0; i < pnd_result_count(values); i++)
+        width = (int)fmax(width, (double)strlen(pnd_result_name(pnd_result_item(values, i))) + 1);
     for (int i = 0; i < pnd_result_count(values); i++) {
         const char *key = pnd_result_name(pnd_result_item(values, i));
         double value = pnd_result_number(values, key);
@@ -60,7 +63,7 @@ static void append_keys(const pnd_result *result, text *out) {
         else
             text_append(&shown, "not determined");
         text_append(out, i == 0 ? "\nFitted values, with one standard error\n" : "");
-        text_printf(out, "  %-17s %s%*s  from %.6g", key, text_string(&shown),
+        text_printf(out, "  %-*s %s%*s  from %.6g", width, key, text_string(&shown),
                     (int)fmax(0, 34 - utf8_length(text_string(&shown))), "", of_key(result, "guesses", key));
         if (!determined)
             text_printf(out, "; %.4g is one value that fits", value);

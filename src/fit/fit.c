@@ -154,9 +154,7 @@ static pnd_status conclude(const pnd_scene *scene, const pnd_scene *start, readi
         warn_of_unit(used, other, result);
     if (used->fuller)
         assess_friction(solved, used->fuller, result);
-    assess_warnings(solved,
-                    used->fuller && !shooting_odd_interval(&used->fuller->fit, &used->fuller->path.last, &(double){0}),
-                    result);
+    assess_warnings(solved, used->fuller, result);
     bool failed = result->warnings.failed || result->notes.failed || solved->fit.out_of_memory;
     return failed ? FAIL_NO_MEMORY(solved->fit.error) : PND_OK;
 }

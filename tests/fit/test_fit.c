@@ -4,6 +4,9 @@
 #include "numeric/elementary.h"
 #include "synthetic.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #define RIG "chain.length=0.32,0.24 chain.mass=0.2,0.13 chain.damping=0.002,0.0005 chain.angle=150deg,-60deg "
 #define SINGLE "chain.links=1 chain.length=0.4 chain.mass=0.3 chain.damping=0.004 chain.angle=100deg "
 
@@ -206,15 +209,121 @@ TEST(slips_of_the_tracker_are_left_out) {
     finish(&made);
 }
 
-TEST(an_unsure_zero_is_fitted) {
+TEST(a_sensors_offset_is_fitted_and_reported) {
     trial made = record(RIG, (camera){"aa", 3, 60, 0.003, .seed = 13});
-    made.data.unsure_zero = true;
     for (size_t row = 0; row < made.data.rows; row++)
         made.data.channels[1].values[row] += 0.3;
     solve(&made, RIG, "chain.mass.2=0.2", "chain.mass.2");
     check_found(&made, 0.003);
     assert_near(made.result.channels[0].offset, 0, 0.002);
     assert_near(made.result.channels[1].offset, 0.3, 0.002);
+    assert_contains(text_string(&made.result.notes), "angle2 has an offset: at rest it reads 17.");
+    assert_null(strstr(text_string(&made.result.notes), "angle1"));
+    finish(&made);
+}
+
+TEST(a_gyroscopes_bias_is_fitted) {
+    trial made = record(SINGLE "chain.angle=8deg", (camera){"r", 6, 50, 0.005, .seed = 17});
+    for (size_t row = 0; row < made.data.rows; row++)
+        made.data.channels[0].values[row] -= 0.04;
+    solve(&made, SINGLE, "chain.length=0.6", "chain.length,chain.damping");
+    check_found(&made, 0.005);
+    assert_near(made.result.channels[0].offset, -0.04, 4 * made.result.channels[0].offset_error);
+    assert_contains(text_string(&made.result.notes), "rate1 has an offset");
+    finish(&made);
+}
+
+/* The errors must reach the true length, and the true damping of zero. */
+TEST(a_missing_law_of_friction_is_named) {
+    const char *cases[][2] = {{"chain.friction=0.005", "add chain.friction to"},
+                              {"chain.friction=0.03", "add chain.friction to"}, /* it comes to rest halfway */
+                              {"chain.quadratic_drag=0.03", "add chain.quadratic_drag to"}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        char rig[200];
+        snprintf(rig, sizeof rig, SINGLE "chain.angle=40deg chain.damping=0 %s", cases[i][0]);
+        trial made = record(rig, (camera){"a", 16, 30, 0.002, .seed = 18});
+        solve(&made, SINGLE, "chain.length=0.6", "chain.length,chain.damping");
+        assert_contains(text_string(&made.result.warnings), cases[i][1]);
+        assert_contains(text_string(&made.result.warnings), "chain.damping is as good as 0");
+        for (int key = 0; key < 2; key++)
+            assert_near(made.result.keys[key].value, true_value(&made, key), 2 * made.result.keys[key].error);
+        finish(&made);
+    }
+}
+
+TEST(three_laws_of_friction_are_told_apart) {
+    check_fit(SINGLE "chain.angle=50deg chain.damping=0.002 chain.friction=0.002 chain.quadratic_drag=0.03 ",
+              (camera){"a", 30, 30, 0.002, .seed = 19},
+              "chain.length=0.6 chain.damping=0 chain.friction=0 chain.quadratic_drag=0",
+              "chain.length,chain.damping,chain.friction,chain.quadratic_drag");
+}
+
+TEST(regular_motion_is_one_run_however_long) {
+    const char *rigs[] = {SINGLE "chain.damping=0.0005 ", RIG "chain.angle=15deg,-10deg chain.damping=1e-4 "};
+    for (int i = 0; i < COUNT_OF(rigs); i++) {
+        trial made = record(rigs[i], (camera){i ? "aa" : "a", i ? 50 : 150, 20, 0.003, .seed = 20});
+        solve(&made, rigs[i], "chain.length.1=0.5", "chain.length.1,chain.damping.1");
+        check_found(&made, 0.003);
+        assert_int_equal(made.result.window_count, 1);
+        finish(&made);
+    }
+}
+
+TEST(a_knock_is_not_spread_over_the_run) {
+    const char *rig = SINGLE "chain.angle=30deg chain.damping=0.001 ";
+    trial made = record(rig, (camera){"a", 30, 30, 0.002, .seed = 21});
+    double *angles = made.data.channels[0].values;
+    memmove(angles + 400, angles + 408, (made.data.rows - 408) * sizeof *angles);
+    made.data.rows -= 8;
+    solve(&made, rig, "chain.length=0.5", "chain.length,chain.damping");
+    assert_near(made.result.keys[0].value, 0.4, 4e-4);
+    assert_true(made.result.window_count > 2);
+    assert_contains(text_string(&made.result.warnings), "times the usual");
+    finish(&made);
+}
+
+/* A swing whose numbers reach `size` and have this noise, in a file that gives no unit. */
+static trial fit_unlabelled(double size, const char *unit, double noise) {
+    char rig[200];
+    double scale = strcmp(unit, "deg") == 0 ? DEGREE : 1;
+    snprintf(rig, sizeof rig, SINGLE "chain.damping=0 chain.angle=%g%s", size, unit);
+    trial made = record(rig, (camera){"a", 8, 30, noise * scale, .seed = 22});
+    made.data.channels[0].unsure_unit = true;
+    for (size_t row = 0; row < made.data.rows; row++)
+        made.data.channels[0].values[row] /= scale;
+    solve(&made, rig, "chain.length=0.6", "chain.length");
+    assert_near(made.result.keys[0].value, 0.4, 3 * made.result.keys[0].error);
+    return made;
+}
+
+TEST(an_unlabelled_angle_is_tried_in_both_units) {
+    trial made = fit_unlabelled(1, "deg", 0.002);
+    assert_contains(text_string(&made.result.warnings), "so it was read in degrees");
+    assert_near(made.result.keys[0].error, 0, 1e-4);
+    finish(&made);
+
+    made = fit_unlabelled(1, "rad", 0.002);
+    assert_string_equal(text_string(&made.result.warnings), "");
+    assert_near(made.result.keys[0].error, 0, 1e-4);
+    finish(&made);
+
+    made = fit_unlabelled(1, "deg", 0.05);
+    assert_contains(text_string(&made.result.warnings), "cannot choose between radians and degrees");
+    finish(&made);
+}
+
+/* The torque of a drive is recorded as u, which gives the masses their scale. */
+TEST(a_smooth_input_is_followed_between_rows) {
+    trial made =
+        record(SINGLE "chain.angle=0 drive.omega=4 drive.torque=0.1", (camera){"a", 8, 100, 0.003, .seed = 23});
+    made.data.input = calloc(made.data.rows, sizeof(double));
+    assert_non_null(made.data.input);
+    for (size_t row = 0; row < made.data.rows; row++)
+        made.data.input[row] = 0.1 * cos(4 * made.data.times[row]);
+    solve(&made, SINGLE, "chain.mass=0.5 chain.length=0.3", "chain.mass,chain.length,chain.damping");
+    check_found(&made, 0.003);
+    assert_contains(text_string(&made.result.notes), "between two rows");
+    assert_string_equal(text_string(&made.result.warnings), "");
     finish(&made);
 }
 
@@ -272,7 +381,14 @@ int main(void) {
         cmocka_unit_test(values_stay_in_their_range),
         cmocka_unit_test(a_wrong_model_is_reported),
         cmocka_unit_test(slips_of_the_tracker_are_left_out),
-        cmocka_unit_test(an_unsure_zero_is_fitted),
+        cmocka_unit_test(a_sensors_offset_is_fitted_and_reported),
+        cmocka_unit_test(a_gyroscopes_bias_is_fitted),
+        cmocka_unit_test(a_missing_law_of_friction_is_named),
+        cmocka_unit_test(three_laws_of_friction_are_told_apart),
+        cmocka_unit_test(regular_motion_is_one_run_however_long),
+        cmocka_unit_test(a_knock_is_not_spread_over_the_run),
+        cmocka_unit_test(an_unlabelled_angle_is_tried_in_both_units),
+        cmocka_unit_test(a_smooth_input_is_followed_between_rows),
         cmocka_unit_test(a_scene_can_start_where_a_recording_does),
         cmocka_unit_test(progress_rises_and_can_stop_the_fit),
         cmocka_unit_test(what_cannot_be_fitted_is_refused),

@@ -53,5 +53,5 @@ pnd_status assess_hidden_errors(const pnd_scene *scene, const solution *of, prog
 void assess_friction(const solution *of, const solution *fuller, fit_result *result);
 pnd_status assess_lengths(const pnd_scene *scene, const solution *of, progress_span progress, fit_result *result);
 
-/* The remaining warnings and the notes. `explained` leaves out what a missing law of friction accounts for. */
-void assess_warnings(const solution *of, bool explained, fit_result *result);
+/* The remaining warnings and the notes. `fuller` may be NULL. */
+void assess_warnings(const solution *of, const solution *fuller, fit_result *result);

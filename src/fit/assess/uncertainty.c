@@ -131,8 +131,12 @@ bool assess_list_changes(const fit_result *result, const solution *other, const 
         char name[KEY_NAME_SIZE];
         if (each->group || is_symmetric(&other->path, i) || !(fabs(value - each->value) > each->error))
             continue;
-        text_printf(out, "%s%s is %.*g %s", out->size == before ? lead : ", ", key_name(each->key, name),
-                    solution_error(other, i) < 0.002 * fabs(value) ? 4 : 2, value, each->key.id->unit);
+        double sureness = fabs(value) / solution_error(other, i);
+        text_printf(out, "%s%s is ", out->size == before ? lead : ", ", key_name(each->key, name));
+        if (sureness > 2)
+            text_printf(out, "%#.*g %s", sureness > 300 ? 4 : sureness > 30 ? 3 : 2, value, each->key.id->unit);
+        else
+            text_append(out, "as good as 0");
     }
     return out->size > before;
 }

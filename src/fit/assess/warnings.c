@@ -28,9 +28,7 @@ static void warn_of_group(fit_result *result, int group) {
                     exact ? ": it has no effect on this motion\n" : ": a wide range of values fits about as well\n");
 }
 
-static void warn_of_keys(fit_result *result) {
-    for (int group = 1; group <= result->group_count; group++)
-        warn_of_group(result, group);
+static void warn_of_spreads(fit_result *result) {
     for (const fitted_key *each = result->keys; each < result->keys + result->key_count; each++) {
         char name[KEY_NAME_SIZE];
         if (each->spread > 2 * each->error && !each->group)
@@ -41,7 +39,7 @@ static void warn_of_keys(fit_result *result) {
     }
 }
 
-static void warn_of_residuals(const fit_problem *fit, const continuation *path, bool explained, fit_result *result) {
+static void warn_of_residuals(const fit_problem *fit, const continuation *path, fit_result *result) {
     const multiple_shooting *last = &path->last;
     if (residuals_are_poor(fit, &path->residuals))
         text_printf(&result->warnings,
@@ -55,13 +53,12 @@ static void warn_of_residuals(const fit_problem *fit, const continuation *path, 
                     last->length);
     double times;
     const shooting_interval *worst = shooting_odd_interval(fit, last, &times);
-    if (!worst && !explained && path->regular && last->count > 1 && last->length >= 1 &&
-        !residuals_are_poor(fit, &path->residuals))
+    if (!worst && path->regular && last->count > 1 && last->length >= 1 && !residuals_are_poor(fit, &path->residuals))
         text_printf(&result->warnings,
                     "the motion is regular, yet the model follows it for only %.3g s at a time. Look for a knock, a "
                     "draught or a jump in the times, and do not rely on the damping\n",
                     last->length);
-    if (worst && !explained)
+    if (worst)
         text_printf(&result->warnings,
                     "from %.4g to %.4g s the residual is %.0f times the usual, so that part counts for less. If a hand "
                     "or a tracking slip is the cause, cut it off with `from` or `to`\n",
@@ -125,10 +122,15 @@ static void note_lead(const solution *of, fit_result *result) {
                     100 - 100 * solution_value(of, at), 100 * solution_value(of, at));
 }
 
-void assess_warnings(const solution *of, bool explained, fit_result *result) {
+void assess_warnings(const solution *of, const solution *fuller, fit_result *result) {
     note_offsets(of->fit.data, result);
     note_lead(of, result);
-    warn_of_keys(result);
+    for (int group = 1; group <= result->group_count; group++)
+        warn_of_group(result, group);
     warn_of_outliers(&of->fit, result);
-    warn_of_residuals(&of->fit, &of->path, explained, result);
+    /* What a missing law of friction accounts for needs no other advice. */
+    if (fuller && !residuals_are_poor(&fuller->fit, &fuller->path.residuals) && fuller->path.last.count == 1)
+        return;
+    warn_of_spreads(result);
+    warn_of_residuals(&of->fit, &of->path, result);
 }

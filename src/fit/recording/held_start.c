@@ -2,6 +2,7 @@
 #include "fit/recording/reader.h"
 
 #include "fit/recording/samples.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,7 +20,7 @@ static size_t first_move(const recording *data, const channel *of, bool *aside) 
     for (; row < data->rows && !(fabs(of->values[row] - start) > tremor); row++)
         if (isnan(start))
             start = of->values[row];
-    *aside = *aside || (of->periodic && fabs(sin(start)) > fmax(ASIDE, 3 * tremor));
+    *aside = *aside || (of->periodic && fabs(own_sin(start)) > fmax(ASIDE, 3 * tremor));
     return row;
 }
 

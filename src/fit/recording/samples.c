@@ -46,10 +46,10 @@ double samples_mean_direction(const double *angles, size_t rows) {
     double across = 0, down = 0;
     for (size_t i = 0; i < rows; i++)
         if (!isnan(angles[i])) {
-            across += sin(angles[i]);
-            down += cos(angles[i]);
+            across += own_sin(angles[i]);
+            down += own_cos(angles[i]);
         }
-    return atan2(across, down);
+    return own_atan2(across, down);
 }
 
 int samples_unwrap(const double *times, double *angles, size_t rows) {
@@ -124,7 +124,7 @@ static double change_over(const double *times, const double *values, size_t rows
         double change = values[i + lag] - values[i];
         if (isnan(change))
             continue;
-        squares += pow(angles ? 2 * sin(change / 2) : change, 2);
+        squares += pow(angles ? 2 * own_sin(change / 2) : change, 2);
         count++;
     }
     *time = (double)lag * samples_spacing(times, rows);

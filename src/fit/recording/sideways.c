@@ -10,6 +10,10 @@
 
 #define SETTLED 1e-4 /* a change of the length, as a share of it, that no longer matters */
 
+static double arcsine(double sine) {
+    return own_atan2(sine, sqrt((1 - sine) * (1 + sine)));
+}
+
 static pnd_status link_length(const pnd_scene *scene, double *length, pnd_error *error) {
     system_model *model;
     TRY(model_create(scene, NULL, &model, error));
@@ -18,7 +22,7 @@ static pnd_status link_length(const pnd_scene *scene, double *length, pnd_error 
         double *xy = state + model->augmented_size;
         model_augment(model, state, state);
         model->system->points(model, 0, state, xy);
-        *length = hypot(xy[2] - xy[0], xy[3] - xy[1]);
+        *length = sqrt(pow(xy[2] - xy[0], 2) + pow(xy[3] - xy[1], 2));
     }
     model_release(model);
     pnd_status status = state ? PND_OK : FAIL_NO_MEMORY(error);
@@ -30,7 +34,7 @@ static pnd_status link_length(const pnd_scene *scene, double *length, pnd_error 
 static double centre_of_swings(const double *values, size_t rows) {
     double sum = 0, weights = 0;
     for (size_t i = 0; i < rows; i++) {
-        double weight = isnan(values[i]) ? 0 : pow(sin(PI * ((double)i + 0.5) / (double)rows), 2);
+        double weight = isnan(values[i]) ? 0 : pow(own_sin(PI * ((double)i + 0.5) / (double)rows), 2);
         sum += weight > 0 ? weight * values[i] : 0;
         weights += weight;
     }
@@ -69,7 +73,7 @@ pnd_status reader_take_sideways(recording_reader *from, pnd_error *error) {
     }
     data->sideways_length = fmax(length, 1.1 * reach);
     for (size_t i = 0; i < data->rows; i++)
-        made->values[i] = asin(made->values[i] / data->sideways_length);
+        made->values[i] = arcsine(made->values[i] / data->sideways_length);
     text_printf(&data->account, "%s is from %s alone, in %s: the sideways position of the link's end, about %.4g\n",
                 made->name, label, *source->is.unit ? source->is.unit : "m (assumed)", centre);
     return PND_OK;
@@ -81,12 +85,12 @@ pnd_status recording_follow_length(recording *data, const pnd_scene *scene, bool
     if (data->sideways_length == 0)
         return PND_OK;
     TRY(link_length(scene, &length, error));
-    double reach = data->sideways_length * fabs(sin(angles[samples_summarise(angles, data->rows).farthest]));
+    double reach = data->sideways_length * fabs(own_sin(angles[samples_summarise(angles, data->rows).farthest]));
     if (!(reach < length))
         return refuse_reach(reach, length, error);
     *changed = fabs(length / data->sideways_length - 1) > SETTLED;
     for (size_t i = 0; *changed && i < data->rows; i++)
-        angles[i] = asin(sin(angles[i]) * data->sideways_length / length);
+        angles[i] = arcsine(own_sin(angles[i]) * data->sideways_length / length);
     data->sideways_length = *changed ? length : data->sideways_length;
     return PND_OK;
 }
