@@ -1,5 +1,6 @@
 #include "host/host.h"
 
+#include "base/file.h"
 #include "io/process.h"
 #include "picture/picture.h"
 #include "scene/formats.h"
@@ -116,6 +117,16 @@ bool host_frame(host *self) {
     return news;
 }
 
+void host_open_file(host *self, const char *path) {
+    text contents = {0};
+    pnd_error error;
+    if (file_read_text(path, MAX_SCENE_BYTES, &contents, &error) == PND_OK)
+        lab_open_text(self->lab, contents.data, contents.size, path, NULL);
+    else
+        lab_notify(self->lab, LAB_ERROR, error.text);
+    text_free(&contents);
+}
+
 /* "double-1.ini", or the first such name that is free. */
 static void choose_path(const host *self, const char *ending, char path[PATH_SIZE]) {
     const char *name = lab_scene_name(self->lab), *slash = strrchr(name, '/');
@@ -137,6 +148,8 @@ static pnd_status save_scene(const host *self, const char *path, pnd_error *erro
     pnd_status status =
         contents.failed ? FAIL_NO_MEMORY(error) : output_save(path, contents.data, contents.size, error);
     text_free(&contents);
+    if (status == PND_OK)
+        lab_mark_saved(self->lab);
     return status;
 }
 
@@ -152,16 +165,31 @@ static pnd_status save_picture(const host *self, const lab_viewport *view, const
     return output_close(&out, status, error);
 }
 
+static void save(const host *self, lab_action_id request, const lab_viewport *view) {
+    char path[PATH_SIZE], message[PATH_SIZE + 64];
+    pnd_error error;
+    choose_path(self, request == LAB_SAVE_SCENE ? "ini" : "png", path);
+    pnd_status status =
+        request == LAB_SAVE_SCENE ? save_scene(self, path, &error) : save_picture(self, view, path, &error);
+    snprintf(message, sizeof message, "Saved %s in the working folder", path);
+    lab_notify(self->lab, status == PND_OK ? LAB_INFO : LAB_ERROR, status == PND_OK ? message : error.text);
+}
+
+/* The answer is a second request while the question still shows. */
+static bool may_quit(const host *self) {
+    static const char question[] = "The room is not saved. Press w to save it, or q again to quit without it.";
+    if (!lab_has_unsaved_room(self->lab) || strcmp(lab_state(self->lab)->notice, question) == 0)
+        return true;
+    lab_notify(self->lab, LAB_WARNING, question);
+    return false;
+}
+
 lab_action_id host_take_request(host *self, const lab_viewport *view) {
-    lab_action_id request;
-    while ((request = lab_take_request(self->lab)) == LAB_SAVE_SCENE || request == LAB_SCREENSHOT) {
-        char path[PATH_SIZE], message[PATH_SIZE + 64];
-        pnd_error error;
-        choose_path(self, request == LAB_SAVE_SCENE ? "ini" : "png", path);
-        pnd_status status =
-            request == LAB_SAVE_SCENE ? save_scene(self, path, &error) : save_picture(self, view, path, &error);
-        snprintf(message, sizeof message, "Saved %s in the working folder", path);
-        lab_notify(self->lab, status == PND_OK ? LAB_INFO : LAB_ERROR, status == PND_OK ? message : error.text);
+    for (;;) {
+        lab_action_id request = lab_take_request(self->lab);
+        if (request == LAB_SAVE_SCENE || request == LAB_SCREENSHOT)
+            save(self, request, view);
+        else if (request != LAB_QUIT || may_quit(self))
+            return request;
     }
-    return request;
 }

@@ -17,6 +17,10 @@ livecode *host_controller(const host *self);
  * Returns whether the controller has news, which need a redraw even if the lab is idle. */
 bool host_frame(host *self);
 
+/* Opens a scene file or a room file, as lab_open_text does. The notice tells of a failure. */
+void host_open_file(host *self, const char *path);
+
 /* Carries out the lab's requests to save the scene or a picture, and returns the next of any other kind, or
- * LAB_NOTHING. The picture is of `view`; NULL gives a usual size. Files go in the working folder under new names. */
+ * LAB_NOTHING. The picture is of `view`; NULL gives a usual size. Files go in the working folder under new names.
+ * LAB_QUIT with an unsaved room is passed on only when it is repeated. */
 lab_action_id host_take_request(host *self, const lab_viewport *view);

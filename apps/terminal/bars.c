@@ -38,6 +38,8 @@ void bars_draw_title(view *self, region *rest) {
         at += grid_write(page, at, bar.row, room, in_bold(on_panel(self, self->theme->accent)), name) + GAP;
     colour ink = state->paused ? self->theme->warning : self->theme->text;
     at += grid_write(page, at, bar.row, end - at, on_panel(self, ink), state->mode) + GAP;
+    if (lab_is_edited(self->lab) && end - at >= grid_width(page, "edited"))
+        at += grid_write(page, at, bar.row, end - at, on_panel(self, self->theme->warning), "edited") + GAP;
 
     int count;
     const lab_readout *readouts = lab_readouts(self->lab, &count);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define WHOLE_LIST 1000000 /* a stride that reaches either end */
+#define SUGGESTION_ROWS 3
 
 region panel_frame(view *self, region area, const char *title) {
     grid *page = &self->page;
@@ -66,23 +67,41 @@ int scenes_present(const view *self) {
     return 0;
 }
 
+/* Takes the bottom of `area` for what to try in the chosen scene. */
+static void draw_suggestion(view *self, region *area) {
+    if (area->rows < 3 * SUGGESTION_ROWS)
+        return;
+    area->rows -= SUGGESTION_ROWS;
+    region rule = {area->column, area->row + area->rows, area->columns, 1};
+    grid_fill(&self->page, rule, U'─', on_panel(self, self->theme->border));
+    grid_wrap(&self->page, (region){rule.column, rule.row + 1, rule.columns, SUGGESTION_ROWS - 1},
+              on_panel(self, self->theme->text), builtin_scene_at(self->chosen)->suggestion);
+}
+
+/* Each topic is named beside its first scene, if there is room. */
 void scenes_draw(view *self, region over) {
-    int count = builtin_scene_count(), names = 0, summaries = 0;
+    int count = builtin_scene_count(), topics = 0, names = 0, summaries = 0;
     for (int i = 0; i < count; i++) {
+        topics = larger(topics, grid_width(&self->page, builtin_scene_at(i)->topic) + 2);
         names = larger(names, grid_width(&self->page, builtin_scene_at(i)->name) + 2);
         summaries = larger(summaries, grid_width(&self->page, builtin_scene_at(i)->summary));
     }
-    region area = centred_list(self, over, names + summaries, count, " Scenes ");
+    region area = centred_list(self, over, topics + names + summaries, count + SUGGESTION_ROWS, " Scenes ");
+    topics = area.columns >= topics + names ? topics : 0;
+    draw_suggestion(self, &area);
     panel_scroll(self, area, count, self->chosen, self->chosen);
     for (int i = 0; i < area.rows && self->list.top + i < count; i++) {
-        const builtin_scene *scene = builtin_scene_at(self->list.top + i);
-        bool chosen = self->list.top + i == self->chosen;
-        style summary = chosen ? as_chosen(self) : on_panel(self, self->theme->muted);
-        style name = in_bold(chosen ? summary : on_panel(self, self->theme->text));
-        grid_fill(&self->page, (region){area.column - 1, area.row + i, area.columns + 2, 1}, ' ', summary);
-        grid_write(&self->page, area.column, area.row + i, area.columns, name, scene->name);
-        if (area.columns - names >= 8)
-            grid_write(&self->page, area.column + names, area.row + i, area.columns - names, summary, scene->summary);
+        int index = self->list.top + i, row = area.row + i, column = area.column + topics, room = area.columns - topics;
+        const builtin_scene *scene = builtin_scene_at(index);
+        style summary = index == self->chosen ? as_chosen(self) : on_panel(self, self->theme->muted);
+        style name = in_bold(index == self->chosen ? summary : on_panel(self, self->theme->text));
+        if (topics && (i == 0 || strcmp(scene->topic, builtin_scene_at(index - 1)->topic) != 0))
+            grid_write(&self->page, area.column, row, topics, in_bold(on_panel(self, self->theme->accent)),
+                       scene->topic);
+        grid_fill(&self->page, (region){column - 1, row, room + 2, 1}, ' ', summary);
+        grid_write(&self->page, column, row, room, name, scene->name);
+        if (room - names >= 8)
+            grid_write(&self->page, column + names, row, room - names, summary, scene->summary);
     }
 }
 
@@ -103,6 +122,7 @@ bool scenes_input(view *self, const input_event *event) {
 
 static const lab_pair own_help[] = {{"Tab", "Show or hide the settings"},
                                     {(const char[]){LOG_KEY, 0}, "Show or hide what a C controller prints"},
+                                    {"Ctrl-_ Ctrl-Y", "Undo and redo"},
                                     {"Ctrl-L", "Draw the screen again"},
                                     {"Ctrl-Z", "Suspend"}};
 

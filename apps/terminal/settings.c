@@ -88,7 +88,7 @@ static void draw_row(view *self, const lab_setting *setting, int row, bool chose
     if (has_track)
         draw_track(self, (region){field.column, row, widths.track, 1}, setting->position, look);
     if (grid_width(&self->page, value) > room)
-        snprintf(value, sizeof value, "%s", setting->text);
+        snprintf(value, sizeof value, "%s", lab_setting_text(self->lab, setting, room));
     int width = smaller(grid_width(&self->page, value), room);
     grid_write(&self->page, field.column + field.columns - width, row, width, look, value);
 }
@@ -145,6 +145,7 @@ static void type_key(view *self, unsigned key) {
         self->typing = size && lab_setting_type(self->lab, self->chosen, self->typed, NULL) != PND_OK;
     } else if (key == LAB_KEY_ESCAPE || key == INPUT_TAB) {
         self->typing = false;
+        lab_notify(self->lab, LAB_INFO, ""); /* a refusal goes with the text that caused it */
     } else if (key == CONTROL_U) {
         size = 0;
     } else if (key == LAB_KEY_BACKSPACE) {
@@ -194,6 +195,7 @@ static void press(view *self, const lab_setting *setting, const input_event *eve
         lab_setting_step(self->lab, self->chosen, backward ? -1 : 1, NULL);
     } else if (setting->kind == LAB_SLIDER && column < widths.track) {
         self->sliding = true;
+        lab_end_change(self->lab);
         slide_to(self, event->column);
     } else {
         begin_typing(self);

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+#define CONTROL_Y 25
+#define CONTROL_UNDERSCORE 31 /* undoes, as in a shell, since Ctrl-Z suspends */
+
 static void hold_layout(view *self) {
     int system = scene_int(lab_scene(self->lab), KEY_WORLD_SYSTEM);
     if (self->held.columns == self->page.columns && self->held.rows == self->page.rows && self->held.system == system)
@@ -75,6 +78,8 @@ static void take_key(view *self, unsigned key) {
         self->log.back += (key == INPUT_PAGE_UP ? 1 : -1) * self->log.area.rows;
     else if (key == LOG_KEY)
         self->log.hidden = !self->log.hidden;
+    else if (key == CONTROL_UNDERSCORE || key == CONTROL_Y)
+        lab_act(self->lab, key == CONTROL_Y ? LAB_REDO : LAB_UNDO);
     else if (key <= LAB_KEY_DOWN)
         lab_key(self->lab, key);
 }

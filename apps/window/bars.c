@@ -42,11 +42,15 @@ static float draw_scene_button(ui *self, point corner) {
     box area = {corner.x, corner.y, 136, BUTTON_HEIGHT};
     bool lit = ui_control(self, HIT_ACTION, LAB_SHOW_SCENES, area, "Choose a built-in scene");
     shapes_box(&self->drawn, area, 6, 0, ui_face(self, lit ? 0.17 : 0.08), 0);
-    ui_label(self, (point){area.x + 10, area.y + area.height / 2}, area.width - 36, TEXT_SIZE, self->colours->text,
-             SHAPE_BOLD,
-             slash   ? slash + 1
-             : *name ? name
-                     : "Scenes");
+    bool edited = lab_is_edited(self->lab);
+    float taken = ui_label(self, (point){area.x + 10, area.y + area.height / 2}, area.width - (edited ? 70.0F : 36.0F),
+                           TEXT_SIZE, self->colours->text, SHAPE_BOLD,
+                           slash   ? slash + 1
+                           : *name ? name
+                                   : "Scenes");
+    if (edited)
+        ui_label(self, (point){area.x + 14 + taken, area.y + area.height / 2 + 1}, 40, SMALL_TEXT_SIZE - 1,
+                 self->colours->warning, 0, "edited");
     ui_chevron(self, (point){area.x + area.width - 15, area.y + area.height / 2});
     return area.width;
 }
@@ -72,7 +76,8 @@ static void place_button(ui *self, const lab_action *action, float *left, float 
 }
 
 static void draw_toolbar(ui *self) {
-    static const uint32_t from_the_right[] = {LAB_SHOW_SETTINGS, LAB_SHOW_HELP, LAB_SCREENSHOT, LAB_SAVE_SCENE};
+    static const uint32_t from_the_right[] = {LAB_SHOW_SETTINGS, LAB_SHOW_HELP, LAB_SCREENSHOT, LAB_SAVE_SCENE,
+                                              LAB_REVERT,        LAB_REDO,      LAB_UNDO};
     draw_bar(self, (box){0, 0, self->width, TOOLBAR}, TOOLBAR - 1);
     float left = 8, right = roundf(self->width) - 8;
     left += draw_scene_button(self, (point){left, (TOOLBAR - BUTTON_HEIGHT) / 2}) + 3 * GAP;
@@ -99,18 +104,28 @@ static void draw_toolbar(ui *self) {
             place_button(self, &actions[i], &left, &right, false);
 }
 
+/* A field or a list takes the keys while it is open. */
+static const lab_pair *hints_now(ui *self, int *count) {
+    static const lab_pair typing[] = {{"Enter", "set"}, {"Tab", "next"}, {"Up Down", "change"}, {"Esc", "cancel"}};
+    static const lab_pair list[] = {{"Up Down", "move"}, {"Esc", "close"}, {"Enter", "choose"}};
+    if (self->overlay == OVERLAY_NONE && self->typing < 0)
+        return lab_hints(self->lab, count);
+    *count = self->overlay == OVERLAY_NONE ? COUNT_OF(typing) : COUNT_OF(list) - (self->overlay == OVERLAY_HELP);
+    return self->overlay == OVERLAY_NONE ? typing : list;
+}
+
 static void draw_status_line(ui *self) {
     float top = roundf(self->height - STATUS_LINE), middle = top + STATUS_LINE / 2 + 1, x = MARGIN;
     draw_bar(self, (box){0, top, self->width, STATUS_LINE + 1}, top);
     const lab_status *status = lab_state(self->lab);
-    colour ink = status->paused || lab_is_idle(self->lab) ? self->colours->warning : self->colours->good;
+    colour ink = status->paused || strcmp(status->mode, "Stopped") == 0 ? self->colours->warning : self->colours->good;
     shapes_disc(&self->drawn, (point){x + 4, middle}, 4, 0, ink, 0);
     x += 14;
     x += fmaxf(ui_label(self, (point){x, middle}, 200, SMALL_TEXT_SIZE, self->colours->text, SHAPE_BOLD, status->mode),
                56) +
          MARGIN;
     int count;
-    const lab_pair *hints = lab_hints(self->lab, &count);
+    const lab_pair *hints = hints_now(self, &count);
     for (int i = 0; i < count; i++) {
         float width = ui_text_width(self, hints[i].text, SMALL_TEXT_SIZE, 0);
         if (x + ui_text_width(self, hints[i].label, SMALL_TEXT_SIZE, 0) + width + 24 > self->width)

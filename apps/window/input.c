@@ -73,6 +73,7 @@ static void type_key(ui *self, unsigned key) {
     int row = self->typing;
     if (key == LAB_KEY_ESCAPE) {
         self->typing = -1;
+        lab_notify(self->lab, LAB_INFO, ""); /* a refusal goes with the text that caused it */
     } else if (key == LAB_KEY_ENTER || key == UI_KEY_TAB) {
         if (finish_typing(self) && key == UI_KEY_TAB)
             begin_typing(self, setting_at(self, row + 1) ? row + 1 : 0);
@@ -117,7 +118,8 @@ static void overlay_key(ui *self, unsigned key) {
         choose_item(self, self->item);
     else
         self->overlay = OVERLAY_NONE;
-    self->quit |= key == 'q';
+    if (key == 'q')
+        lab_act(self->lab, LAB_QUIT);
 }
 
 void ui_key(ui *self, unsigned key) {
@@ -129,6 +131,35 @@ void ui_key(ui *self, unsigned key) {
         begin_typing(self, 0);
     else
         lab_key(self->lab, key);
+    settle(self);
+}
+
+static void release_keyboard(ui *self) {
+    self->typing = -1;
+    self->overlay = OVERLAY_NONE;
+}
+
+void ui_act(ui *self, lab_action_id id) {
+    bool undoes_typing = id == LAB_UNDO && self->typing >= 0 && !self->typed_selected;
+    release_keyboard(self);
+    if (!undoes_typing)
+        lab_act(self->lab, id);
+    settle(self);
+}
+
+void ui_paste(ui *self, const char *pasted) {
+    if (self->typing < 0) {
+        release_keyboard(self);
+        lab_open_text(self->lab, pasted, strlen(pasted), "", NULL);
+    }
+    for (unsigned code; self->typing >= 0 && (code = utf8_next(&pasted));)
+        type_key(self, code < ' ' ? ' ' : code);
+    settle(self);
+}
+
+void ui_drop(ui *self, const char *path) {
+    release_keyboard(self);
+    host_open_file(self->session, path);
     settle(self);
 }
 
@@ -196,6 +227,8 @@ void ui_pointer(ui *self, lab_pointer_kind kind, lab_button button, point at) {
         self->buttons |= 1U << button;
     else if (kind == LAB_POINTER_UP)
         self->buttons &= ~(1U << button);
+    if (!self->buttons)
+        lab_end_change(self->lab);
     settle(self);
 }
 

@@ -25,10 +25,10 @@ static point begin_card(ui *self, box *area) {
     return (point){area->x, area->y - self->overlay_scroll};
 }
 
-/* Begins a list of `item_count` items, scrolled so that the highlighted one shows. */
-static point begin_list(ui *self, box *area) {
-    area->height = (float)self->item_count * ITEM + 2 * PADDING;
-    float at = (float)self->item * ITEM, room = self->height - 2 * GAP - 2 * PADDING - ITEM;
+/* Begins a list of `item_count` items above a footer of this height, scrolled so that the highlighted one shows. */
+static point begin_list(ui *self, box *area, float footer) {
+    area->height = (float)self->item_count * ITEM + 2 * PADDING + footer;
+    float at = (float)self->item * ITEM, room = self->height - 2 * GAP - 2 * PADDING - ITEM - footer;
     self->overlay_scroll = fmaxf(fminf(self->overlay_scroll, at), at - room);
     point corner = begin_card(self, area);
     return (point){corner.x + PADDING, corner.y + PADDING};
@@ -46,21 +46,31 @@ static point draw_item(ui *self, point corner, float width, int item, const char
     return start;
 }
 
+/* Each topic is named beside its first scene. Below the list is what to try in the highlighted one. */
 static void draw_scenes(ui *self) {
-    const float name_width = 92;
+    const float topic_width = 104, name_width = 92, footer = 46;
     box area = {8, 42, 0, 0};
     self->item_count = builtin_scene_count();
     for (int i = 0; i < self->item_count; i++)
-        area.width =
-            fmaxf(area.width, ui_text_width(self, builtin_scene_at(i)->summary, SMALL_TEXT_SIZE, 0) + name_width + 32);
-    point corner = begin_list(self, &area);
+        area.width = fmaxf(area.width, ui_text_width(self, builtin_scene_at(i)->summary, SMALL_TEXT_SIZE, 0));
+    area.width += topic_width + name_width + 32;
+    point corner = begin_list(self, &area, footer);
+    float bottom = area.y + area.height - footer;
+    ui_clip(self, (box){area.x, area.y + 2, area.width, bottom - area.y - 2});
     for (int i = 0; i < self->item_count; i++) {
         const builtin_scene *scene = builtin_scene_at(i);
-        point start =
-            draw_item(self, corner, area.width, i, scene->name, strcmp(scene->name, lab_scene_name(self->lab)) == 0);
-        ui_label(self, (point){start.x + name_width, start.y}, area.width - name_width - 28, SMALL_TEXT_SIZE,
-                 self->colours->muted, 0, scene->summary);
+        point start = draw_item(self, (point){corner.x + topic_width, corner.y}, area.width - topic_width, i,
+                                scene->name, strcmp(scene->name, lab_scene_name(self->lab)) == 0);
+        ui_label(self, (point){start.x + name_width, start.y}, area.width - topic_width - name_width - 28,
+                 SMALL_TEXT_SIZE, self->colours->muted, 0, scene->summary);
+        if (i == 0 || strcmp(scene->topic, builtin_scene_at(i - 1)->topic) != 0)
+            ui_label(self, (point){corner.x + 8, start.y}, topic_width - 10, SMALL_TEXT_SIZE, self->colours->accent,
+                     SHAPE_BOLD, scene->topic);
     }
+    ui_clip(self, area);
+    shapes_box(&self->drawn, (box){area.x + 1, bottom, area.width - 2, 1}, 0, 0, self->colours->border, 0);
+    ui_paragraph(self, (point){corner.x + 8, bottom + 7}, area.width - 28, 2, SMALL_TEXT_SIZE, self->colours->text,
+                 builtin_scene_at(self->item)->suggestion);
 }
 
 static void draw_choices(ui *self) {
@@ -68,7 +78,7 @@ static void draw_choices(ui *self) {
     const lab_setting *setting = &lab_settings(self->lab, &count)[self->menu.value];
     self->item_count = setting->choice_count + (setting->takes_path != 0);
     box area = {self->menu.area.x, self->menu.area.y + self->menu.area.height + 2, self->menu.area.width, 0};
-    point corner = begin_list(self, &area);
+    point corner = begin_list(self, &area, 0);
     for (int i = 0; i < self->item_count; i++)
         draw_item(self, corner, area.width, i, i < setting->choice_count ? setting->choices[i] : "a C file…",
                   i == setting->choice);
@@ -76,8 +86,15 @@ static void draw_choices(ui *self) {
 
 static void draw_help(ui *self) {
     const float pad = 22, line = 24, title = 40;
+    static const lab_pair own[] = {{"Ctrl-Z", "Undo; with Shift, or Ctrl-Y, redo"},
+                                   {"Ctrl-V", "Open a copied link, scene or room"},
+                                   {"Drop a file", "Open a scene or a room"}};
     int count;
-    const lab_pair *rows = lab_help(self->lab, &count);
+    const lab_pair *from_lab = lab_help(self->lab, &count);
+    lab_pair rows[LAB_MOST_PAIRS + COUNT_OF(own)];
+    memcpy(rows, from_lab, (size_t)count * sizeof *rows);
+    memcpy(rows + count, own, sizeof own);
+    count += COUNT_OF(own);
     float key_width = 0, text_width = 0;
     for (int i = 0; i < count; i++) {
         key_width = fmaxf(key_width, ui_text_width(self, rows[i].label, SMALL_TEXT_SIZE, 0) + 22);

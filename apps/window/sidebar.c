@@ -104,13 +104,16 @@ static void draw_value(ui *self, box area, int row, const lab_setting *setting) 
         ui_chevron(self, (point){right - 6, middle});
         return;
     }
-    float spare = area.width - 16 - ui_text_width(self, setting->text, SMALL_TEXT_SIZE, 0);
+    float room = area.width - 12;
+    const char *shown = setting->text;
+    for (int most = utf8_length(shown); most > 0 && ui_text_width(self, shown, SMALL_TEXT_SIZE, 0) > room;)
+        shown = lab_setting_text(self->lab, setting, --most);
+    float spare = room - 4 - ui_text_width(self, shown, SMALL_TEXT_SIZE, 0);
     if (*setting->unit && ui_text_width(self, setting->unit, SMALL_TEXT_SIZE, 0) <= spare)
         right -= ui_label(self, (point){right, middle}, spare, SMALL_TEXT_SIZE, self->colours->muted, SHAPE_RIGHT,
                           setting->unit) +
                  (strcmp(setting->unit, "°") == 0 ? 0.0F : 3.0F);
-    ui_label(self, (point){right, middle}, area.width - 12, SMALL_TEXT_SIZE, self->colours->text, SHAPE_RIGHT,
-             setting->text);
+    ui_label(self, (point){right, middle}, room, SMALL_TEXT_SIZE, self->colours->text, SHAPE_RIGHT, shown);
 }
 
 static void draw_setting(ui *self, box area, int row, const lab_setting *setting) {

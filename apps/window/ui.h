@@ -96,6 +96,11 @@ void ui_pointer(ui *self, lab_pointer_kind kind, lab_button button, point at);
 void ui_wheel(ui *self, float notches);
 /* Takes what lab_key takes, and UI_KEY_TAB. */
 void ui_key(ui *self, unsigned key);
+/* Does an action, whatever has the keyboard. */
+void ui_act(ui *self, lab_action_id id);
+/* Types the text into the field that has the keyboard, or else opens it. */
+void ui_paste(ui *self, const char *pasted);
+void ui_drop(ui *self, const char *path);
 
 /* ---- widgets.c ---- */
 

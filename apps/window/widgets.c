@@ -94,12 +94,15 @@ float ui_button_width(const ui *self, const char *label) {
 
 void ui_button(ui *self, box area, const lab_action *action) {
     bool lit = ui_control(self, HIT_ACTION, (int)action->id, area, action->help);
+    bool disabled = action->flags & LAB_ACTION_DISABLED;
     bool marked = (action->flags & LAB_ACTION_ACTIVE) || action->id == LAB_PAUSE;
     colour face = marked ? colour_mix(self->colours->accent, self->colours->text, lit ? 0.2 : 0)
-                         : ui_face(self, lit ? 0.17 : 0.08);
+                         : ui_face(self, disabled ? 0.04
+                                         : lit    ? 0.17
+                                                  : 0.08);
     shapes_box(&self->drawn, area, 6, 0, face, 0);
     ui_label(self, (point){area.x + area.width / 2, area.y + area.height / 2}, area.width - 8, TEXT_SIZE,
-             marked ? self->colours->background : self->colours->text, SHAPE_CENTRED, action->label);
+             marked ? self->colours->background : ui_face(self, disabled ? 0.35 : 1), SHAPE_CENTRED, action->label);
 }
 
 float ui_keycap(ui *self, point left, const char *key) {

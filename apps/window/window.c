@@ -59,6 +59,19 @@ static void on_character(GLFWwindow *handle, unsigned code) {
     ui_key(&self->controls, code);
 }
 
+/* A key with Control or Command counts by its Latin letter, or else by its place. */
+static void take_shortcut(window *self, int key, bool shifted) {
+    bool is_character = key >= GLFW_KEY_APOSTROPHE && key <= GLFW_KEY_GRAVE_ACCENT;
+    const char *name = is_character ? glfwGetKeyName(key, 0) : NULL;
+    int letter = name && name[0] && !name[1] ? name[0] : is_character ? key - GLFW_KEY_A + 'a' : 0;
+    if (letter == 'z' || letter == 'y') {
+        ui_act(&self->controls, letter == 'y' || shifted ? LAB_REDO : LAB_UNDO);
+    } else if (letter == 'v') {
+        const char *pasted = glfwGetClipboardString(self->handle);
+        ui_paste(&self->controls, pasted ? pasted : "");
+    }
+}
+
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
     static const int named[][2] = {{GLFW_KEY_ENTER, LAB_KEY_ENTER},
                                    {GLFW_KEY_KP_ENTER, LAB_KEY_ENTER},
@@ -74,6 +87,8 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     window *self = glfwGetWindowUserPointer(handle);
     if (action != GLFW_RELEASE)
         self->last_key = key;
+    if (action != GLFW_RELEASE && modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER) && !(modifiers & GLFW_MOD_ALT))
+        take_shortcut(stirred(handle), key, modifiers & GLFW_MOD_SHIFT);
     for (int i = 0; i < COUNT_OF(named); i++)
         if (named[i][0] == key && action != GLFW_RELEASE && !(modifiers & GLFW_MOD_ALT))
             ui_key(&stirred(handle)->controls, (unsigned)named[i][1]);
@@ -110,6 +125,18 @@ static void on_wheel(GLFWwindow *handle, double sideways, double notches) {
         ui_wheel(&stirred(handle)->controls, (float)notches);
 }
 
+static void on_drop(GLFWwindow *handle, int count, const char **paths) {
+    if (count > 0)
+        ui_drop(&stirred(handle)->controls, paths[0]);
+}
+
+static void on_close(GLFWwindow *handle) {
+    window *self = stirred(handle);
+    ui_act(&self->controls, LAB_QUIT);
+    if (self->minimised && !self->controls.quit) /* to show the question */
+        glfwRestoreWindow(handle);
+}
+
 static pnd_status refuse(pnd_error *error) {
     const char *reason = NULL;
     glfwGetError(&reason);
@@ -128,6 +155,8 @@ static void listen_to_input(window *self) {
     glfwSetCursorEnterCallback(self->handle, on_enter);
     glfwSetMouseButtonCallback(self->handle, on_button);
     glfwSetScrollCallback(self->handle, on_wheel);
+    glfwSetDropCallback(self->handle, on_drop);
+    glfwSetWindowCloseCallback(self->handle, on_close);
 }
 
 pnd_status window_open(host *session, int width, int height, window **made, pnd_error *error) {
@@ -177,7 +206,8 @@ static void update_title_and_cursor(window *self) {
     const lab_status *status = lab_state(controls->lab);
     const char *name = lab_scene_name(controls->lab);
     char title[sizeof self->title];
-    snprintf(title, sizeof title, "Pendula - %.100s%s%s", name, *name ? " - " : "", status->mode);
+    snprintf(title, sizeof title, "Pendula - %.100s%s%s%s", name, lab_is_edited(controls->lab) ? " (edited)" : "",
+             *name ? " - " : "", status->mode);
     utf8_clean(title);
     if (strcmp(title, self->title) != 0)
         glfwSetWindowTitle(self->handle, memcpy(self->title, title, sizeof title));
@@ -231,7 +261,7 @@ static double shortest_frame(void) {
 void window_run(window *self) {
     /* An idle window still wakes to notice a signal, and more often to notice a saved controller. */
     const double nap = 0.25, nap_with_controller = 0.03, frame = shortest_frame();
-    while (!self->controls.quit && !glfwWindowShouldClose(self->handle) && !process_stop_signal()) {
+    while (!self->controls.quit && !process_stop_signal()) {
         if (self->minimised || self->wayland.awaited) {
             glfwWaitEventsTimeout(nap);
             continue;

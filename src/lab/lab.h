@@ -246,7 +246,7 @@ typedef struct {
 const lab_readout *lab_readouts(lab *self, int *count);
 /* The keys and gestures of the present mode, most important first, in ASCII: {"Space", "pause"}. The last
  * LAB_STANDING_HINTS are the same in every mode, and end with help and quit. A finger has only gestures. */
-enum { LAB_STANDING_HINTS = 4 };
+enum { LAB_STANDING_HINTS = 4, LAB_MOST_PAIRS = 56 };
 const lab_pair *lab_hints(lab *self, int *count);
 /* All keys and gestures of the present system, in ASCII: {"Space", "Pause or resume"}. */
 const lab_pair *lab_help(lab *self, int *count);

@@ -11,7 +11,6 @@
 #include "lab/instruments/tabs.h"
 
 #define MAX_ACTIONS 40
-#define MAX_PAIRS 56
 #define MAX_REQUESTS 8
 
 struct lab {
@@ -34,7 +33,7 @@ struct lab {
     readouts readouts;
     settings settings;
     lab_action actions[MAX_ACTIONS];
-    lab_pair hints[MAX_PAIRS], help[MAX_PAIRS];
+    lab_pair hints[LAB_MOST_PAIRS], help[LAB_MOST_PAIRS];
     lab_status status;
     notice pinned, shown;
     lab_action_id requests[MAX_REQUESTS];

@@ -13,7 +13,7 @@ const lab_readout *lab_readouts(lab *self, int *count) {
 
 /* `pairs` ends with {0}. */
 static void append(lab_pair *list, int *count, const lab_pair *pairs) {
-    while (pairs->label && *count < MAX_PAIRS)
+    while (pairs->label && *count < LAB_MOST_PAIRS)
         list[(*count)++] = *pairs++;
 }
 
@@ -32,6 +32,8 @@ const lab_pair *lab_hints(lab *self, int *count) {
     if (self->tabs.row.width > 0 && self->tabs.count > 1)
         append(self->hints, count, (lab_pair[]){{"j", "next instrument"}, {0}});
     append(self->hints, count, mode.hints);
+    if (!mode.obstacle)
+        append(self->hints, count, (lab_pair[]){{"z", "undo"}, {0}});
     append(self->hints, count, last);
     return self->hints;
 }

@@ -56,7 +56,7 @@ static void check_lists(monkey *ape) {
         check_words(pairs[i].text);
     check_words(lab_state(ape->lab)->notice);
     lab_help(ape->lab, &count);
-    require(count <= MAX_PAIRS);
+    require(count <= LAB_MOST_PAIRS);
     const lab_setting *rows = lab_settings(ape->lab, &count);
     require(count <= MAX_SETTINGS);
     for (int i = 0; i < count; i++) {

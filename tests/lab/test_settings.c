@@ -105,6 +105,105 @@ TEST(a_rod_stays_uniform_when_its_length_and_mass_change) {
     lab_free(self);
 }
 
+TEST(rods_that_are_added_have_the_shape_of_the_others) {
+    pnd_error error;
+    lab *self = open_lab("chain.links=40 chain.length=5cm chain.mass=24g chain.com=2.5cm chain.inertia=5e-6");
+    assert_ok(lab_setting_type(self, row_of(self, "chain.length"), "10 cm", &error));
+    assert_ok(lab_setting_type(self, row_of(self, "chain.links"), "60", &error));
+    assert_near(value_of(self, "chain.com"), 0.05, 1e-17);
+    assert_near(value_of(self, "chain.inertia"), 0.024 * 0.1 * 0.1 / 12, 1e-19);
+    lab_free(self);
+}
+
+TEST(a_comma_is_refused_where_it_may_part_thousands_and_bare_angles_make_a_list) {
+    pnd_error error;
+    lab *self = open_lab(DOUBLE);
+    assert_fails(lab_setting_type(self, row_of(self, "chain.mass.1"), "1,000 g", &error), PND_BAD_VALUE,
+                 "1000 g or 1.000 g");
+    assert_fails(lab_set(self, "chain.mass.1", "1,000 g", &error), PND_BAD_VALUE, "two readings");
+    assert_ok(lab_setting_type(self, row_of(self, "chain.mass.1"), "0,125", &error));
+    assert_near(value_of(self, "chain.mass.1"), 0.125, 0);
+    assert_string_equal(lab_state(self)->notice, "");
+    assert_ok(lab_set(self, "chain.links", "5", &error));
+    assert_ok(lab_setting_type(self, row_of(self, "chain.angle"), "10, -20,pi, 1 rad, 0", &error));
+    const double wanted[] = {10 * DEGREE, -20 * DEGREE, PI, 1, 0};
+    for (int i = 0; i < COUNT_OF(wanted); i++)
+        assert_near(scene_item(lab_scene(self), KEY_CHAIN_ANGLE, i), wanted[i], 0);
+    lab_free(self);
+}
+
+TEST(a_narrow_field_rounds_its_number_or_shows_none) {
+    static const char *const values[] = {"0.0003", "1.23456e-7", "123456", "0.099999", "19.5"};
+    pnd_error error;
+    lab *self = open_lab(DOUBLE);
+    for (int i = 0; i < COUNT_OF(values); i++) {
+        assert_ok(lab_set(self, "chain.drag", values[i], &error));
+        lab_setting row = setting(self, "chain.drag");
+        for (int room = 1; room < 12; room++) {
+            const char *shown = lab_setting_text(self, &row, room);
+            assert_true(utf8_length(shown) <= room);
+            if (room >= 4 || strcmp(shown, "…") != 0)
+                assert_near(strtod(shown, NULL) / strtod(values[i], NULL), 1, room >= 9 ? 0.005 : 0.25);
+        }
+    }
+    assert_ok(lab_set(self, "chain.drag", "0.25, 0.5", &error));
+    lab_setting row = setting(self, "chain.drag");
+    assert_string_equal(lab_setting_text(self, &row, 8), "mixed");
+    lab_free(self);
+}
+
+TEST(an_automatic_gain_shows_its_value_and_a_step_from_it_keeps_the_pole_up) {
+    static const char *const gains[] = {"control.kp", "control.ki", "control.kd", "control.kx", "control.kv"};
+    pnd_error error;
+    for (int i = 0; i < COUNT_OF(gains); i++) {
+        lab *self = open_lab(CART " control.law=pid chain.angle=175deg");
+        lab_setting row = setting(self, gains[i]);
+        double derived = strtod(row.text, NULL);
+        assert_string_equal(row.unit, "auto");
+        assert_between(row.position, derived > 0 ? 0.19 : 0, 0.5);
+        assert_ok(lab_setting_step(self, row_of(self, gains[i]), 1, &error));
+        assert_between(value_of(self, gains[i]), derived, derived > 0 ? 1.15 * derived : INFINITY);
+        play(self, 10);
+        assert_near(state_of(self)[2], PI, 0.01);
+        lab_free(self);
+    }
+}
+
+TEST(pid_can_be_chosen_for_two_links_and_says_what_it_needs) {
+    pnd_error error;
+    lab *self = open_lab("world.system=cart");
+    assert_ok(lab_setting_choose(self, row_of(self, "control.law"), LAW_PID, &error));
+    assert_contains(lab_state(self)->notice, "Raise kp");
+    assert_ok(lab_setting_type(self, row_of(self, "chain.links"), "1", &error));
+    assert_string_equal(setting(self, "control.kp").unit, "auto");
+    assert_string_equal(lab_state(self)->notice, "");
+    lab_free(self);
+}
+
+TEST(a_notice_goes_when_its_cause_does_or_in_time_even_while_paused) {
+    pnd_error error;
+    lab *self = open_lab(DOUBLE " view.compare=euler view.compare_step=0.1");
+    play(self, 30);
+    assert_contains(lab_state(self)->notice, "shorten view.compare_step");
+    assert_ok(lab_set(self, "world.gravity", "0", &error));
+    assert_string_equal(lab_state(self)->notice, "");
+    lab_key(self, ' ');
+    lab_key(self, '+');
+    for (int frame = 0; frame < 1000 && !lab_is_idle(self); frame++)
+        lab_tick(self, 0.01);
+    assert_true(lab_is_idle(self));
+    assert_string_equal(lab_state(self)->notice, "");
+    lab_free(self);
+}
+
+TEST(a_ball_too_fast_to_see_leaves_a_short_trail) {
+    lab *self = open_lab(ROOM " ball.vx=1e6 ball.vy=7e5 view.trail=stay");
+    lab_tick(self, 0.05);
+    assert_near(lab_time(self), 0.05, 0);
+    assert_between(self->experiment.trial.main.path.count, 100, 500);
+    lab_free(self);
+}
+
 TEST(no_two_actions_share_a_key_or_an_id) {
     static const char *const scenes[] = {DOUBLE " view.explorer=on", CART, ROOM};
     for (int i = 0; i < COUNT_OF(scenes); i++) {
@@ -156,6 +255,13 @@ int main(void) {
         cmocka_unit_test(every_key_but_files_and_code_has_a_row_somewhere),
         cmocka_unit_test(each_notch_changes_the_value_until_the_end),
         cmocka_unit_test(a_rod_stays_uniform_when_its_length_and_mass_change),
+        cmocka_unit_test(rods_that_are_added_have_the_shape_of_the_others),
+        cmocka_unit_test(a_comma_is_refused_where_it_may_part_thousands_and_bare_angles_make_a_list),
+        cmocka_unit_test(a_narrow_field_rounds_its_number_or_shows_none),
+        cmocka_unit_test(an_automatic_gain_shows_its_value_and_a_step_from_it_keeps_the_pole_up),
+        cmocka_unit_test(pid_can_be_chosen_for_two_links_and_says_what_it_needs),
+        cmocka_unit_test(a_notice_goes_when_its_cause_does_or_in_time_even_while_paused),
+        cmocka_unit_test(a_ball_too_fast_to_see_leaves_a_short_trail),
         cmocka_unit_test(no_two_actions_share_a_key_or_an_id),
         cmocka_unit_test(a_built_in_scene_keeps_the_theme_and_a_bad_one_changes_nothing),
         cmocka_unit_test(a_system_with_no_part_in_the_lab_is_refused),

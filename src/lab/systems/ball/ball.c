@@ -4,7 +4,11 @@
 #include "lab/systems/list.h"
 #include "systems/ball/system.h"
 
+#include <float.h>
+
 #define MOST_HANDLES 100 /* vertices; more than these are not marked */
+#define BLUR 0.02        /* s: a ball that crosses the room in less is a blur */
+#define BLURRED_CROSSINGS 100
 
 static double size_of(const pnd_scene *scene) {
     framing bounds = editor_bounds(scene);
@@ -84,6 +88,10 @@ static void after_step(trajectory *of) {
     ball_motion_state(motion, motion->begin, state);
     trail_add(&of->path, motion->begin, planar_at(state, 0), of->size);
     trail_add(&of->marks, motion->begin, motion->impact.point, 0);
+    /* Each point of a very fast ball's trail is a stroke across the room, and a live frame cannot draw them all. */
+    double crossing = of->size / (planar_length(planar_at(state, 1)) + DBL_MIN); /* s */
+    if (!of->path.whole && crossing < BLUR)
+        trail_forget(&of->path, motion->begin - BLURRED_CROSSINGS * crossing);
 }
 
 static framing frame(const experiment *of, const stage *on) {
