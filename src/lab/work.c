@@ -33,6 +33,7 @@ static pnd_status take_up(lab *self, const pnd_scene *scene, const pnd_scene *or
     pnd_scene_free(status == PND_OK ? self->original : kept);
     TRY(status);
     self->original = kept;
+    scene_unset(kept, KEY_VIEW_THEME); /* a choice of theme is no edit */
     memcpy(self->name, copied, sizeof copied);
     if (of->system->read_draft)
         of->system->read_draft(of, draft);

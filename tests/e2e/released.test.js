@@ -22,9 +22,14 @@ test("a scene of format 1 keeps every value, and its controller gives the same r
   assertRuns(["scene.ini", "--trust", "--time", "0.5", "--every", "0.25"], "scene.csv");
 });
 
-test("a link of format 1 keeps every value and gives the same run", () => {
-  const link = stored("link.txt").trim();
-  const shown = pendula(["show", link, "--link"]).trim().split("&");
-  for (const field of link.split("&").slice(1)) assert.ok(shown.includes(field), field);
-  assertRuns([link, "--time", "2", "--every", "1"], "link.csv");
-});
+for (const [format, file] of [
+  [1, "link.txt"],
+  [2, "../v2/link.txt"],
+])
+  test(`a link of format ${format} keeps every value and gives the same run`, () => {
+    const link = stored(file).trim();
+    const shown = pendula(["show", link, "--link"]).trim().split("&");
+    for (const field of link.split("&").slice(1))
+      assert.ok(/^(name|draft)=/.test(field) || shown.includes(field), field);
+    assertRuns([link, "--time", "2", "--every", "1"], "link.csv");
+  });

@@ -162,6 +162,8 @@ test("a room is drawn, and a ball is made, dropped and stopped in it", async (t)
   terminal.keys("s");
   await terminal.shows(/Stopped|Paused/);
 
+  terminal.keys("q");
+  await terminal.shows(/edited[^]*The room is not saved/);
   terminal.keys("w");
   const saved = await until("the saved scene", () =>
     readdirSync(terminal.folder).find((name) => name.endsWith(".ini")),
@@ -182,6 +184,10 @@ test("the picker, the settings and resizing", async (t) => {
   terminal.keys("o", "Down", "Enter");
   await terminal.shows(/^ sketch/);
   terminal.keys("e", "Down", "3", ".", "7", "Enter");
+  await terminal.shows(/Gravity .* 3\.7 m/);
+  terminal.keys("z");
+  await terminal.shows(/Gravity .* 9\.81 m/);
+  terminal.keys("C-y");
   await terminal.shows(/Gravity .* 3\.7 m/);
   for (const [columns, rows] of [
     [20, 5],

@@ -97,6 +97,13 @@ test("a drag poses the chain, and a slider and a typed value set keys", async (t
   window.type("1,62");
   window.keys("Return");
   assert.equal((await window.scene())("gravity"), "1.62");
+  await window.titled(/edited/);
+  window.keys("ctrl+z", "ctrl+z");
+  assert.equal((await window.scene())("gravity"), "9.81");
+  window.keys("ctrl+shift+z");
+  assert.equal((await window.scene())("gravity"), "30");
+  window.keys("less");
+  await window.titled(/^(?!.*edited)/);
 });
 
 test("the picker, the help, the theme, resizing and the screenshot key", async (t) => {
@@ -165,7 +172,10 @@ test("a room is drawn, given a ball, animated, clicked in and stopped", async (t
   window.keys("s");
   await window.titled(/Stopped|Paused/);
   await settled(window);
-  window.keys("q");
+  window.drag([500, 150], [520, 120]);
+  window.keys("q", "a");
+  await window.titled(/Running/);
+  window.keys("q", "q");
   assert.deepEqual(await window.ended, [0, null]);
 });
 

@@ -110,3 +110,8 @@ static inline int shapes_in_colour(lab *self, colour ink) {
 static inline double slow_clock(void *context) {
     return *(double *)context += 5e-3;
 }
+
+static inline double stopped_clock(void *context) {
+    (void)context;
+    return 0;
+}

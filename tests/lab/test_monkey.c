@@ -95,7 +95,8 @@ static void send_event(monkey *ape) {
                                      LAB_KEY_RIGHT, LAB_KEY_UP,        LAB_KEY_DOWN,   0,
                                      0x2603};
     lab *self = ape->lab;
-    int roll = below(ape, 1000), kind = below(ape, 13) / 4, button = below(ape, 8);
+    int roll = below(ape, 1000), kind = below(ape, 60) ? below(ape, 13) / 4 : LAB_POINTER_CANCEL,
+        button = below(ape, 8);
     float x = around(ape, ape->view.width), y = around(ape, ape->view.height);
     if (roll < 900) {
         lab_pointer(self, (lab_pointer_kind)kind, (lab_button)(button < 3 ? button : 0), x, y);
@@ -148,11 +149,6 @@ static double bytes_in_use(void) {
     struct mallinfo2 heap = mallinfo2();
     return (double)(__sanitizer_get_current_allocated_bytes ? __sanitizer_get_current_allocated_bytes()
                                                             : heap.uordblks + heap.hblkhd);
-}
-
-static double stopped_clock(void *context) {
-    (void)context;
-    return 0;
 }
 
 TEST(an_hour_of_use_does_not_grow_memory) {

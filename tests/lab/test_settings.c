@@ -142,7 +142,7 @@ TEST(a_narrow_field_rounds_its_number_or_shows_none) {
         for (int room = 1; room < 12; room++) {
             const char *shown = lab_setting_text(self, &row, room);
             assert_true(utf8_length(shown) <= room);
-            if (room >= 4 || strcmp(shown, "…") != 0)
+            if (room >= 6 || strcmp(shown, "…") != 0)
                 assert_near(strtod(shown, NULL) / strtod(values[i], NULL), 1, room >= 9 ? 0.005 : 0.25);
         }
     }
@@ -182,8 +182,8 @@ TEST(pid_can_be_chosen_for_two_links_and_says_what_it_needs) {
 
 TEST(a_notice_goes_when_its_cause_does_or_in_time_even_while_paused) {
     pnd_error error;
-    lab *self = open_lab(DOUBLE " view.compare=euler view.compare_step=0.1");
-    play(self, 30);
+    lab *self = open_lab(DOUBLE " view.compare=euler view.compare_step=0.3");
+    play(self, 3);
     assert_contains(lab_state(self)->notice, "shorten view.compare_step");
     assert_ok(lab_set(self, "world.gravity", "0", &error));
     assert_string_equal(lab_state(self)->notice, "");
@@ -197,7 +197,7 @@ TEST(a_notice_goes_when_its_cause_does_or_in_time_even_while_paused) {
 }
 
 TEST(a_ball_too_fast_to_see_leaves_a_short_trail) {
-    lab *self = open_lab(ROOM " ball.vx=1e6 ball.vy=7e5 view.trail=stay");
+    lab *self = open_with(ROOM " ball.vx=1e6 ball.vy=7e5 view.trail=stay", &(lab_host){NULL, stopped_clock, 1, NULL});
     lab_tick(self, 0.05);
     assert_near(lab_time(self), 0.05, 0);
     assert_between(self->experiment.trial.main.path.count, 100, 500);

@@ -35,7 +35,11 @@ static char *describe(lab *self) {
 
 static void assert_described(lab *self, const char *wanted) {
     char *got = describe(self);
-    assert_string_equal(got, wanted);
+    size_t same = 0;
+    while (got[same] && got[same] == wanted[same])
+        same++;
+    if (got[same] != wanted[same])
+        fail_msg("'%.80s' is not '%.80s'", got + (same > 40 ? same - 40 : 0), wanted + (same > 40 ? same - 40 : 0));
     free(got);
 }
 

@@ -2,6 +2,7 @@
 #include "support/check.h"
 
 #include "numeric/random.h"
+#include "scene/formats.h"
 #include "terminal/canvas.h"
 #include "terminal/view.h"
 
@@ -154,6 +155,7 @@ TEST(settings_are_typed_and_dragged) {
 TEST(a_click_picks_a_scene) {
     view screen = open_view("double", 80, 24);
     view_toggle(&screen, PANEL_SCENES);
+    assert_contains(text_of(&screen.page), builtin_scene_find("kapitza")->topic);
     point_at(&screen, LAB_POINTER_DOWN, 20, row_with(&screen, "kapitza"));
     assert_string_equal(lab_scene_name(screen.lab), "kapitza");
     assert_int_equal(screen.panel, PANEL_NONE);
