@@ -81,7 +81,7 @@ static void drag_at_random(lab *self, random_stream *random) {
 
 /* One thing that a user would want to undo as one. */
 static void act_at_random(lab *self, random_stream *random) {
-    static const char keys[] = "ppbasr \r\r\b\033tklgvc+-du<";
+    static const char keys[] = "pppppbasr \r\r\b\033tklgvc+-du<";
     static const char *const scenes[] = {"room", "wedge", "double", "single", "driven", "rope"};
     int roll = below(random, 20);
     if (roll < 8)
@@ -134,7 +134,8 @@ TEST(undoing_random_actions_passes_through_every_state_and_redoing_comes_back) {
         changes += last;
         lab_free(self);
     }
-    assert_true(changes > 1500 && drafts > 100);
+    assert_between(changes, 1500, 60 * MOST_ACTIONS);
+    assert_between(drafts, 100, changes);
 }
 
 TEST(undo_goes_on_from_the_running_state_and_a_new_change_ends_redo) {
