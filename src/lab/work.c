@@ -69,7 +69,7 @@ void work_travel(lab *self, int way) {
         notice_set(&self->experiment.notice, LAB_INFO, "There is nothing to %s.", way < 0 ? "undo" : "redo");
     for (int offset = way; step; step = undo_step(&self->changes, offset += way)) {
         bool same_origin = snapshot_same_origin(step, undo_step(&self->changes, 0));
-        change_kind kind = same_origin ? change_between(lab_scene(self), step->scene) : CHANGE_SCENE;
+        change_kind kind = same_origin ? change_between(self->experiment.scene, step->scene) : CHANGE_SCENE;
         if (take_up(self, step->scene, step->original, step->name, text_string(&step->draft), kind, &cause) != PND_OK)
             continue;
         if (!same_origin)
@@ -80,7 +80,7 @@ void work_travel(lab *self, int way) {
 }
 
 pnd_status work_keep_theme(const lab *self, pnd_scene *scene, pnd_error *error) {
-    if (!scene_is_set(lab_scene(self), KEY_VIEW_THEME))
+    if (!scene_is_set(self->experiment.scene, KEY_VIEW_THEME))
         return PND_OK;
     return scene_set_number(scene, (key_ref){KEY_VIEW_THEME, KEY_ALL}, experiment_theme(&self->experiment), error);
 }
@@ -149,5 +149,5 @@ bool lab_has_unsaved_room(const lab *self) {
 
 void lab_mark_saved(lab *self) {
     pnd_scene_free(self->saved);
-    self->saved = scene_clone(lab_scene(self));
+    self->saved = scene_clone(self->experiment.scene);
 }
