@@ -220,7 +220,7 @@ int plots_list(const experiment *of, plot_panel panels[MAX_PLOTS]) {
 /* The columns of a grid whose cells are as near as can be to 3 by 2, or 0 if they would be too small. A film has no
  * other way to show a plot, so it takes smaller ones. */
 static int choose_columns(const experiment *of, box area, int count, text_metrics metrics) {
-    float least_width = (metrics.cells || of->trial.film ? 20.0F : 28.0F) * metrics.advance;
+    float least_width = (of->trial.film ? 20.0F : 28.0F) * metrics.advance;
     float least_height = (metrics.cells ? 6.0F : of->trial.film ? 5.0F : 8.5F) * metrics.line;
     int best = 0;
     float best_side = 0;
