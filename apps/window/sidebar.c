@@ -122,7 +122,7 @@ static void draw_setting(ui *self, box area, int row, const lab_setting *setting
     ui_label(self, (point){area.x, area.y + ROW / 2}, LABEL_WIDTH - 2, SMALL_TEXT_SIZE + 0.5F, self->colours->text, 0,
              setting->label);
     box rest = {area.x + LABEL_WIDTH, area.y + 2, area.width - LABEL_WIDTH, ROW - 5};
-    if (setting->kind == LAB_SLIDER) {
+    if (setting->kind == LAB_SLIDER && self->typing != row) { /* typing takes its room, so that the value shows whole */
         draw_slider(self, (box){rest.x - SLIDER_INSET / 2, area.y, rest.width - VALUE_WIDTH, ROW}, row, setting);
         rest = (box){rest.x + rest.width - VALUE_WIDTH, rest.y, VALUE_WIDTH, rest.height};
     }

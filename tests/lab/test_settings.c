@@ -171,7 +171,7 @@ TEST(an_automatic_gain_shows_its_value_and_a_step_from_it_keeps_the_pole_up) {
 
 TEST(pid_can_be_chosen_for_two_links_and_says_what_it_needs) {
     pnd_error error;
-    lab *self = open_lab("world.system=cart");
+    lab *self = open_lab("world.system=cart chain.angle=178deg");
     assert_ok(lab_setting_choose(self, row_of(self, "control.law"), LAW_PID, &error));
     assert_contains(lab_state(self)->notice, "Raise kp");
     assert_ok(lab_setting_type(self, row_of(self, "chain.links"), "1", &error));
