@@ -100,14 +100,36 @@ inEachBrowser("the work in the page", async (all, browser) => {
     await page.fieldShows("Length 1", "1");
   });
 
+  await all.test("includes a controller that does not compile, and trusts only its own", async (t) => {
+    const page = await openPage(t, browser, writePage("cartpole control.law=script"));
+    const box = page.getByRole("textbox", { name: "Controller" });
+    await box.fill("u = (2");
+    await until("the address", async () => (await address(page)).includes("%282"));
+    await reload(page);
+    assert.equal(await box.inputValue(), "u = (2");
+    await box.fill("u = 2");
+    await page.readoutWhere("u", (u) => u === 2);
+    await page.keyboard.press("Escape");
+    await reload(page);
+    await page.readoutWhere("u", (u) => u === 2);
+
+    const other = await openPage(t, browser, await address(page));
+    await other.notice("Run this controller");
+    await other.getByRole("textbox", { name: "Controller" }).fill("u = 3");
+    await other.keyboard.press("Escape");
+    await reload(other);
+    await other.notice("Run this controller");
+    assert.equal(await other.getByRole("textbox", { name: "Controller" }).inputValue(), "u = 3");
+    assert.equal(await other.readout("u"), 0);
+  });
+
   await all.test("includes half a room, which is not given out as a scene", async (t) => {
     const page = await openPage(t, browser, writePage("room"), STILL);
     await page.keyboard.press("p");
     await page.mouse.click(200, 200);
     await page.mouse.click(600, 200);
     await page.button("Copy link").click();
-    await until("a notice", () => page.locator("#notice").textContent());
-    assert.doesNotMatch(await page.locator("#notice").textContent(), /Link copied/);
+    await page.notice("three vertices");
     await reload(page);
     await page.mode("Drawing");
     await page.mouse.click(400, 550, { button: "right" });

@@ -62,6 +62,7 @@ export class Address {
       else lab.openText(location.hash, "");
       box.showScene();
       if (entry?.untrusted !== undefined) this.#editor.value = entry.untrusted;
+      else if (entry) box.trust();
     } catch (failure) {
       problem = `This link could not be opened: ${reasonOf(failure).replace("in the link: ", "")}`;
       lab.tell("lab_notify", SEVERITY.error, "The link could not be opened, so this is another scene.");

@@ -36,6 +36,7 @@ export class Gallery {
       const onclick = () => {
         this.lab.openBuiltin(index);
         this.dialog.close();
+        document.querySelector("aside")?.scrollTo(0, 0); // to what to try
       };
       const button = make("button", { onclick }, canvas, make("strong", {}, name), make("span", {}, summary));
       cached(topics, topic, () => make("div", { className: "cards" })).append(button);

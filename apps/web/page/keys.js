@@ -60,6 +60,9 @@ export class Keys {
     });
     for (const type of ["pointerup", "focusout"]) addEventListener(type, () => lab.ask("lab_end_change"));
     // A dialog gives the focus back to the button that opened it, where Space would open it again.
+    addEventListener("click", ({ detail }) => detail && this.#pointed?.matches("button") && releaseKeys(), {
+      capture: true,
+    });
     addEventListener("close", () => takesText(document.activeElement) || releaseKeys(), { capture: true });
   }
 

@@ -45,6 +45,8 @@ export class Opener {
     addEventListener("paste", (event) => {
       if (event.target === pasted || !takesText(event.target)) this.#take(event, event.clipboardData);
     });
+    // On Linux the middle button pastes, but here it deletes a vertex.
+    addEventListener("mouseup", (event) => event.button === 1 && !takesText(event.target) && event.preventDefault());
     addEventListener("dragover", (event) => {
       if (takesText(event.target) && !event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
