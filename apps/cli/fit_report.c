@@ -13,15 +13,6 @@ static double of_key(const pnd_result *result, const char *field, const char *ke
     return pnd_result_number(pnd_result_field(result, field), key);
 }
 
-/* The value and its error, both to two digits of the error. */
-static void append_value(double value, double error, const char *unit, text *out) {
-    int decimals = (int)fmax(0, fmin(30, 1 - floor(log10(error))));
-    if (error < 1e-7 * fabs(value) || decimals > 9)
-        text_printf(out, "%.9g ± %.1e %s", round(value * pow(10, decimals)) / pow(10, decimals), error, unit);
-    else
-        text_printf(out, "%.*f ± %.*f %s", decimals, value, decimals, error, unit);
-}
-
 static void append_wrapped(text *out, const char *line, size_t size) {
     while (size > 0) {
         size_t part = size;
@@ -58,8 +49,8 @@ static void append_keys(const pnd_result *result, text *out) {
         bool determined = fit_is_determined(result, key);
         text_clear(&shown);
         if (determined)
-            append_value(value, of_key(result, "errors", key), pnd_result_text(pnd_result_field(result, "units"), key),
-                         &shown);
+            fit_append_value(value, of_key(result, "errors", key),
+                             pnd_result_text(pnd_result_field(result, "units"), key), &shown);
         else
             text_append(&shown, "not determined");
         text_append(out, i == 0 ? "\nFitted values, with one standard error\n" : "");

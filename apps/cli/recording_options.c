@@ -13,7 +13,8 @@ static pnd_status fill_ghost(const recording *data, cli_ghost *ghost, pnd_error 
         ghost->links++;
     if (ghost->links == 0)
         return FAIL(error, PND_BAD_FILE,
-                    "the recording has no angles of link 1 to draw; use fit with --save, and view the saved scene");
+                    "the recording has no angles of a link 1 on a pivot to draw; use fit with --save, and view the "
+                    "saved scene");
     ghost->times = calloc(data->rows, sizeof(double));
     ghost->angles = calloc(data->rows * (size_t)ghost->links, sizeof(double));
     if (!ghost->times || !ghost->angles)

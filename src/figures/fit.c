@@ -8,7 +8,7 @@
 
 #define MOST_DOTS 2500 /* of one series; more are drawn as a line */
 #define MOST_RULES 60
-#define NOTE_WIDTH 65 /* bytes, after which no further value is begun */
+#define NOTE_WIDTH 58 /* bytes, after which no further value is begun */
 
 typedef struct {
     figure *page;
@@ -16,9 +16,17 @@ typedef struct {
     int count;
     const double *times, *starts;
     size_t rows, windows;
-    const char *unit;
+    text unit;        /* of each channel, once */
     plot_key *legend; /* each channel, and then the model */
 } drawing;
+
+void fit_append_value(double value, double error, const char *unit, text *out) {
+    int decimals = (int)fmax(0, fmin(30, 1 - floor(log10(error))));
+    if (error < 1e-7 * fabs(value) || decimals > 9)
+        text_printf(out, "%.9g ± %.1e %s", round(value * pow(10, decimals)) / pow(10, decimals), error, unit);
+    else
+        text_printf(out, "%.*f ± %.*f %s", decimals, value, decimals, error, unit);
+}
 
 void fit_append_residual(const pnd_result *result, text *out) {
     double windows = pnd_result_number(result, "windows");
@@ -70,7 +78,7 @@ static void draw_channel(const drawing *of, plot *graph, int index) {
 
 static void draw_motion(const drawing *of, plot_spec spec) {
     spec.x.name = spec.x.unit = NULL;
-    spec.y = axis_empty("motion", of->unit);
+    spec.y = axis_empty("motion", text_string(&of->unit));
     spec.legend = of->legend;
     spec.legend_count = of->count + 1;
     for (int i = 0; i < of->count; i++) {
@@ -88,7 +96,7 @@ static void draw_motion(const drawing *of, plot_spec spec) {
 }
 
 static void draw_residuals(const drawing *of, axis time) {
-    plot_spec spec = {.x = time, .y = axis_empty("residual", of->unit)};
+    plot_spec spec = {.x = time, .y = axis_empty("residual", text_string(&of->unit))};
     for (int i = 0; i < of->count; i++) {
         const double *measured = curve_of(of, i, "measured"), *modelled = curve_of(of, i, "modelled");
         for (size_t row = 0; row < of->rows; row++) {
@@ -112,7 +120,11 @@ static void name_channels(drawing *of) {
         const pnd_result *channel = pnd_result_item(of->channels, i);
         const char *unit = pnd_result_text(channel, "unit");
         of->legend[i] = (plot_key){pnd_result_text(channel, "name"), theme_series(of->page->theme, i)};
-        of->unit = i == 0 || strcmp(of->unit, unit) == 0 ? unit : "rad, rad/s";
+        int same = 0;
+        while (strcmp(pnd_result_text(pnd_result_item(of->channels, same), "unit"), unit) != 0)
+            same++;
+        if (same == i)
+            text_printf(&of->unit, "%s%s", i ? ", " : "", unit);
     }
     of->legend[of->count] = (plot_key){"model", of->page->theme->text};
 }
@@ -125,10 +137,10 @@ static void list_values(const pnd_result *result, text *out) {
             return;
         }
         const char *key = pnd_result_name(pnd_result_item(values, i));
-        text_printf(out, "%s%s ", i ? ", " : "", strchr(key, '.') + 1);
+        text_printf(out, "%s%s ", i ? ", " : "", strncmp(key, "cart.", 5) == 0 ? key : strchr(key, '.') + 1);
         if (fit_is_determined(result, key))
-            text_printf(out, "%.4g %s", pnd_result_number(values, key),
-                        pnd_result_text(pnd_result_field(result, "units"), key));
+            fit_append_value(pnd_result_number(values, key), pnd_result_number(pnd_result_field(result, "errors"), key),
+                             pnd_result_text(pnd_result_field(result, "units"), key), out);
         else
             text_append(out, "not determined");
     }
@@ -146,6 +158,9 @@ pnd_status figure_fit(figure *sheet, const pnd_result *result, pnd_error *error)
     text title = {0}, note = {0};
     text_printf(&title, "%s: RMS ", sheet->name);
     fit_append_residual(result, &title);
+    int warnings = pnd_result_count(pnd_result_field(result, "warnings"));
+    if (warnings > 0)
+        text_printf(&title, ", %d warning%s", warnings, warnings == 1 ? "" : "s");
     list_values(result, &note);
     axis time = {"t", "s", of.times[0], of.times[of.rows - 1], AXIS_LINEAR};
     draw_motion(&of, (plot_spec){.title = title.data, .note = note.data, .x = time});
@@ -153,6 +168,7 @@ pnd_status figure_fit(figure *sheet, const pnd_result *result, pnd_error *error)
     pnd_status status = figure_end(sheet, error);
     text_free(&title);
     text_free(&note);
+    text_free(&of.unit);
     free(of.legend);
     return status;
 }

@@ -16,6 +16,8 @@ static inline double horizon_shown(double time) {
     return floor(time / unit) * unit;
 }
 
+/* Appends a value and its error, both to two digits of the error. */
+void fit_append_value(double value, double error, const char *unit, text *out);
 /* Of a fit's result. Appends "0.012 rad over 3 windows of 2 s". */
 void fit_append_residual(const pnd_result *result, text *out);
 bool fit_is_determined(const pnd_result *result, const char *key);

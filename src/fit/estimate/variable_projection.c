@@ -147,7 +147,7 @@ static void constrain_symmetries(const symmetries *found, int count, qr_factor *
 static void restrain_sensors(const fit_problem *fit, qr_factor *jacobian) {
     for (int j = problem_model_parameters(fit); j < fit->count; j++) {
         double row[QR_MAX_COLUMNS] = {0};
-        row[j] = 1e-4;
+        row[j] = 3e-3;
         qr_add_row(jacobian, row);
     }
 }
