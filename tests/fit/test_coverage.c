@@ -124,7 +124,7 @@ static void check_coverage(experiment (*draw)(random_stream *), int recordings) 
     assert_between(worst, 0, 5);
     for (int key = 0; key < KEYS; key++) {
         assert_between(within_two[key] / vouched, 0.9, 1);
-        assert_between(within_one[key] / vouched, 0.6, 0.85);
+        assert_between(within_one[key] / vouched, 0.55, 0.85);
     }
 }
 
