@@ -187,6 +187,8 @@ cell_kind cell_read(const char *cell, double *value) {
     if (end && colons)
         number = with_clock_ending(digits > cell && colons == 1 ? 60 * number : number,
                                    colons + (digits > cell && colons == 1), end);
+    if (end && !colons && strcmp(end + (*end == ' '), "°") == 0)
+        end = "";
     *value = end && (colons || !*end) && isfinite(number) ? number : NAN;
     if (isnan(*value))
         return is_missing(cell) ? CELL_MISSING : CELL_TEXT;

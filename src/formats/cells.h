@@ -44,6 +44,6 @@ bool cell_plain_number(const char *cell, char mark, char plain[CELL_NUMBER_SIZE]
 
 typedef enum { CELL_MISSING, CELL_NUMBER, CELL_CLOCK, CELL_TEXT } cell_kind;
 
-/* Reads a cell by its own decimal mark. A clock reading (1:02:03.5) gives seconds, and so does a timestamp, whose date
- * and zone are left out. A missing value (empty, NaN, #N/A…) and text give NaN. */
+/* Reads a cell by its own decimal mark, with or without a degree sign. A clock reading (1:02:03.5) gives seconds, and
+ * so does a timestamp, whose date and zone are left out. A missing value (empty, NaN, #N/A…) and text give NaN. */
 cell_kind cell_read(const char *cell, double *value);

@@ -81,6 +81,28 @@ test("zero can be anywhere, and a sensor can turn the other way", () => {
   assertFinds(`${names} --zero auto`, folderWith("t,a,b", turned(2)));
 });
 
+test("a run is chosen from a list, and rows without times take a rate", () => {
+  const heading = (run) =>
+    ["Time (s)", '"Angle, Ch 1+2 (rad)', '"Angle, Ch 3+4 (rad)'].map((name, i) => `${name} Run #${run}${i ? '"' : ""}`);
+  const runs = folderWith([...heading(3), ...heading(7)].join(), (r) => [r.t, 0, 0, r.t, r.angle1, r.angle2]);
+  refused(`fit ${GUESS} --data data.csv`, 2, /--run N from 1 \(Run #3\), 2 \(Run #7\)/, runs);
+  assertFinds("--run 2", runs);
+  const untimed = folderWith("angle1 (deg),angle2 (deg)", (r) => [degrees(r.angle1), degrees(r.angle2)]);
+  refused(`fit ${GUESS} --data data.csv`, 2, /--rate/, untimed);
+  assertFinds("--rate 60", untimed);
+});
+
+test("a wide swing's sideways position alone gives its length", () => {
+  const cwd = scratch();
+  const { t, x1 } = columns(pendula("run single chain.length=0.6 chain.angle=50deg --time 6 --every 1/30"));
+  writeFileSync(
+    join(cwd, "data.csv"),
+    ["t,x (cm)", ...t.map((time, i) => [time, (40 + 100 * x1[i]).toFixed(1)])].join("\n"),
+  );
+  const { values } = JSON.parse(pendula("fit single --data data.csv --free chain.length --json", { cwd }));
+  assertNear(values["chain.length"], 0.6, 3e-4);
+});
+
 test("keys that cannot be told apart get no error, and a warning", () => {
   const { status, stdout, stderr } = attempt(
     `fit ${RIG} --data data.csv --free chain.mass,chain.damping --json`,

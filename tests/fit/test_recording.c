@@ -1,6 +1,8 @@
 /* One motion, saved in the ways that people save it, must always read back the same. */
 #include "support/check.h"
 
+#include "api/fit_reading.h"
+#include "api/result.h"
 #include "fit/recording/recording.h"
 #include "numeric/elementary.h"
 #include "numeric/random.h"
@@ -137,6 +139,7 @@ TEST(dialects_read_alike) {
         {"Vernier Format 2\nA.cmbl 5/5/2019 9:37:43 .\nLatest\nTime\tAngle 1\tAngle 2\nT\tA1\tA2\nseconds\t°\t°\n\n",
          "t\tA\tB\n", '.', "\"Angle 2 (°)\""},
         {"t,angle (rad),t,angle (rad)\n", "t,a,t,b\n", '.', "200 rows"},
+        {"t\tθ1\tθ2\n", "t\tA°\tB°\n", ',', "in deg"},
         {"t,joint1,joint2\n", "t,a,j\n", '.', "from the link before"},
         {"#multi:\n,mass A,,,mass B,,,\nt,frame,x,y,frame,x,y,\n", "t,n,x,y,n,X,Y,\n", '.', "at (0.4, 1.1)"},
         {"#multi:\n\ttip\t\t\telbow\nt\tx\ty\tθ\tx\ty\tθ\n", "t\tX\tY\te\tx\ty\te\n", ',', "of elbow, 0.3 from"},
@@ -252,6 +255,8 @@ TEST(faults_name_their_line_and_cause) {
         {"t,light\n", "t,x\n", "no column is headed as an angle"},
         {"angle1,angle2\n", "a,b\n", "`rate`"},
         {"Time (s),X (m/s^2),Y (m/s^2),Z (m/s^2)\n", "t,a,b,e\n", "Record the gyroscope"},
+        {"time,x,y,z\n", "t,a,e,r\n", "record the gyroscope"},
+        {"t,angle (rad)\n", "t,A°\n", "a degree sign"},
         {"time,ax,ay,az\n", "t,a,b,e\n", "Record the gyroscope"},
         {"t,0,1,2,3,4,5,6,7,8\nangle,5,3,1,0,1,3,5,3,1\n", "", "Transpose"},
         {"#multi:\n,A,B\nt,θr,θr\n", "t,A,B\n", "export x and y"},
@@ -469,6 +474,26 @@ TEST(the_layout_tells_what_each_column_was_taken_for) {
     recording_free(&data);
 }
 
+TEST(text_in_memory_is_described_even_when_refused) {
+    text file = make_file("t,angle,t,angle\r\n", "t,e,t,a\r\n", '.');
+    pnd_error error;
+    pnd_options *options;
+    pnd_result *result;
+    assert_ok(pnd_options_create(&options, &error));
+    assert_ok(pnd_options_set(options, "data", "dropped.csv", &error));
+    assert_ok(pnd_options_set(options, "text", text_string(&file), &error));
+    assert_ok(fit_describe_reading(for_links(1).scene, options, &result, &error));
+    assert_contains(pnd_result_text(result, "problem"), "dropped.csv has 2 runs");
+    assert_true(result_lists(result, "runs", "from column 3"));
+    pnd_result_free(result);
+    assert_ok(pnd_options_set(options, "run", "2", &error));
+    assert_ok(fit_describe_reading(for_links(1).scene, options, &result, &error));
+    assert_near(pnd_result_number(result, "to"), (ROWS - 1) * INTERVAL, 1e-9);
+    pnd_result_free(result);
+    pnd_options_free(options);
+    text_free(&file);
+}
+
 TEST(too_many_rows_are_refused) {
     const char *path = scratch_file("long.csv", NULL);
     FILE *file = fopen(path, "wb");
@@ -507,6 +532,7 @@ int main(void) {
         cmocka_unit_test(a_polar_angle_is_from_the_x_axis),
         cmocka_unit_test(x_alone_gives_the_angle_for_the_fitted_length),
         cmocka_unit_test(the_layout_tells_what_each_column_was_taken_for),
+        cmocka_unit_test(text_in_memory_is_described_even_when_refused),
         cmocka_unit_test(too_many_rows_are_refused),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -70,8 +70,10 @@ static double extreme_step(const printed_time *printed, size_t rows, int side) {
     return small;
 }
 
-static bool fit_grid(const printed_time *printed, size_t rows, double *times) {
-    double step = (extreme_step(printed, rows, -1) + extreme_step(printed, rows, 1)) / 2, low, high;
+static bool fit_grid(const printed_time *printed, size_t rows, double *times, double *doubt) {
+    double smallest = extreme_step(printed, rows, -1), step = (smallest + extreme_step(printed, rows, 1)) / 2, low,
+           high;
+    *doubt = 1 - smallest / step;
     starts_for(printed, rows, step, &low, &high);
     if (!(low <= high && step > 0))
         return false;
@@ -98,7 +100,7 @@ static bool count_frames(printed_time *printed, size_t rows, double usual) {
     return printed[rows - 1].frame > (double)(rows - 1);
 }
 
-bool times_make_even(double *times, size_t rows) {
+bool times_make_even(double *times, size_t rows, double *doubt) {
     double usual = samples_spacing(times, rows), step = (times[rows - 1] - times[0]) / (double)(rows - 1), worst = 0;
     for (size_t i = 1; i < rows; i++)
         worst = fmax(worst, fabs(times[i] - times[i - 1] - step));
@@ -109,8 +111,8 @@ bool times_make_even(double *times, size_t rows) {
     /* Where the last digit is the step itself, a lost or repeated row looks just like rounding. */
     double digit = 2 * fmax(printed->slack, printed[rows - 1].slack);
     bool made = digit > SLIGHT * step && fabs(digit / step - 1) > 0.1 &&
-                (fit_grid(printed, rows, times) ||
-                 (digit < usual / 2 && count_frames(printed, rows, usual) && fit_grid(printed, rows, times)));
+                (fit_grid(printed, rows, times, doubt) ||
+                 (digit < usual / 2 && count_frames(printed, rows, usual) && fit_grid(printed, rows, times, doubt)));
     free(printed);
     return made;
 }

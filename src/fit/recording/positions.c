@@ -101,6 +101,16 @@ static const char *track_label(const recording_reader *from, const marker_path *
     return table_label(&from->table, from->choice.at[of->column].column, out);
 }
 
+/* Phones save their sensors under the headings x, y and z too. */
+static const char *sensor_hint(const recording_reader *from) {
+    for (int i = 0; i < from->table.columns; i++)
+        if (text_equal_fold(from->table.headings[i].text, "z"))
+            return ". If x, y and z are an accelerometer's, record the gyroscope instead; name a gyroscope's axis as "
+                   "in "
+                   "`columns` rate1=z";
+    return "";
+}
+
 static pnd_status find_pivot(recording_reader *from, tracked_chain *seen, pnd_error *error) {
     char label[LABEL_SIZE];
     seen->pivot = marker_circle(&seen->tracks[0], seen->rows);
@@ -108,8 +118,9 @@ static pnd_status find_pivot(recording_reader *from, tracked_chain *seen, pnd_er
     if (!(seen->pivot.radius_error < UNSURE * seen->pivot.radius))
         return FAIL(error, PND_BAD_FILE,
                     "%s:%d: the track in %s does not show where the pivot is. If it is a short arc, add `pivot` X,Y; "
-                    "if it is no arc, track every joint",
-                    from->table.name, reader_top_line(from), track_label(from, &seen->tracks[0], label));
+                    "if it is no arc, track every joint%s",
+                    from->table.name, reader_top_line(from), track_label(from, &seen->tracks[0], label),
+                    sensor_hint(from));
     double rounding = marker_rounding_error(&seen->tracks[0], seen->rows, &seen->pivot);
     from->data->pivot_doubt = fmax(seen->pivot.radius_error, rounding) / seen->pivot.radius;
     return PND_OK;

@@ -132,6 +132,7 @@ static pnd_status take_cell(const table_reader *table, int line, int position, i
                     table->name, line, cell, mark, numbers->mark);
     if (mark)
         numbers->mark = mark;
+    numbers->in_degrees |= (unsigned)(kind == CELL_NUMBER && strchr(cell, '\xB0')) << index;
     return PND_OK;
 }
 

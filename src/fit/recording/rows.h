@@ -36,10 +36,11 @@ bool time_walk_next(time_walk *walk);
 typedef struct {
     size_t rows;
     int count;
-    double **values; /* a column each, with NaN for a lost cell */
-    int *lines;      /* of each row */
-    char mark;       /* the decimal mark, or 0 */
-    int footer_line; /* where the rows give way to something else, or 0 */
+    double **values;     /* a column each, with NaN for a lost cell */
+    int *lines;          /* of each row */
+    unsigned in_degrees; /* a bit for each column with a degree sign in its cells */
+    char mark;           /* the decimal mark, or 0 */
+    int footer_line;     /* where the rows give way to something else, or 0 */
 } recorded_rows;
 
 /* Reads `count` columns, the first of which is the time, or NO_COLUMN to count the rows from 0. Rows without a time

@@ -3,8 +3,10 @@
 
 #include "fit/recording/even_times.h"
 #include "fit/recording/samples.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
+#include <string.h>
 
 #define STEADY 3 /* rows in a row, which show that a time is not a slip */
 
@@ -121,12 +123,29 @@ static void describe_rows(const recording_reader *from, size_t rows_in_file) {
                 (double)(data->rows - 1) / data->times[data->rows - 1]);
 }
 
+/* Tracker writes one after each angle when it saves numbers as they are shown. */
+static pnd_status take_degree_sign(const recording_reader *from, chosen_column *source, pnd_error *error) {
+    column_meaning *is = &source->is;
+    char label[LABEL_SIZE];
+    if ((is->role != COLUMN_ANGLE && is->role != COLUMN_JOINT) || (*is->unit && strcmp(is->unit, "deg") != 0))
+        return FAIL(error, PND_BAD_FILE,
+                    "%s:%d: the cells of %s have a degree sign, but it is not read as an angle in degrees",
+                    from->table.name, reader_top_line(from), table_label(&from->table, source->column, label));
+    memcpy(is->unit, "deg", sizeof "deg");
+    is->scale = copysign(DEGREE, is->scale);
+    return PND_OK;
+}
+
 static pnd_status read_numbers(recording_reader *from, pnd_error *error) {
     int columns[MAX_CHOSEN] = {0};
     for (int i = 0; i < from->choice.count; i++)
         columns[i] = from->choice.at[i].column;
     narrow_span(from);
-    return rows_read(&from->table, from->span, columns, from->choice.count, &from->numbers, error);
+    TRY(rows_read(&from->table, from->span, columns, from->choice.count, &from->numbers, error));
+    for (int i = 0; i < from->choice.count; i++)
+        if (from->numbers.in_degrees >> i & 1)
+            TRY(take_degree_sign(from, &from->choice.at[i], error));
+    return PND_OK;
 }
 
 pnd_status reader_take_rows(recording_reader *from, pnd_error *error) {
@@ -140,7 +159,9 @@ pnd_status reader_take_rows(recording_reader *from, pnd_error *error) {
     if (rows_in_file > 0 && from->numbers.rows == 0)
         return FAIL(error, PND_BAD_FILE, "%s:%d: %s has no values", from->table.name, reader_top_line(from),
                     table_label(&from->table, from->choice.at[1].column, label));
-    bool evened = from->numbers.rows >= FEWEST_ROWS && times_make_even(from->numbers.values[0], from->numbers.rows);
+    double doubt = 0;
+    bool evened =
+        from->numbers.rows >= FEWEST_ROWS && times_make_even(from->numbers.values[0], from->numbers.rows, &doubt);
     keep_useful_rows(from);
     TRY(check_times_rise(from, error));
     data->rows = from->numbers.rows;
@@ -162,6 +183,8 @@ pnd_status reader_take_rows(recording_reader *from, pnd_error *error) {
                     from->table.name, from->numbers.lines[1], interval);
     describe_rows(from, rows_in_file);
     if (evened)
-        text_append(&data->account, "the times are rounded, so the evenly spaced ones that they fit are used\n");
+        text_printf(&data->account,
+                    "the times are rounded, so evenly spaced ones are used, whose rate is known to %.1g%%\n",
+                    100 * doubt);
     return PND_OK;
 }
