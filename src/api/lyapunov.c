@@ -7,9 +7,10 @@
 
 static void add_verdict(pnd_result *result, const lyapunov_spectrum *spectrum) {
     double largest = spectrum->exponents[0], margin = CLEARLY * spectrum->uncertainty[0];
-    const char *more = isinf(spectrum->exponents[spectrum->count - 1])
-                           ? "\n-inf marks a direction in which contact with a wall wipes out every difference."
-                           : "";
+    const char *more =
+        isinf(spectrum->exponents[spectrum->count - 1])
+            ? "\n-inf marks a direction in which a wall, or a joint that sticks, wipes out every difference."
+            : "";
     if (largest > margin)
         result_add_text(result, "verdict", "Nearby starts part: a small difference doubles every %.3g s.%s",
                         log(2) / largest, more);

@@ -22,6 +22,7 @@ struct dynamics {
     double input[2];        /* u and its change */
     double *dual;           /* an augmented state, and then its change */
     double *trial, *slopes; /* each a state, and then its change */
+    double *mode_work;
     cubic *cubics;
     vector memory[];
 };
@@ -34,8 +35,9 @@ dynamics *dynamics_create(const system_model *model) {
     const smooth_ops *system = model->smooth;
     size_t plain = whole_vectors(system->values->bytes(model)), dual = whole_vectors(system->duals->bytes(model));
     size_t n = (size_t)model->size, m = (size_t)model->augmented_size;
-    dynamics *self = calloc(1, sizeof *self + (plain + dual) * sizeof(vector) + (2 * m + 4 * n) * sizeof(double) +
-                                   2 * n * sizeof(cubic));
+    size_t modes = MODE_WORK * (size_t)model->switch_count;
+    dynamics *self = calloc(1, sizeof *self + (plain + dual) * sizeof(vector) +
+                                   (2 * m + 4 * n + modes) * sizeof(double) + 2 * n * sizeof(cubic));
     if (!self)
         return NULL;
     double tolerance = model->solver.tolerance;
@@ -49,7 +51,8 @@ dynamics *dynamics_create(const system_model *model) {
                        .dual = (double *)(self->memory + plain + dual)};
     self->trial = self->dual + 2 * m;
     self->slopes = self->trial + 2 * n;
-    self->cubics = (cubic *)(self->slopes + 2 * n);
+    self->mode_work = self->slopes + 2 * n;
+    self->cubics = (cubic *)(self->mode_work + modes);
     self->values->open(self->series, model);
     self->duals->open(self->dual_series, model);
     return self;
@@ -61,7 +64,7 @@ static double *change_of(const dynamics *self) {
 
 static void take_state(dynamics *self, double t, const double *state, double u) {
     model_augment(self->model, state, self->dual);
-    modes_settle(self->model, self->series, t, self->dual, u);
+    modes_settle(self->model, self->series, self->mode_work, t, self->dual, u);
 }
 
 void dynamics_derivative(dynamics *self, double t, const double *state, double u, double *derivative) {

@@ -1,46 +1,80 @@
-/* With dry friction, the forces λ that hold the joints at rest minimise a strictly convex quadratic in the box
- * |λ| <= friction. A mode is a guess at which bounds are met, its guards are the conditions for that minimum, and a
- * guard's jump is a principal pivot. So the problem is solved by the recurrence itself, with no matrix. */
+/* With dry friction, the accelerations a of the joints at rest minimise the strictly convex ½·aᵀ·M·a - Fᵀ·a +
+ * Σ friction·|a|. That is the dual of finding their holding forces in the box |force| <= friction. A mode is a guess at
+ * the signs of a, the recurrence minimises over one mode, and the guards are the conditions for the whole minimum. So
+ * Lawson and Hanson's active-set method needs no matrix, and nothing of the system but its guards. */
 #include "integrate/modes.h"
 
-#include <limits.h>
+#include "numeric/matrix.h"
 
-#define BLOCK_PIVOTS 3 /* that may fail to lessen the broken guards */
-#define MOST_PIVOTS 64 /* for each guard; only rounding can make them cycle */
+#include <math.h>
+#include <stdint.h>
 
-/* Judged by the first term that is not zero. */
-static bool is_broken(const recurrence *ops, const void *series, int guard) {
-    double terms[SERIES_TERMS];
-    int degree = ops->guard(series, guard, terms), k = 0;
-    while (k < degree && terms[k] == 0)
-        k++;
-    return terms[k] < 0;
+#define MOST_ROUNDS 64 /* for each guard; only rounding can make them cycle */
+
+typedef struct {
+    const system_model *model;
+    double *augmented;
+    double *values;
+    double *slopes;  /* of the guards that begin at zero; 0 for the others */
+    double *allowed; /* slopes of which none is negative: the best point so far */
+} guard_set;
+
+static void read_guards(guard_set *set, const void *series) {
+    for (int guard = 0; guard < set->model->switch_count; guard++) {
+        double terms[SERIES_TERMS];
+        int degree = set->model->smooth->values->guard(series, guard, terms);
+        set->values[guard] = terms[0];
+        set->slopes[guard] = terms[0] == 0 && degree > 0 ? terms[1] : 0;
+    }
 }
 
-/* Pivots on all the broken guards at once while that helps, which is quick. Otherwise it takes only the first, which is
- * sure to end (Murty's rule). */
-void modes_settle(const system_model *model, void *series, double t, double *augmented, double u) {
+/* The share of the way from `allowed` to `slopes` at which a guard's slope turns negative. */
+static double share_allowed(const guard_set *set, int guard) {
+    return set->slopes[guard] < 0 ? set->allowed[guard] / (set->allowed[guard] - set->slopes[guard]) : INFINITY;
+}
+
+/* Moves `allowed` toward `slopes`, and switches the guards that stop it. False if none does. */
+static bool step_toward(guard_set *set) {
+    double share = INFINITY;
+    for (int guard = 0; guard < set->model->switch_count; guard++)
+        share = fmin(share, share_allowed(set, guard));
+    for (int guard = 0; guard < set->model->switch_count; guard++) {
+        bool stops = isfinite(share) && share_allowed(set, guard) == share;
+        double *allowed = &set->allowed[guard];
+        *allowed = stops ? 0 : fmax(*allowed + fmin(share, 1) * (set->slopes[guard] - *allowed), 0);
+        if (stops)
+            set->model->smooth->values->jump(set->model, guard, set->augmented);
+    }
+    return isfinite(share);
+}
+
+/* A hash of which guards are below zero, or 0 for none. */
+static uint64_t those_below(const guard_set *set) {
+    uint64_t hash = 0;
+    for (int guard = 0; guard < set->model->switch_count; guard++)
+        if (set->values[guard] < 0)
+            hash = hash * 1000003 + (uint64_t)guard + 1;
+    return hash;
+}
+
+void modes_settle(const system_model *model, void *series, double *work, double t, double *augmented, double u) {
     const recurrence *ops = model->smooth->values;
-    int fewest = INT_MAX, blocks_left = 0, last_pivot = -1, tied = -1;
-    for (int round = 0; round < MOST_PIVOTS * model->switch_count; round++) {
+    int count = model->switch_count;
+    guard_set set = {model, augmented, work, work + count, work + 2 * count};
+    vector_fill(count, 0, set.allowed);
+    uint64_t switched = 0;
+    for (int round = 0; round < MOST_ROUNDS * count; round++) {
         ops->begin(series, t, augmented, &u);
-        int broken = 0, first = -1;
-        for (int guard = model->switch_count - 1; guard >= 0; guard--)
-            if (guard != tied && is_broken(ops, series, guard))
-                broken++, first = guard;
-        if (broken == 0)
+        read_guards(&set, series);
+        if (step_toward(&set))
+            continue;
+        /* If all that were last switched have come back, the two modes differ by rounding alone. */
+        uint64_t below = those_below(&set);
+        if (below == 0 || below == switched)
             return;
-        if (broken < fewest)
-            fewest = broken, blocks_left = BLOCK_PIVOTS + 1;
-        if (broken > 1 && blocks_left-- > 0) {
-            for (int guard = first; guard < model->switch_count; guard++)
-                if (guard != tied && is_broken(ops, series, guard))
-                    ops->jump(model, guard, augmented);
-            last_pivot = -1;
-        } else if (first == last_pivot) {
-            tied = first; /* broken on both sides, so the two modes differ by rounding alone */
-        } else {
-            ops->jump(model, last_pivot = first, augmented);
-        }
+        switched = below;
+        for (int guard = 0; guard < count; guard++)
+            if (set.values[guard] < 0)
+                ops->jump(model, guard, augmented);
     }
 }

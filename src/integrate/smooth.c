@@ -23,6 +23,7 @@ typedef struct {
     int inside;                       /* the one last read between them, or a stage of a fixed step */
     int before;                       /* the one just before the event with which the segment began */
     int slopes, cubics, guard_values; /* of a fixed step */
+    int mode_work;
     int series, unforced_series;
     int end;
 } places;
@@ -71,6 +72,7 @@ static places places_for(const system_model *model) {
     at.slopes = reserve(&at, stepped * sizeof(double));
     at.cubics = reserve(&at, stepped * sizeof(cubic));
     at.guard_values = reserve(&at, stepped ? (size_t)model->guard_count * GUARD_NODES * sizeof(double) : 0);
+    at.mode_work = reserve(&at, (size_t)model->switch_count * MODE_WORK * sizeof(double));
     at.series = reserve(&at, model->smooth->values->bytes(model));
     at.unforced_series = reserve(&at, unforced ? unforced->bytes(model) : 0);
     return at;
@@ -278,16 +280,17 @@ static void pass_event(smooth_motion *self, bool unsettled) {
     const recurrence *ops = self->system->values;
     double *first = self->memory + self->at.first, *before = self->memory + self->at.before;
     void *series = self->memory + self->at.series;
+    double *work = self->memory + self->at.mode_work;
     if (guard == NO_GUARD) {
         if (unsettled && model->switch_count > 0)
-            modes_settle(model, series, base->begin, first, base->input);
+            modes_settle(model, series, work, base->begin, first, base->input);
         return;
     }
     memcpy(before, first, (size_t)model->augmented_size * sizeof *first);
     if (ops->jump(model, guard, first))
         self->guard_behind = guard;
     bool switched = !base->jumped && modes_differ(model, before, first);
-    modes_settle(model, series, base->begin, first, base->input);
+    modes_settle(model, series, work, base->begin, first, base->input);
     self->undone = switched && !modes_differ(model, before, first);
     ops->begin(series, base->begin, first, &base->input);
     ops->evaluate(series, self->lag, first);
