@@ -42,8 +42,8 @@ typedef struct {
     double grid_origin; /* s; fixed steps end on multiples of the step from here */
     double excess_steps;
     double lag;   /* s, from the last event to the end of its segment */
-    double grace; /* s; this and the next two are for find_first_event */
-    bool graced, undone;
+    double grace; /* s; see find_first_event */
+    bool wavering;
     int guard_behind, guard_ahead; /* whose events lie at the segment's ends; behind, only if tangents jump there */
     bool placed;                   /* and not yet stepped */
     _Alignas(vector) double memory[];
@@ -102,7 +102,7 @@ static pnd_status place(system_motion *base, double t, const double *state, pnd_
     base->begin = base->end = t;
     base->input = self->span = self->free_step = self->grid_origin = self->excess_steps = 0;
     self->placed = true;
-    base->jumped = base->ends_in_event = self->graced = false;
+    base->jumped = base->ends_in_event = self->wavering = false;
     self->guard_behind = self->guard_ahead = NO_GUARD;
     return PND_OK;
 }
@@ -220,17 +220,17 @@ static void read_guard(smooth_motion *self, int guard, dense_output *along) {
 
 /* Sets guard_ahead, and returns how far into the step its event lies, or else the span.
  *
- * A guard that begins at zero, or under it by rounding, is first judged a moment later, and so are all after a switch
- * that had to be undone. That grace grows for as long as either goes on, so modes that rounding cannot tell apart never
- * hold up the clock. */
+ * A guard that begins at zero, or under it by rounding, is first judged a moment later. After an event within that
+ * grace, or a switch that had to be undone, all are, and the grace grows. So modes that rounding cannot tell apart
+ * never hold up the clock. */
 static double find_first_event(smooth_motion *self) {
     double first = self->span;
-    double grace = self->graced || self->undone ? 4 * self->grace : 0;
+    double grace = self->wavering ? 4 * self->grace : 0;
     grace = fmin(fmax(grace, DBL_EPSILON * (fabs(self->base.begin) + self->span)), self->span);
     for (int guard = 0; guard < self->base.model->guard_count; guard++) {
         dense_output along;
         read_guard(self, guard, &along);
-        along.from = along.terms[0] > 0 && !self->undone ? 0 : grace;
+        along.from = along.terms[0] > 0 && !self->wavering ? 0 : grace;
         /* Of events that fall together, the first guard's is taken. */
         along.to = self->guard_ahead == NO_GUARD ? first : first - 0x1p-44 * first;
         if (along.from > along.to)
@@ -242,7 +242,7 @@ static double find_first_event(smooth_motion *self) {
         }
     }
     self->grace = grace;
-    self->graced = self->guard_ahead != NO_GUARD && first == grace;
+    self->wavering = self->guard_ahead != NO_GUARD && first <= grace;
     return first;
 }
 
@@ -276,7 +276,6 @@ static void pass_event(smooth_motion *self, bool unsettled) {
     int guard = self->guard_ahead;
     self->guard_behind = self->guard_ahead = NO_GUARD;
     base->jumped = guard >= model->switch_count;
-    self->undone = false;
     const recurrence *ops = self->system->values;
     double *first = self->memory + self->at.first, *before = self->memory + self->at.before;
     void *series = self->memory + self->at.series;
@@ -291,7 +290,7 @@ static void pass_event(smooth_motion *self, bool unsettled) {
         self->guard_behind = guard;
     bool switched = !base->jumped && modes_differ(model, before, first);
     modes_settle(model, series, work, base->begin, first, base->input);
-    self->undone = switched && !modes_differ(model, before, first);
+    self->wavering |= switched && !modes_differ(model, before, first);
     ops->begin(series, base->begin, first, &base->input);
     ops->evaluate(series, self->lag, first);
 }

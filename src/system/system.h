@@ -11,8 +11,9 @@
 typedef struct {
     key_ref keys[2];
     double low[2], high[2];
-    double time; /* s */
-    int cost;    /* as a model's */
+    double time;   /* s */
+    int cost;      /* as a model's */
+    bool declined; /* by `flip_times` */
 } map_suggestion;
 
 /* Impacts, where the state jumps. */
@@ -25,9 +26,10 @@ typedef struct {
 /* One rigid pendulum, on a pivot or a cart. */
 typedef struct {
     double gravity;
-    double mass, moment, inertia; /* kg; kg m and kg m² about its pivot */
-    double damping, drag;         /* N m s/rad, at the pivot and from the air */
-    double cart_mass, cart_damping;
+    double mass, moment, inertia;    /* kg; kg m and kg m² about its pivot */
+    double damping, drag;            /* N m s/rad, at the pivot and from the air */
+    double friction, quadratic_drag; /* N m, dry; N m s²/rad², from the air */
+    double cart_mass, cart_damping, cart_friction;
 } simple_pendulum;
 
 typedef struct {

@@ -53,10 +53,15 @@ static void compare(ensemble *all, int copy, pnd_sim *twin, double tolerance) {
     assert_between(largest_difference(points + (ends ? 2 : 0), shown, ends ? 2 * ends : 2), 0, tolerance + 1e-6);
 }
 
-static const char *const SCENES[] = {
-    "double",          "chain.angle=20rad,-9rad chain.rate=9,-12",   RIG_TRIPLE RIG_FRICTION RIG_DRIVE,
-    RIG_RODS RIG_CART, "double solver.method=rk4 solver.step=0.013", "world.system=ball ball.vx=3",
-    BALANCED};
+static const char *const SCENES[] = {"double",
+                                     "chain.angle=20rad,-9rad chain.rate=9,-12",
+                                     RIG_TRIPLE RIG_FRICTION RIG_DRIVE,
+                                     RIG_RODS RIG_CART,
+                                     "double solver.method=rk4 solver.step=0.013",
+                                     "world.system=ball ball.vx=3",
+                                     BALANCED,
+                                     RIG_TRIPLE RIG_CART
+                                     " chain.friction=0.5 cart.friction=2 chain.quadratic_drag=0.1"};
 
 TEST(copies_follow_single_trajectories) {
     for (int scene = 0; scene < COUNT_OF(SCENES); scene++)
@@ -132,6 +137,8 @@ static void check_retune(const char *words, const char *change) {
 
 TEST(retuning_keeps_the_states) {
     check_retune("double", "chain.damping=0.2");
+    check_retune("double", "chain.friction=0.5");
+    check_retune("double chain.friction=0,50", "chain.friction=0 chain.quadratic_drag=0.1");
     check_retune("double chain.drag=1", "chain.drag=0 world.gravity=3");
     check_retune("world.system=ball ball.vx=3", "world.gravity=2");
     check_retune(BALANCED, "control.r=0.1");

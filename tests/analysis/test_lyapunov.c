@@ -123,6 +123,18 @@ TEST(a_ball_that_comes_to_slide_forgets_two_directions) {
     lyapunov_free(&spectrum);
 }
 
+/* A pair whose second joint sticks is one pendulum. It forgets that joint's rate, keeps its angle, and swings down as
+ * a body with the inertia 5 kg m² does. */
+TEST(a_joint_that_sticks_forgets_its_rate) {
+    lyapunov_spectrum spectrum =
+        spectrum_of("chain.angle=0.1rad chain.rate=0,0.01 chain.friction=0,9 chain.damping=1,0", 500);
+    assert_near(spectrum.exponents[0], 0, 0.005);
+    assert_near(spectrum.exponents[1], -0.1, 0.005);
+    assert_near(spectrum.exponents[2], -0.1, 0.005);
+    require(spectrum.exponents[3] == -INFINITY);
+    lyapunov_free(&spectrum);
+}
+
 TEST(the_uncertainty_matches_the_scatter_between_runs) {
     enum { RUNS = 24 };
     double sum = 0, squares = 0, stated = 0;
@@ -161,12 +173,13 @@ TEST(a_pixel_gives_the_largest_and_refusals_give_reasons) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(without_friction_they_pair_off),
         cmocka_unit_test(under_a_law_they_are_the_closed_loops_poles),
+        cmocka_unit_test(without_friction_they_pair_off),
         cmocka_unit_test(with_friction_they_sum_to_the_mean_divergence),
         cmocka_unit_test(at_rest_they_are_the_real_parts_of_the_eigenvalues),
         cmocka_unit_test(the_right_angled_wedge_is_regular_and_a_wider_one_is_not),
         cmocka_unit_test(a_ball_that_comes_to_slide_forgets_two_directions),
+        cmocka_unit_test(a_joint_that_sticks_forgets_its_rate),
         cmocka_unit_test(the_uncertainty_matches_the_scatter_between_runs),
         cmocka_unit_test(a_pixel_gives_the_largest_and_refusals_give_reasons),
     };

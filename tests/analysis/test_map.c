@@ -211,6 +211,8 @@ TEST(any_numeric_key_is_an_axis) {
                  {"double", "chain.links", {-0.5, 5.5}},
                  {"double", "chain.angle", {1, 3}},
                  {"double", "chain.damping.2", {0, 0.2}},
+                 {"double", "chain.friction.2", {-0.1, 1.1}},
+                 {"double chain.friction=0.1 chain.quadratic_drag=0.05", "chain.angle.2", {-3, 3}},
                  {"double", "control.plant_error", {-0.5, 0.5}},
                  {"double drive.omega=3", "drive.x", {0, 1}},
                  {"double solver.method=rk4", "solver.step", {0.001, 0.02}},

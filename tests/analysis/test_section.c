@@ -51,6 +51,17 @@ TEST(the_double_pendulum_crosses_when_it_should) {
     assert_near(times[2], 6.350670544148608, 1e-11);
 }
 
+TEST(a_turning_point_that_is_also_an_event_is_found_once) {
+    static const char *const scenes[] = {"chain.links=1 chain.angle=0.01rad chain.friction=1e-4",
+                                         "chain.links=1 chain.angle=0.01rad chain.quadratic_drag=0.1"};
+    double times[MOST], period = TAU / sqrt(9.81);
+    for (int i = 0; i < COUNT_OF(scenes); i++) {
+        assert_int_equal(cross(scenes[i], "rate1=0", 100 * period, 3, "t", times), 100);
+        for (int swing = 0; swing < 100; swing++)
+            assert_near(times[swing], (swing + 0.5) * period, 0.002);
+    }
+}
+
 TEST(an_angle_is_matched_on_every_turn_but_not_at_the_start) {
     double angles[MOST];
     const char *spinning = "chain.links=1 world.gravity=0 chain.rate=100";
@@ -197,6 +208,7 @@ TEST(the_period_doubles_where_the_textbook_says) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_double_pendulum_crosses_when_it_should),
+        cmocka_unit_test(a_turning_point_that_is_also_an_event_is_found_once),
         cmocka_unit_test(an_angle_is_matched_on_every_turn_but_not_at_the_start),
         cmocka_unit_test(a_crossing_that_barely_happens_is_found),
         cmocka_unit_test(any_column_matches_a_fine_search_however_the_run_is_stopped),

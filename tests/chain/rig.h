@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-#define RIG_MOST_STATES 208
+#define RIG_MOST_STATES 2002
 
 /* Between them these have every term of the equations. */
 #define RIG_RODS "chain.com=0.5 chain.inertia=1/12 chain.angle=2rad,1rad"

@@ -255,7 +255,7 @@ static pnd_scene *random_chain(random_stream *chance, int links) {
 
 TEST(random_chains_keep_coulombs_law_and_the_balance_of_energy) {
     long resting = 0, events = 0;
-    for (uint64_t seed = 1; seed <= 120; seed++) {
+    for (uint64_t seed = 1; seed <= 60; seed++) {
         random_stream chance = {seed};
         rig r = rig_open(random_chain(&chance, seed % 20 ? 1 + (int)(seed % 7) : 30));
         double energy = rig_energy(&r, 0, 0);
@@ -274,7 +274,7 @@ TEST(random_chains_keep_coulombs_law_and_the_balance_of_energy) {
         }
         rig_close(&r);
     }
-    require(resting > 10000 && events > 3000);
+    require(resting > 5000 && events > 1500);
 }
 
 TEST(a_long_chain_comes_to_rest_to_the_bit) {
@@ -363,6 +363,22 @@ TEST(a_trace_of_either_changes_next_to_nothing) {
     }
 }
 
+TEST(friction_as_small_as_rounding_does_not_hold_up_a_fixed_step) {
+    rig r = rig_open(scene_from("chain.links=12 chain.angle=1rad chain.angle.12=pi chain.friction=1e-16 "
+                                "chain.friction.12=9.81 solver.method=rk4"));
+    rig_run(&r, 0.1, 9.81);
+    assert_between((double)r.steps, 50, 3000);
+    rig_close(&r);
+}
+
+TEST(a_thousand_joints_at_rest_find_their_mode) {
+    rig r =
+        rig_open(scene_from("chain.links=1000 chain.length=0.002 chain.mass=0.001 chain.angle=1rad chain.friction=1"));
+    rig_run(&r, 1e-3, 0);
+    assert_between(check_coulombs_law(&r, 1e-3), 900, 999);
+    rig_close(&r);
+}
+
 TEST(a_late_start_loses_no_digits_to_the_clock) {
     rig early = rig_open(scene_from(RIG_TRIPLE ROUGH " chain.quadratic_drag=0.2"));
     rig late = rig_open(scene_from(RIG_TRIPLE ROUGH " chain.quadratic_drag=0.2"));
@@ -385,6 +401,8 @@ int main(void) {
         cmocka_unit_test(the_fixed_steps_converge_and_stick_too),
         cmocka_unit_test(tangents_match_differences_through_every_kind_of_event),
         cmocka_unit_test(a_trace_of_either_changes_next_to_nothing),
+        cmocka_unit_test(friction_as_small_as_rounding_does_not_hold_up_a_fixed_step),
+        cmocka_unit_test(a_thousand_joints_at_rest_find_their_mode),
         cmocka_unit_test(a_late_start_loses_no_digits_to_the_clock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -51,6 +51,21 @@ TEST(one_link_copes_with_a_wrong_model_noise_and_a_far_target) {
     assert_balances(scene_from("cartpole control.period=0.0002 control.delay=333"), 15);
 }
 
+/* Dry friction leaves a law hunting about upright, so these need only stay up. */
+TEST(it_gets_up_against_dry_friction_and_quadratic_drag) {
+    static const char *const scenes[] = {"cartpole chain.angle=0 cart.friction=10 chain.friction=0.3",
+                                         "cartpole chain.quadratic_drag=0.03",
+                                         "chain.links=1 control.law=swingup control.limit=1.2 chain.friction=0.4",
+                                         "chain.links=1 control.law=swingup control.limit=3 chain.quadratic_drag=0.05",
+                                         "cartpole2 cart.friction=0.5 chain.quadratic_drag=0.02"};
+    for (int i = 0; i < COUNT_OF(scenes); i++) {
+        trial run = trial_begin(scene_from("%s", scenes[i]));
+        trial_advance(&run, 30);
+        assert_between(run.tally.settled, 0, 20);
+        trial_end(&run);
+    }
+}
+
 TEST(one_link_plans_where_the_track_is_too_short_to_pump) {
     trial run = trial_begin(scene_from("world.system=cart control.law=swingup chain.links=1 chain.mass=2 "
                                        "cart.track=0.5"));
@@ -161,6 +176,7 @@ int main(void) {
         cmocka_unit_test(one_link_gets_up_from_any_start),
         cmocka_unit_test(one_link_keeps_to_its_limit_and_track_on_random_rigs),
         cmocka_unit_test(one_link_copes_with_a_wrong_model_noise_and_a_far_target),
+        cmocka_unit_test(it_gets_up_against_dry_friction_and_quadratic_drag),
         cmocka_unit_test(one_link_plans_where_the_track_is_too_short_to_pump),
         cmocka_unit_test(the_classic_rigs_get_up_from_hanging),
         cmocka_unit_test(random_double_pendulums_get_up_from_random_starts),

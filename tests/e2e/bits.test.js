@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { WERROR, build } from "./builds.js";
 import { PENDULA, ROOT, assertNear, columns, execute, pendula, scratch, succeed } from "./support.js";
-import { TRAJECTORIES } from "./trajectories.js";
+import { PINNED, TRAJECTORIES } from "./trajectories.js";
 
 function bareBuild(name, settings) {
   const folder = join(dirname(PENDULA), "cross", name);
@@ -40,7 +40,8 @@ test("the bits are those of earlier releases", () => {
   const digests = expected.map(
     (rows, i) => `${createHash("sha256").update(rows).digest("hex")}  ${TRAJECTORIES[i].words}\n`,
   );
-  assert.equal(digests.join(""), readFileSync(join(ROOT, "tests/fixtures/v1/trajectories.sha256"), "utf8"));
+  const pinned = Object.keys(PINNED).map((name) => readFileSync(join(ROOT, "tests/fixtures/v1", name), "utf8"));
+  assert.equal(digests.join(""), pinned.join(""));
 });
 
 function flips(run, words) {

@@ -25,6 +25,16 @@ test("the summary covers the whole time, wherever the last row falls", () => {
   assert.match(summary(`${coasting} ensemble.count=3`, 3), /had left the track .* by 5 s/);
 });
 
+test("linear models leave out dry friction and quadratic drag, and say so", () => {
+  const keys = ["chain.friction", "cart.friction", "chain.quadratic_drag"];
+  for (const words of ["linearize cartpole", "linearize cartpole --about up", "lqr cartpole"]) {
+    const rough = `${words} ${keys.map((key) => `${key}=0.5`).join(" ")}`;
+    assert.equal(pendula(rough), pendula(words));
+    const { stderr } = attempt(rough);
+    for (const key of keys) assert.ok(stderr.includes(`${key} is left out`), stderr);
+  }
+});
+
 test("the double pendulum has its textbook modes", () => {
   const { frequencies, shapes, growth } = json("linearize double chain.damping=0.3 chain.drag=0.2");
   assertNear(frequencies[0], Math.sqrt(9.81 * (2 - Math.SQRT2)), 1e-13);

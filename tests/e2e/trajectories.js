@@ -1,6 +1,14 @@
 // Runs whose every bit must be the same on every platform. The short ones add other methods and laws, which an
 // emulator would take minutes to follow for as long.
-export const TRAJECTORIES = Object.entries({
+const runs = (times) =>
+  Object.entries(times).map(([scene, time]) => ({
+    scene,
+    time,
+    every: time / 10,
+    words: `run ${scene} --time ${time} --every ${time / 10}`,
+  }));
+
+const PLAIN = runs({
   double: 1000,
   "cartpole control.law=lqr control.noise=0.05 control.period=0.05 control.limit=20 control.target=1": 1000,
   room: 1000,
@@ -10,9 +18,13 @@ export const TRAJECTORIES = Object.entries({
   "double solver.method=rk4": 20,
   "cartpole control.noise=0.05 control.delay=1": 10,
   cartpole2: 10,
-}).map(([scene, time]) => ({
-  scene,
-  time,
-  every: time / 10,
-  words: `run ${scene} --time ${time} --every ${time / 10}`,
-}));
+});
+const WITH_FRICTION = runs({
+  "triple chain.friction=0.2 chain.quadratic_drag=0.02 drive.torque=15 drive.omega=2": 50,
+  "cartpole control.law=lqr chain.angle=175deg cart.friction=2 chain.friction=0.05": 30,
+  "double chain.friction=0.1 chain.quadratic_drag=0.01 solver.method=rk4 solver.step=0.01": 10,
+});
+
+// By the file in tests/fixtures/v1 that holds their digests.
+export const PINNED = { "trajectories.sha256": PLAIN, "friction.sha256": WITH_FRICTION };
+export const TRAJECTORIES = Object.values(PINNED).flat();

@@ -196,6 +196,8 @@ TEST(a_batch_agrees_with_sims) {
     check_against_sims("double", "chain.mass.2", 0.5, 2, false);
     check_against_sims("double control.joint=2", "chain.damping.1", 0, 1, true);
     check_against_sims("double drive.omega=3", "drive.x", 0, 0.1, true);
+    check_against_sims(POLE, "cart.friction", 0, 5, true);
+    check_against_sims("double control.joint=2 chain.quadratic_drag=0.1", "chain.friction.2", 0, 6, true);
     check_against_sims(POLE, "control.plant_error", -0.2, 0.2, true);
     check_against_sims(POLE " chain.links=2 solver.method=rk4 solver.step=0.004", "cart.mass", 1, 5, true);
     check_against_sims(POLE " solver.method=semi-euler", "solver.step", 0.001, 0.02, true);

@@ -57,10 +57,10 @@ static uint64_t within(uint64_t value, uint64_t least, uint64_t most) {
  * asks for large ones: the two losses together are least near the square root. */
 static uint64_t wanted_tile_samples(const map *grid) {
     uint64_t all = grid->computed * map_pixel_samples(grid);
-    if (!map_uses_kernel(&grid->question))
+    map_suggestion usual = map_suggestion_for(grid->question.scene, false);
+    if (usual.declined || !map_uses_kernel(&grid->question))
         return within(all / 1024, 1, 64);
-    int links = map_suggestion_for(grid->question.scene, false).cost;
-    return within((uint64_t)(2 * sqrt((double)all)), 256, 8192) / within(links / 4, 1, 16);
+    return within((uint64_t)(2 * sqrt((double)all)), 256, 8192) / within(usual.cost / 4, 1, 16);
 }
 
 static void cut_into_tiles(map *grid) {

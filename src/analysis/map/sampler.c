@@ -172,7 +172,8 @@ pnd_status map_sample(map_sampler *sampler, const map_point *points, size_t coun
     for (size_t i = 0; i < count; i++) {
         if (on_kernel && values[i] != FLIP_DECLINED)
             continue;
-        TRY(watcher_report(progress, (double)i / (double)count, error));
+        if (!on_kernel)
+            TRY(watcher_report(progress, (double)i / (double)count, error));
         pnd_status status = map_sample_one(sampler, points[i], progress, &values[i], error);
         if (status == PND_CANCELLED || status == PND_NO_MEMORY)
             return status;

@@ -25,6 +25,7 @@ typedef struct {
     pnd_scene *pixel; /* the scene at the point last asked for */
     balance_judge judge;
     int x_variable, y_variable; /* where the axes are in a state, or -1 */
+    long work;                  /* of single runs since the last report, in steps of one link */
 } map_sampler;
 
 struct map_measure {

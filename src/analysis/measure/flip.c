@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-#define STEPS_A_REPORT 64
+#define REPORT_WORK 512 /* steps of one link: about a millisecond */
+#define START_WORK 16
 
 int scene_angle_count(const pnd_scene *scene) {
     system_model *model;
@@ -38,17 +39,20 @@ static double flip_in_segment(const system_motion *motion, int variable, double 
     return dense_first_exit(&angle, hanging, PI);
 }
 
-static pnd_status follow_to_flip(const map_sampler *sampler, pnd_sim *sim, const watcher *progress, double *value,
+static pnd_status follow_to_flip(map_sampler *sampler, pnd_sim *sim, const watcher *progress, double *value,
                                  pnd_error *error) {
     const map_question *asked = &sampler->question;
     const system_model *model = sim_model(sim);
     if (asked->link >= model_angle_count(model))
         return FAIL(error, PND_BAD_SCENE, "the scene has no link %d", asked->link + 1);
     double flip = INFINITY;
-    for (long steps = 1; isinf(flip) && sim_time(sim) < asked->time; steps++) {
+    sampler->work += START_WORK;
+    while (isinf(flip) && sim_time(sim) < asked->time) {
         pnd_status status = sim_step(sim, asked->time, error);
-        if (status == PND_BUSY || steps % STEPS_A_REPORT == 0)
+        if (status == PND_BUSY || (sampler->work += model->cost) >= REPORT_WORK) {
+            sampler->work = 0;
             TRY(watcher_report(progress, sim_time(sim) / asked->time, error));
+        }
         if (status == PND_BUSY)
             continue;
         TRY(status);

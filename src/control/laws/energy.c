@@ -43,7 +43,11 @@ static double force_for(const rig *of, const centre *at, const double *state, do
         acceleration = spare_end(of, at->mass, at->room - at->x, at->v, acceleration);
         acceleration = -spare_end(of, at->mass, at->room + at->x, -at->v, -acceleration);
     }
-    return at->mass * acceleration + pendulum_of(of).cart_damping * state[1];
+    simple_pendulum link = pendulum_of(of);
+    /* The way that it will slide over this beat, so that a cart at rest is pushed loose. */
+    double sliding = state[1] + acceleration * of->beat;
+    return at->mass * acceleration + link.cart_damping * state[1] +
+           link.cart_friction * ((sliding > 0) - (sliding < 0));
 }
 
 /* A critically damped acceleration against errors of position and speed, gentler than the chain's own swing. */
@@ -55,8 +59,9 @@ static double pull(const rig *of, double position, double speed) {
 /* One link in the rig's units, seen from the centre of mass. */
 typedef struct {
     double sine, cosine, rate;
-    double wanted;   /* the energy that it lacks to rest upright: 2 when hanging at rest */
-    double friction; /* the torque for a unit of rate */
+    double wanted;         /* the energy that it lacks to rest upright: 2 when hanging at rest */
+    double friction;       /* the torque for a unit of rate */
+    double dry, quadratic; /* the torque at any rate, and for a unit of its square */
 } swing;
 
 /* `inertia_ratio` is how much more the link's speed is worth than the model says. */
@@ -65,12 +70,18 @@ static swing swing_of(const rig *of, const double *state, double inertia_ratio) 
     double time = of->units.time, moment = link.moment, inertia = link.inertia;
     double recoil = of->cart ? moment * moment / (inertia * (link.mass + link.cart_mass)) : 0;
     swing now = {.rate = state[2 * of->cart + 1] * time, .friction = (link.damping + link.drag) * time / inertia};
+    now.dry = link.friction * time * time / inertia;
+    now.quadratic = link.quadratic_drag / inertia;
     own_sincos(state[2 * of->cart], &now.sine, &now.cosine);
     double kinetic = inertia_ratio * (1 - recoil * now.cosine * now.cosine) * now.rate * now.rate / 2;
     now.wanted = moment * link.gravity * (1 + now.cosine) * time * time / inertia - kinetic;
     /* At dead rest any direction will do, but one must be chosen. */
     if (fabs(now.wanted) > 1.9 && fabs(now.rate) < 0.05)
         now.rate = copysign(0.05, now.rate);
+    /* Dry friction can hold it aside against a push, so from there it is sent downhill. */
+    bool held = state[2 * of->cart + 1] == 0 || (fabs(now.rate) <= 0.05 && fabs(now.sine) > now.dry);
+    if (now.dry > 0 && now.wanted > 1 && held)
+        now.rate = copysign(0.05, -moment * now.sine);
     return now;
 }
 
@@ -84,7 +95,8 @@ static double pump_cart(const rig *of, const double *state, swing now, double el
     double gravity = pendulum_of(of).gravity, side = copysign(1, pendulum_of(of).moment);
     double s = copysign(sqrt((1 - now.cosine) / 2), now.sine * now.rate);        /* -1 to 1 from top to top */
     double to_gain = 4 * (7.0 / 15 - s * (1 - s * s * (4.0 / 3 - 0.8 * s * s))); /* ∫(rate·cos)² dt from here */
-    double to_lose = 4 * now.friction * (1 - s);
+    double c = sqrt(fmax(1 - s * s, 0)), to_turn = 2 * own_atan2(c, s);
+    double to_lose = 4 * now.friction * (1 - s) + now.dry * to_turn + 2 * now.quadratic * (to_turn - 2 * s * c);
     double fastest = sqrt(2 * fmax(0, 2 - now.wanted)) + 0.2;
     double by_limit = fmin(1, 2 * of->limit / (at.mass * gravity)),
            by_track = (at.room - fabs(at.home)) / of->units.length;
@@ -106,6 +118,8 @@ static double pump_input(const rig *of, const double *state, double inertia_rati
     double gain = fmin(10, of->units.time / of->beat / 4);
     double push = fmin(of->limit, 1.2 * of->units.input) * clamp_to(1, gain * now.wanted * now.rate);
     double friction = now.friction * now.rate * of->units.input / (1 + now.friction);
+    friction += copysign(now.dry + now.quadratic * now.rate * now.rate, now.rate) * pendulum_of(of).inertia /
+                (of->units.time * of->units.time);
     return push + (now.wanted > 0 ? friction : 0);
 }
 

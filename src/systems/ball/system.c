@@ -148,7 +148,7 @@ static void read_impact(const system_motion *jumped, double *values) {
 static void suggest_map(const pnd_scene *scene, bool about_goal, map_suggestion *suggestion) {
     (void)about_goal;
     *suggestion = (map_suggestion){
-        {{KEY_BALL_X, KEY_ALL}, {KEY_BALL_Y, KEY_ALL}}, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}, 20, 1};
+        {{KEY_BALL_X, KEY_ALL}, {KEY_BALL_Y, KEY_ALL}}, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}, 20, .cost = 1};
     int count = 0;
     const double *xy = scene_vertices(scene, &count);
     for (int i = 0; i < 2 * count; i++) {

@@ -2,6 +2,7 @@
 #include "systems/chain/system.h"
 
 #include "numeric/elementary.h"
+#include "systems/chain/shape.h"
 
 #include <math.h>
 
@@ -60,10 +61,9 @@ static void advise_on_reach(const system_model *of, text *advice) {
 
 static void advise_on_swing(const system_model *of, text *advice) {
     const chain_model *model = chain_of(of);
-    bool damped = false;
-    for (int i = 0; i < model->links; i++)
-        damped |= model->link[i].damping > 0;
-    text_append(advice, damped ? "less chain.damping, " : "");
+    chain_shape shape = chain_shape_of(model);
+    text_append(advice, shape.damped ? "less chain.damping, " : "");
+    text_append(advice, shape.quadratic ? "less chain.quadratic_drag, " : "");
     text_printf(advice, "%slinks that are fewer or more alike", advice->size ? "or " : "");
 }
 
@@ -77,6 +77,9 @@ static simple_pendulum pendulum(const system_model *of) {
                              .inertia = link->inertia + moment * link->com,
                              .damping = link->damping,
                              .drag = link->drag * link->com * link->com,
+                             .friction = link->friction,
+                             .quadratic_drag = link->quadratic_drag * fabs(link->com) * link->com * link->com,
+                             .cart_friction = model->cart_friction,
                              .cart_mass = model->cart_mass,
                              .cart_damping = model->cart_damping};
 }

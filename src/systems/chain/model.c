@@ -51,6 +51,7 @@ pnd_status chain_model_load(chain_model *model, const pnd_scene *scene, const mo
 
     double factor = 1 + options->plant_error;
     model->joint = scene_int(scene, KEY_CONTROL_JOINT);
+    model->without_dry_friction = options->without_dry_friction;
     model->gravity = scene_number(scene, KEY_WORLD_GRAVITY);
     if (model->cart) {
         model->cart_mass = scene_number(scene, KEY_CART_MASS) * factor;
@@ -92,12 +93,12 @@ chain_shape chain_shape_of(const chain_model *model) {
                          .joint = model->joint,
                          .cart = model->cart,
                          .driven = model->drive_torque != 0 || model->drive_x != 0 || model->drive_y != 0,
-                         .dry = model->cart_friction != 0,
+                         .dry = chain_dry_friction(model, model->links) != 0,
                          .method = model->solver.method};
     for (int i = 0; i < model->links; i++) {
         shape.damped |= model->link[i].damping != 0;
         shape.dragged |= model->link[i].drag != 0;
-        shape.dry |= model->link[i].friction != 0;
+        shape.dry |= chain_dry_friction(model, i) != 0;
         shape.quadratic |= model->link[i].quadratic_drag != 0;
     }
     shape.dragged |= shape.quadratic;

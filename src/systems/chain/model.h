@@ -20,6 +20,7 @@ typedef struct chain_model {
     int links;
     int size; /* of a state */
     bool cart;
+    bool without_dry_friction;                          /* the equations leave it out, although its values are here */
     int joint;                                          /* where u acts: 0 is the cart, k is joint k */
     double gravity;                                     /* m/s² */
     double cart_mass, cart_damping, cart_friction;      /* zero without a cart */
@@ -49,6 +50,11 @@ bool chain_model_conserves_energy(const chain_model *model);
 /* Where link `link` (from 0) has its angle in a state. Its rate is next. */
 static inline int chain_angle_index(const chain_model *model, int link) {
     return 2 * (link + model->cart);
+}
+
+/* The dry friction in the equations at link i's joint (N m), or for i = links under the cart (N). */
+static inline double chain_dry_friction(const chain_model *model, int i) {
+    return model->without_dry_friction ? 0 : i == model->links ? model->cart_friction : model->link[i].friction;
 }
 
 /* Writes the scene's start state. */

@@ -63,21 +63,18 @@ static const smooth_ops smooth = {&chain_values,   &chain_duals, &chain_double_d
 static const smooth_ops switching = {&chain_friction_values, &chain_friction_duals, .amplitude = amplitude_with_base,
                                      .stiff_key = chain_stiff_key, .suspects = "the friction, " SUSPECTS};
 
-/* Names what no linear model has, and leaves out dry friction if asked to. */
-static void note_friction(system_model *model, chain_model *chain, bool without_dry) {
-    bool joints = false;
-    for (int i = 0; i < chain->links; i++) {
-        joints |= chain->link[i].friction != 0;
-        chain->link[i].friction *= !without_dry;
+/* Writes the keys of the scene's forces that are not smooth at rest, and returns how many there are. */
+static int keys_not_linear(const pnd_scene *scene, key_id *found) {
+    static const key_id keys[] = {KEY_CHAIN_FRICTION, KEY_CART_FRICTION, KEY_CHAIN_QUADRATIC_DRAG};
+    int count = 0;
+    for (int i = 0; i < COUNT_OF(keys); i++) {
+        bool acts = keys[i] == KEY_CART_FRICTION && scene_uses(scene, keys[i]) && scene_number(scene, keys[i]) != 0;
+        for (int link = 0; key_is_list(keys[i]) && link < scene_int(scene, KEY_CHAIN_LINKS); link++)
+            acts |= scene_item(scene, keys[i], link) != 0;
+        if (acts)
+            found[count++] = keys[i];
     }
-    key_id *named = model->not_linear;
-    if (joints)
-        *named++ = KEY_CHAIN_FRICTION;
-    if (chain->cart_friction != 0)
-        *named++ = KEY_CART_FRICTION;
-    if (chain_shape_of(chain).quadratic)
-        *named = KEY_CHAIN_QUADRATIC_DRAG;
-    chain->cart_friction *= !without_dry;
+    return count;
 }
 
 /* See kernel/switches.h. A fixed step needs no series of a speed, and so no event at its zero. */
@@ -92,7 +89,7 @@ static pnd_status compile(const pnd_scene *scene, const model_options *options, 
     model->constants = chain;
     model->point_count = chain->links + 1;
     model->units = chain_units(chain);
-    note_friction(model, chain, options->without_dry_friction);
+    keys_not_linear(scene, model->not_linear);
     chain_shape shape = chain_shape_of(chain);
     model->smooth = shape_switches(shape) ? &switching : &smooth;
     model->guard_count = model->switch_count = count_switches(shape);
@@ -160,7 +157,8 @@ static void suggest_map(const pnd_scene *scene, bool about_goal, map_suggestion 
                                    {low, -fastest},
                                    {low + TAU, fastest},
                                    round_to_one_digit(45 * time),
-                                   links};
+                                   links,
+                                   keys_not_linear(scene, (key_id[MOST_NOT_LINEAR]){0}) > 0};
     if (about_goal || links == 1)
         return;
     suggestion->keys[1] = (key_ref){KEY_CHAIN_ANGLE, 1};

@@ -124,13 +124,12 @@ static inline void series_load(series *s, int lane, const chain_model *model) {
         is->moment = mul(is->mass, is->com);
         is->overhang = mul(is->moment, sub(is->length, is->com));
 #ifdef WITH_SWITCHES
-        set_parameter(&is->friction, lane, link->friction);
         set_parameter(&is->quadratic_drag, lane, link->quadratic_drag);
 #endif
     }
 #ifdef WITH_SWITCHES
-    if (model->cart)
-        set_parameter(&s->of[model->links].is.friction, lane, model->cart_friction);
+    for (int i = 0; i < s->count; i++)
+        set_parameter(&s->of[i].is.friction, lane, chain_dry_friction(model, i));
 #endif
 }
 

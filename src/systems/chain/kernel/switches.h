@@ -73,8 +73,7 @@ static void guess_mode(const system_model *model, double *augmented) {
     double *modes = augmented + modes_index(chain->size, chain->links);
     for (int i = 0; i < chain->size / 2; i++) {
         double slip = augmented[rate_index(chain, i)] - resting_rate(chain, i, augmented);
-        double friction = i == chain->links ? chain->cart_friction : chain->link[i].friction;
-        modes[i] = slip < 0 ? -1 : slip > 0 || friction == 0 ? 1 : STUCK;
+        modes[i] = slip < 0 ? -1 : slip > 0 || chain_dry_friction(chain, i) == 0 ? 1 : STUCK;
     }
 }
 
