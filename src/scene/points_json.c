@@ -1,5 +1,6 @@
 /* Vertices from JSON: a list of [x, y] or {"x", "y"} points, a flat list, or two lists x and y, at any depth. */
 #include "formats/json_reader.h"
+#include "scene/keys.h"
 #include "scene/points_list.h"
 #include "scene/points_units.h"
 
@@ -123,7 +124,10 @@ static pnd_status read_document(json_reader *in, point_list *list) {
     const json_node *room = NULL;
     const char *start = in->at;
     double per_metre = 0;
-    TRY(json_read(in));
+    pnd_status status = json_read(in);
+    if (status == PND_TOO_LARGE && in->count > MAX_VERTICES)
+        error_prefix(in->error, "a room may have at most %d vertices, and ", MAX_VERTICES);
+    TRY(status);
     TRY(find_room(in, start, &room));
     TRY(check_members(in));
     TRY(find_unit(in, room, &per_metre));
