@@ -83,7 +83,7 @@ test("every command has help with examples, and keys lists what show writes", ()
 });
 
 test("only what is near is suggested", () => {
-  refused("run chain.friction=1", 2, /unknown key 'chain\.friction'; 'pendula keys' lists/);
+  refused("run chain.texture=1", 2, /unknown key 'chain\.texture'; 'pendula keys' lists/);
   for (const slip of ["chain.dampng", "chain.damp", "chian.damping", "chaindamping"])
     refused(`run ${slip}=1`, 2, /the nearest is chain\.damping/);
   refused("spectrum double", 2, /'spectrum' is neither a command nor a scene; 'pendula --help'/);
