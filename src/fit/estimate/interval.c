@@ -124,7 +124,7 @@ static bool add_rows(fit_problem *fit, const shooting_interval *of, int paramete
     for (int j = 0; j < shots - fit->size; j++)
         others[fit->size + j] = shot_for(fit, &fit->perturbed[j], fit->perturbed[j].motion, of, of->state);
     for (size_t row = of->first; row < of->end; row++) {
-        double readings[MAX_CHANNELS], perturbed[MAX_CHANNELS], rows[MAX_CHANNELS][QR_MAX_COLUMNS];
+        double readings[MAX_CHANNELS] = {0}, perturbed[MAX_CHANNELS] = {0}, rows[MAX_CHANNELS][QR_MAX_COLUMNS];
         if (!shot_read(&nominal, data, row, readings))
             return false;
         for (int j = 0; j < shots; j++) {
