@@ -3,7 +3,7 @@ import { byId, cached, make } from "./dom.js";
 import { Lab } from "./engine.js";
 import { paint } from "./painter.js";
 
-const PICTURE = { width: 240, height: 160, seconds: 8, mostWork: 600 }; // px, simulated s, and ms
+const PICTURE = { width: 240, height: 160, seconds: 8, mostWork: 1500 }; // px, simulated s, and ms
 
 export class Gallery {
   dialog = byId("gallery", HTMLDialogElement);
