@@ -187,6 +187,27 @@ TEST(a_disc_is_inside_a_large_room_just_where_its_clearance_allows) {
     room_release(room);
 }
 
+TEST(a_room_without_a_start_gets_one_well_inside) {
+    const struct {
+        const char *vertices;
+        double least_clearance;
+    } rooms[] = {{"100,100,110,100,110,108,100,108", 3},
+                 {"0,0,9,0,9,9,8,9,8,1,1,1,1,9,0,9", 0.3},
+                 {"-50,0,50,0,50,0.3,-50,0.3", 0.11}};
+    for (int i = 0; i < COUNT_OF(rooms); i++) {
+        pnd_error error;
+        pnd_scene *scene = scene_from("world.system=ball room.vertices=%s", rooms[i].vertices);
+        ball_room *room;
+        assert_ok(room_of_scene(scene, &room, &error));
+        planar start = {scene_number(scene, KEY_BALL_X), scene_number(scene, KEY_BALL_Y)};
+        assert_between(room_clearance(room, start), rooms[i].least_clearance, INFINITY);
+        assert_ok(pnd_scene_set(scene, "ball.x", "3", &error));
+        assert_true(scene_number(scene, KEY_BALL_Y) == 2);
+        room_release(room);
+        pnd_scene_free(scene);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_side_of_a_line_is_exact),
@@ -197,6 +218,7 @@ int main(void) {
         cmocka_unit_test(the_rubber_band_names_the_wall_in_its_way),
         cmocka_unit_test(one_crossing_is_found_among_the_most_walls_allowed),
         cmocka_unit_test(copies_of_a_scene_share_one_room_until_their_vertices_change),
+        cmocka_unit_test(a_room_without_a_start_gets_one_well_inside),
         cmocka_unit_test(a_disc_is_inside_a_large_room_just_where_its_clearance_allows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

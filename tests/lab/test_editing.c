@@ -77,7 +77,7 @@ TEST(the_cart_is_nudged_dragged_and_given_its_next_start) {
 
 TEST(a_room_and_a_ball_are_drawn_animated_and_saved) {
     pnd_error error;
-    lab *self = open_lab(ROOM);
+    lab *self = open_lab(ROOM " ball.x=2");
     lab_key(self, 'p');
     assert_string_equal(lab_state(self)->mode, "Drawing a room");
     click(self, LAB_BUTTON_LEFT, 0.5, 0.5);

@@ -1,9 +1,38 @@
 #include "systems/ball/keys.h"
 
 #include "scene/key_rows.h"
+#include "systems/ball/room.h"
 
 static const double DEFAULT_ROOM[] = {0, 0, 4, 0, 4, 3, 0, 3};
 static const key_group GROUP_BALL = {"Ball", 10};
+
+#define DEFAULT_START 2 /* m, in x and in y */
+
+/* A scene that gives a room but no start begins well inside it, if the ball does not fit at the default. */
+static planar unset_start(const pnd_scene *scene) {
+    planar start = {DEFAULT_START, DEFAULT_START};
+    ball_room *room;
+    if (!scene_is_set(scene, KEY_ROOM_VERTICES) || room_of_scene(scene, &room, NULL) != PND_OK)
+        return start;
+    if (room_check_disc(room, start, scene_number(scene, KEY_BALL_RADIUS), NULL) != PND_OK)
+        start = room_inner_point(room);
+    room_release(room);
+    return start;
+}
+
+static bool gives_start(const pnd_scene *scene) {
+    return scene_is_set(scene, KEY_BALL_X) || scene_is_set(scene, KEY_BALL_Y);
+}
+
+static double resolve_x(const pnd_scene *scene, int item, double given) {
+    (void)item;
+    return gives_start(scene) ? given : unset_start(scene).x;
+}
+
+static double resolve_y(const pnd_scene *scene, int item, double given) {
+    (void)item;
+    return gives_start(scene) ? given : unset_start(scene).y;
+}
 
 /* clang-format off */
 const key_info KEY_ROOM_VERTICES[] = {{"room.vertices", "Vertices", "m", "a simple polygon of up to 100,000 points",
@@ -13,9 +42,9 @@ const key_info KEY_ROOM_FILE[] = {{"room.file", "Room file", "", "the vertices f
 const key_info KEY_BALL_RADIUS[] = {{"ball.radius", "Radius", "m", "the ball's radius, which may be zero; its mass is 1 kg",
     &GROUP_BALL, ROLE_PLANT, NUMBER(LENGTH), RANGE(0, 0.1, 0, BIG, 0, 1)}};
 const key_info KEY_BALL_X[] = {{"ball.x", "Start x", "m", "where the ball's centre starts",
-    &GROUP_BALL, ROLE_START, NUMBER(LENGTH), RANGE(0, 2, -BIG, BIG, -5, 5)}};
+    &GROUP_BALL, ROLE_START, NUMBER(LENGTH), RANGE(0, DEFAULT_START, -BIG, BIG, -5, 5), .resolve = resolve_x}};
 const key_info KEY_BALL_Y[] = {{"ball.y", "Start y", "m", "where the ball's centre starts",
-    &GROUP_BALL, ROLE_START, NUMBER(LENGTH), RANGE(0, 2, -BIG, BIG, -5, 5)}};
+    &GROUP_BALL, ROLE_START, NUMBER(LENGTH), RANGE(0, DEFAULT_START, -BIG, BIG, -5, 5), .resolve = resolve_y}};
 const key_info KEY_BALL_VX[] = {{"ball.vx", "Start vx", "m/s", "velocity at t = 0",
     &GROUP_BALL, ROLE_START, NUMBER(PLAIN), RANGE(0, 0, -BIG, BIG, -10, 10)}};
 const key_info KEY_BALL_VY[] = {{"ball.vy", "Start vy", "m/s", "velocity at t = 0",

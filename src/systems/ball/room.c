@@ -255,6 +255,28 @@ static bool holds_point(const ball_room *room, planar point) {
     return room_nearest(room, point, INFINITY).clearance > 0;
 }
 
+/* The tries lie inward from the middles of walls, ever nearer to them, so that a narrow room has some too. */
+planar room_inner_point(const ball_room *room) {
+    enum { MOST_WALLS = 32, DEPTHS = 24 };
+    int count = room_wall_count(room);
+    planar best = room_vertex(room, 0);
+    double widest = 0;
+    for (int wall = 0; wall < count; wall += 1 + count / MOST_WALLS) {
+        planar start = room_vertex(room, wall), along = planar_minus(room_vertex(room, (wall + 1) % count), start);
+        planar middle = planar_moved(start, 0.5, along), inward = planar_left(planar_unit(along));
+        double depth = room_size(room) / 2;
+        for (int i = 0; i < DEPTHS && depth > widest; i++, depth *= 0.6) {
+            planar point = planar_moved(middle, depth, inward);
+            double clearance = room_clearance(room, point);
+            if (clearance > widest) {
+                widest = clearance;
+                best = point;
+            }
+        }
+    }
+    return best;
+}
+
 pnd_status room_check_disc(const ball_room *room, planar centre, double radius, pnd_error *error) {
     planar point = planar_minus(centre, room->origin);
     nearest_wall nearest = room_nearest(room, point, radius + 2 * room->touch);

@@ -30,6 +30,9 @@ double room_size(const ball_room *room);
 
 /* The distance (m) from a point to the nearest wall: positive inside the room, negative outside. */
 double room_clearance(const ball_room *room, planar point);
+/* A point well inside: the one furthest from the walls among some hundreds that are tried. */
+planar room_inner_point(const ball_room *room);
+
 /* Refuses a disc that is not wholly inside, and says whether it is outside or which wall it overlaps. */
 pnd_status room_check_disc(const ball_room *room, planar centre, double radius, pnd_error *error);
 
