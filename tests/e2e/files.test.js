@@ -32,7 +32,8 @@ function refusedAndKept(line, cwd, pattern = /overwrit/) {
 }
 
 test("no command writes over its scene", () => {
-  const commands = ["run", "render", "web", "map", "lyapunov", "horizon", "poincare", "bifurcation"];
+  const commands = ["run", "render", "map", "lyapunov", "horizon", "poincare", "bifurcation"];
+  if (!process.env.PENDULA_SANITIZED) commands.push("web"); // that build has no page
   for (const command of [...commands, "linearize", "lqr", "score", "fit", "show"])
     refusedAndKept(`${command} s.png -o s.png`, folderOf({ "s.png": SCENE }), /s\.png is the scene.*overwritten by -o/);
 });
