@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/core_sources.cmake)
 pendula_core_sources(${PROJECT_SOURCE_DIR} core)
-# The public calls and their figures are for programs, not the page.
+# The public calls and their figures are for programs. The page takes the fit's alone.
 file(GLOB calls CONFIGURE_DEPENDS api/*.c figures/*.c)
 list(FILTER calls EXCLUDE REGEX "/api/lapack\\.c$")
 find_package(Threads REQUIRED)

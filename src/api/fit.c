@@ -163,6 +163,24 @@ pnd_status pnd_fit(const pnd_scene *scene, const pnd_options *options, pnd_resul
     return call_run(&kind, NULL, scene, options, result, error);
 }
 
+static void add_measurements(pnd_result *result, const recording *data) {
+    double *times = result_add_vector(result, "times", data->times, data->rows);
+    for (size_t row = 0; times && row < data->rows; row++)
+        times[row] += data->origin;
+    pnd_result *channels = result_add_list(result, "channels");
+    for (const channel *each = data->channels; each < data->channels + data->channel_count; each++) {
+        pnd_result *to = result_add_record(channels, NULL);
+        result_add_text(to, "name", "%s", each->name);
+        result_add_text(to, "unit", "%s", each->unit);
+        result_add_vector(to, "measured", each->values, data->rows);
+        if (each->radius > 0) {
+            result_add_number(to, "radius", each->radius);
+            result_add_number(to, "radius_error", each->radius_error);
+            result_add_text(to, "radius_unit", "%s", each->radius_unit);
+        }
+    }
+}
+
 static pnd_status describe_reading(api_call *call, const pnd_options *options, void *context, pnd_error *error) {
     (void)context;
     recording data;
@@ -184,6 +202,7 @@ static pnd_status describe_reading(api_call *call, const pnd_options *options, v
         result_add_number(result, "rows", (double)data.rows);
         result_add_number(result, "from", data.origin);
         result_add_number(result, "to", data.origin + data.times[data.rows - 1]);
+        add_measurements(result, &data);
     }
     recording_free(&data);
     return status_blames_input(status) ? PND_OK : status;

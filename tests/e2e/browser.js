@@ -103,6 +103,19 @@ async function takeDownload(folder) {
   return contents;
 }
 
+/** Drops or pastes text, as a file if it has a name. */
+export const bring = (page, type, text, name) =>
+  page.evaluate(
+    ([type, text, name]) => {
+      const data = new DataTransfer();
+      if (name) data.items.add(new File([text], name));
+      else data.setData("text/plain", text);
+      const event = new Event(type, { bubbles: true, cancelable: true });
+      document.body.dispatchEvent(Object.assign(event, { dataTransfer: data, clipboardData: data }));
+    },
+    [type, text, name],
+  );
+
 /** Writes a page for a scene (a string to split at spaces, or an array), and gives its address. */
 export function writePage(scene, cwd = scratch()) {
   pendula(["web", ...(Array.isArray(scene) ? scene : scene.split(" ")), "-o", "lab.html"], { cwd });
@@ -158,13 +171,13 @@ export async function openPage(t, browser, address, options = {}) {
       await page.locator(`#topics strong:text-is("${scene}")`).click();
     },
     /** Presses a download button, and gives the file's contents. */
-    async download(name) {
+    async download(name, button = `Download ${name}`) {
       if (browser.isFirefox)
         return page
-          .button(`Download ${name}`)
+          .button(button)
           .click()
           .then(() => takeDownload(browser.downloads));
-      const [file] = await Promise.all([page.waitForEvent("download"), page.button(`Download ${name}`).click()]);
+      const [file] = await Promise.all([page.waitForEvent("download"), page.button(button).click()]);
       return readFileSync(await file.path());
     },
     async savedScene() {

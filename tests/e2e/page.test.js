@@ -19,7 +19,7 @@ async function dragOnCanvas(page, from, to) {
 }
 
 inEachBrowser("the page", async (all, browser) => {
-  await all.test("is one small file", () => assert.ok(statSync(new URL(DOUBLE)).size < 500_000));
+  await all.test("is one small file", () => assert.ok(statSync(new URL(DOUBLE)).size < 1_000_000));
 
   await all.test("has buttons, keys, a picker and sliders that work", async (t) => {
     const page = await openPage(t, browser, DOUBLE);

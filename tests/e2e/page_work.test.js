@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { inEachBrowser, openPage, writePage } from "./browser.js";
+import { bring, inEachBrowser, openPage, writePage } from "./browser.js";
 import { pendula, scratch, until } from "./support.js";
 
 const DOUBLE = writePage("double");
@@ -20,19 +20,6 @@ async function openFile(page, name, contents) {
   writeFileSync(path, contents);
   await page.locator("#file").setInputFiles(path);
 }
-
-/** Drops or pastes text, as a file if it has a name. */
-const bring = (page, type, text, name) =>
-  page.evaluate(
-    ([type, text, name]) => {
-      const data = new DataTransfer();
-      if (name) data.items.add(new File([text], name));
-      else data.setData("text/plain", text);
-      const event = new Event(type, { bubbles: true, cancelable: true });
-      document.body.dispatchEvent(Object.assign(event, { dataTransfer: data, clipboardData: data }));
-    },
-    [type, text, name],
-  );
 
 async function copyLink(page) {
   await page.button("Copy link").click();

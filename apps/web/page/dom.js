@@ -64,5 +64,15 @@ export const embeddedText = (id) => byId(id, HTMLScriptElement).text;
 /** @param {string} id of a script element that holds base64 */
 export const embeddedBytes = (id) => Uint8Array.from(atob(embeddedText(id)), (letter) => letter.charCodeAt(0));
 
+/**
+ * @param {string} name
+ * @param {Blob} contents
+ */
+export function saveFile(name, contents) {
+  const href = URL.createObjectURL(contents);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** @param {unknown} failure */
 export const reasonOf = (failure) => (failure instanceof Error ? failure.message : String(failure));

@@ -6,6 +6,7 @@ export const STATUS = { ok: 0, lawFailed: 103, busy: 107 };
 /** Values of lab_action_id. */
 export const ACTION = {
   pause: 1,
+  reset: 2,
   scenes: 3,
   settings: 4,
   help: 5,
@@ -31,26 +32,39 @@ export class Engine {
   /** @type {Record<string, (...values: number[]) => number>} */
   call = {};
   memory = new WebAssembly.Memory({ initial: 0 });
+  /** @type {(fraction: number) => void} told how much of a fit is done */
+  progress = () => {};
   #decoder = new TextDecoder();
   #encoder = new TextEncoder();
 
-  static async load() {
+  /** @param {Uint8Array<ArrayBuffer>} bytes compressed; a worker, which has no document, is sent them */
+  static async load(bytes = embeddedBytes("engine")) {
     const engine = new Engine();
-    const packed = new Response(embeddedBytes("engine")).body?.pipeThrough(new DecompressionStream("gzip"));
+    const packed = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
     const { instance } = await WebAssembly.instantiate(await new Response(packed).arrayBuffer(), {
       page: {
         clock_seconds: () => performance.now() / 1000,
+        fit_progress: (/** @type {number} */ fraction) => engine.progress(fraction),
         script_decide: engine.#decide,
         script_reset: (/** @type {number} */ channel) => engine.channels.get(channel)?.reset(),
       },
-      // The C library names a few system calls for files, which the engine never opens. 52 is "not supported".
-      wasi_snapshot_preview1: new Proxy({}, { get: () => () => 52 }),
+      // The C library names a few system calls for files, which the engine never opens. 8 is "no such descriptor".
+      wasi_snapshot_preview1: new Proxy(
+        {},
+        { get: (_, name) => (name === "clock_time_get" ? engine.#clock : () => 8) },
+      ),
     });
     engine.call = /** @type {Engine["call"]} */ (instance.exports);
     engine.memory = /** @type {WebAssembly.Memory} */ (instance.exports.memory);
     engine.call._initialize();
     return engine;
   }
+
+  /** @type {(clock: number, precision: bigint, nanoseconds: number) => number} */
+  #clock = (_clock, _precision, nanoseconds) => {
+    new BigUint64Array(this.memory.buffer, nanoseconds, 1)[0] = BigInt(Math.round(performance.now() * 1e6));
+    return 0;
+  };
 
   /** @type {(channel: number, question: number, count: number, u: number, message: number, room: number) => number} */
   #decide = (channel, question, count, u, message, room) => {

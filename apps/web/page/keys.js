@@ -2,6 +2,8 @@
 import { ACTION } from "./engine.js";
 /** @import { Lab } from "./engine.js" */
 
+const COVERS_LAB = "dialog[open], #fit:focus-within, .fitting:not([data-fit=fitted])";
+
 /** @type {Record<string, number>} */
 const NAMED_KEYS = {
   Backspace: 8,
@@ -80,7 +82,7 @@ export class Keys {
     const { key, target } = event;
     if (key === "Tab") this.#pointed = null;
     this.#stepping = target !== this.#pointed && !event.altKey && key.startsWith("Arrow");
-    if (document.querySelector("dialog[open]") || takesText(target)) return;
+    if (document.querySelector(COVERS_LAB) || takesText(target)) return;
     const code = keyCode(event);
     if (!code || this.#belongsToControl(event)) return;
     lab.ask("lab_use_finger", 0);

@@ -3,6 +3,7 @@ import { Address } from "./address.js";
 import { ControllerBox } from "./box.js";
 import { byId, embeddedBytes, embeddedText, reasonOf, setText } from "./dom.js";
 import { ACTION, Engine, Lab } from "./engine.js";
+import { FitPanel } from "./fit.js";
 import { Gallery } from "./gallery.js";
 import { Keys } from "./keys.js";
 import { Opener } from "./opener.js";
@@ -35,6 +36,7 @@ class Page {
     this.settings = new Settings(this.lab);
     this.address = new Address(this.lab, this.box);
     this.opener = new Opener(this.lab);
+    this.fit = new FitPanel(this.lab, this.opener);
     this.share = new Share(this.lab, this.stage, this.box, this.address);
     document.addEventListener("visibilitychange", () => (this.#lastFrame = undefined));
     const followTheme = () => this.lab.tell("lab_prefer_theme", Number(prefersLight.matches));
@@ -89,10 +91,11 @@ class Page {
       this.address.update();
     }
     this.#wasChanged = false;
+    this.fit.follow();
     this.stage.draw(false);
     this.toolbar.showState();
     this.box.showState();
-    const idle = lab.ask("lab_is_idle") || this.gallery.dialog.open; // its pictures need the time
+    const idle = lab.ask("lab_is_idle") || this.gallery.dialog.open || this.fit.hidesLab; // they need the time
     this.#lastFrame = idle ? undefined : now;
     if (!idle) this.#askForFrame();
   }

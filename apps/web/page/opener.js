@@ -27,6 +27,8 @@ function looksLikeRecording(start) {
 export class Opener {
   /** @type {((file: File) => unknown) | undefined} takes a file that is a recording */
   onRecording;
+  /** @type {(file: File) => boolean} whether to take a file for a recording, whatever it looks like */
+  expectsRecording = () => false;
 
   /** @param {Lab} lab */
   constructor(lab) {
@@ -77,7 +79,8 @@ export class Opener {
     try {
       // Without its NULs, UTF-16 is legible enough to tell what it holds.
       const start = (await file.slice(0, 2 ** 20).text()).replaceAll("\0", "");
-      if (this.onRecording && looksLikeRecording(start)) return void (await this.onRecording(file));
+      const isRecording = this.expectsRecording(file) || looksLikeRecording(start);
+      if (this.onRecording && isRecording) return void (await this.onRecording(file));
       if (start.trim().endsWith(TOO_LARGE)) throw new Error(LEFT_BEHIND);
       if (file.size > LARGEST_SCENE) throw new Error(`${file.name} is larger than the limit of 16 MiB`);
       this.lab.openText(new Uint8Array(await file.arrayBuffer()), file.name);

@@ -1,6 +1,6 @@
 // Taking things out of the page: a link, the scene, its rows and a picture.
 import { LONGEST_LINK } from "./address.js";
-import { byId, make, reasonOf } from "./dom.js";
+import { byId, reasonOf, saveFile } from "./dom.js";
 import { SEVERITY } from "./engine.js";
 import { runScene } from "./run.js";
 /** @import { Address } from "./address.js" */
@@ -45,10 +45,7 @@ export class Share {
    * @param {Blob} contents
    */
   #download(ending, contents) {
-    const download = `${this.lab.name.split(".")[0] || "pendula"}.${ending}`;
-    const href = URL.createObjectURL(contents);
-    make("a", { href, download }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveFile(`${this.lab.name.split(".")[0] || "pendula"}.${ending}`, contents);
   }
 
   async copyLink() {

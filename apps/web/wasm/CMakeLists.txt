@@ -10,6 +10,7 @@ set(CMAKE_C_FLAGS_MINSIZEREL -DNDEBUG)
 pendula_core_sources(${root} core)
 
 add_executable(pendula.wasm ${core} lab.c run.c script.c)
+include(fit.cmake)
 target_include_directories(pendula.wasm PRIVATE ${root}/include ${root}/src ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(pendula.wasm PRIVATE -Os -msimd128 -mbulk-memory -mnontrapping-fptoint)
 
