@@ -3,11 +3,6 @@
 
 static const lab_viewport PHONE = {390, 376, 3, 0, 0}, SIDEWAYS = {490, 340, 3, 0, 0}, DESKTOP = {1400, 900, 1, 0, 0};
 
-static double stopped_clock(void *context) {
-    (void)context;
-    return 0;
-}
-
 static lab *open_live(const char *words) {
     return open_with(words, &(lab_host){NULL, stopped_clock, 1, NULL});
 }
