@@ -7,7 +7,8 @@ MAKEFLAGS += --no-print-directory
 
 # $(call build,FOLDER,CMAKE OPTIONS,TARGETS)
 build = cmake -S . -B $(1) --log-level=WARNING $(2) && cmake --build $(1) -j $(JOBS) $(if $(3),--target $(3))
-ctest = ctest --output-on-failure --no-tests=error -j $(JOBS) --test-dir $(1)
+# The browsers and displays spend much of their time waiting, so one more test runs than there are cores.
+ctest = ctest --output-on-failure --no-tests=error -j $$(($(JOBS) + 1)) --test-dir $(1)
 CHECKED = -DPENDULA_TESTS=ON -DPENDULA_WERROR=$(PENDULA_WERROR)
 
 .PHONY: all run test lint format sanitize fuzz bench pictures package install clean
