@@ -1,0 +1,35 @@
+"""Pendula, a mechanics lab: pendulums, cart-poles, mechanisms and bouncing balls, right to rounding.
+
+    scene = pendula.Scene("double", {"chain.mass.2": 3})
+    rows = scene.run(time=10, every=0.01)
+
+Numbers are SI, with angles in radians. Text is read as on the command line, so it may carry a unit: "120deg".
+"""
+
+from ._batch import Batch
+from ._errors import Error, FileError, InputError, Note, OutOfMemoryError, RunError, UnknownKeyError, WrongTypeError
+from ._library import decode as _decode
+from ._library import pnd as _pnd
+from ._results import Map, Result, Rows
+from ._scene import Scene, keys, scenes
+from ._sim import Sim
+
+__version__: str = _decode(_pnd.version())
+__all__ = [
+    "Batch",
+    "Error",
+    "FileError",
+    "InputError",
+    "Map",
+    "Note",
+    "OutOfMemoryError",
+    "Result",
+    "Rows",
+    "RunError",
+    "Scene",
+    "Sim",
+    "UnknownKeyError",
+    "WrongTypeError",
+    "keys",
+    "scenes",
+]

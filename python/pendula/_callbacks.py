@@ -1,0 +1,135 @@
+"""Python called from C. An exception cannot pass through C, so it is kept, the call is ended, and then it is raised."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import math
+import signal
+import sys
+import threading
+import time
+import types
+from collections.abc import Callable, Generator, Iterator
+from typing import Any, SupportsFloat, Union
+
+import numpy as np
+
+from ._errors import Error, WrongTypeError
+from ._library import Controller, Progress
+from ._values import Array, number
+
+Law = Callable[[float, Array], Union[SupportsFloat, Array]]
+Shown = Union[bool, Callable[[float], object], None]
+
+_PATIENCE = 1.0  # s before progress is shown
+_REFRESH = 0.2  # s
+
+
+class ProgressLine:
+    """One line on standard error, which is wiped at the end."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._began, self._width = name, time.monotonic(), 0
+        self._due = self._began + _PATIENCE
+
+    @staticmethod
+    def has_reader() -> bool:
+        return "ipykernel" in sys.modules or bool(getattr(sys.stderr, "isatty", bool)())
+
+    def __call__(self, fraction: float) -> None:
+        now = time.monotonic()
+        if now >= self._due:
+            self._due = now + _REFRESH
+            left = f", {math.ceil((now - self._began) * (1 / fraction - 1))} s left" if fraction > 0 else ""
+            self._write(f"{self._name}: {int(100 * fraction)}%{left}", "")
+
+    def wipe(self) -> None:
+        if self._width:
+            self._write("", "\r")
+
+    def _write(self, line: str, end: str) -> None:
+        print("\r" + line.ljust(self._width), end=end, file=sys.stderr, flush=True)
+        self._width = len(line)
+
+
+class Callbacks:
+    """The Python side of one call, or of one sim or batch. C is given `listener` or this object as its `user`."""
+
+    def __init__(self, controller: Law | None = None, show: Callable[[float], object] | None = None) -> None:
+        if controller is not None and not callable(controller):
+            raise WrongTypeError(f"a controller must be a function of (t, state), not {controller!r}")
+        self.controller = controller
+        self.raised: list[BaseException] = []
+        self.listener = _listen(show, self.raised)
+        next(self.listener)
+
+    def call(self, function: Any, *arguments: object) -> Any:
+        """Gives function(*arguments), unless Python raised something meanwhile."""
+        try:
+            given = function(*arguments)
+        except Error:
+            if not self.raised:
+                raise
+        if self.raised:
+            first = self.raised[0]
+            self.raised.clear()
+            raise first
+        return given
+
+    @contextlib.contextmanager
+    def keeping_signals(self) -> Iterator[None]:
+        """A signal that comes while C runs is handled as a callback begins, before its `try`. This keeps that too."""
+
+        def handle(caught: int, frame: types.FrameType | None) -> None:
+            try:
+                handlers[caught](caught, frame)
+            except BaseException as error:
+                if not frame or frame.f_code is not _enter.__code__:
+                    raise
+                self.raised.append(error)
+
+        is_main = threading.current_thread() is threading.main_thread()
+        handlers = {each: found for each in _SIGNALS if is_main and callable(found := signal.getsignal(each))}
+        try:
+            for each in handlers:
+                signal.signal(each, handle)
+            yield
+        finally:
+            for each, handler in handlers.items():
+                if signal.getsignal(each) is handle:
+                    signal.signal(each, handler)
+
+    def decide(self, t: float, state: Any, size: int) -> float:
+        assert self.controller
+        return number(self.controller(t, np.array(state[:size])), "the u that a controller returns")
+
+
+_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGALRM") if hasattr(signal, name)]
+
+
+def _listen(show: Callable[[float], object] | None, raised: list[BaseException]) -> Generator[bool, float, None]:
+    """Is sent progress, and says whether to go on. Unlike a function, it resumes inside its `try`, where Ctrl-C is
+    caught at no cost to the short calls that never report."""
+    while True:
+        try:
+            while True:
+                fraction = yield not raised
+                if show and not raised:
+                    show(fraction)
+        except GeneratorExit:
+            return
+        except BaseException as error:
+            raised.append(error)
+
+
+def _enter(callbacks: Callbacks, *arguments: Any, method: Any, failure: float) -> Any:
+    try:
+        return failure if callbacks.raised else method(callbacks, *arguments)
+    except BaseException as error:
+        callbacks.raised.append(error)
+        return failure
+
+
+on_progress = Progress(types.GeneratorType.send)
+on_control = Controller(functools.partial(_enter, method=Callbacks.decide, failure=math.nan))
