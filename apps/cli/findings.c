@@ -137,6 +137,8 @@ static pnd_status pour(pnd_rows *rows, table *written, column_plot *chart, pnd_e
 pnd_status findings_stream(const cli_call *call, const char *label, rows_source *source, pnd_error *error) {
     outlet to;
     TRY(cli_require_ending(call, "csv txt npy png svg pdf", error));
+    if (cli_flag(call, "--select") && picture_is_named(cli_text(call, "--output")))
+        return FAIL(error, PND_BAD_ARGUMENT, "--select is for a table; a picture takes the same names in --plot");
     TRY(outlet_open(&to, call, &(finding){.label = label}, true, error));
     to.bar.enabled &= !isatty(fileno(to.out.file)); /* rows on the screen are their own progress */
     pnd_rows *rows;

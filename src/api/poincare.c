@@ -20,6 +20,14 @@ typedef struct {
     bool any;
 } section_rows;
 
+static bool has_momentum(const section_rows *self) {
+    return self->fill && sim_model(self->sim)->system->smooth;
+}
+
+static column_moment moment_of(pnd_rows *base, const double *row) {
+    return sim_moment(((section_rows *)base)->sim, row[0]);
+}
+
 static pnd_status next_row(pnd_rows *base, const double **row, pnd_error *error) {
     section_rows *self = (section_rows *)base;
     const watcher *progress = &base->call.watcher;
@@ -36,7 +44,7 @@ static pnd_status next_row(pnd_rows *base, const double **row, pnd_error *error)
         return PND_BUSY;
     vector_copy(self->own, found, self->row);
     if (self->fill)
-        self->row[base->width - 1] = orbit;
+        self->row[self->own + has_momentum(self)] = orbit;
     self->any = true;
     *row = self->row;
     return PND_OK;
@@ -63,17 +71,17 @@ static pnd_status read_options(const pnd_options *options, section_rows *self, p
     return PND_OK;
 }
 
-static void describe(section_rows *self) {
+static pnd_status describe(section_rows *self, const pnd_options *options, pnd_error *error) {
     pnd_result *about = self->base.call.result;
     int x, y;
     section_usual_axes(self->cut, self->sim, &x, &y);
-    bool has_momentum = self->fill && sim_model(self->sim)->system->smooth;
     const char *more[] = {"momentum", strcmp(section_column_unit(self->sim, x), "m") ? "kg m²/s" : "kg m/s", "orbit",
                           ""};
-    cursor_describe(&self->base, self->own, more + (has_momentum ? 0 : 2), self->fill ? 1 + has_momentum : 0);
+    TRY(cursor_describe(&self->base, options, self->own, more + (has_momentum(self) ? 0 : 2),
+                        self->fill ? 1 + has_momentum(self) : 0, error));
     pnd_result *axes = result_add_list(about, "axes");
     result_add_text(axes, NULL, "%s", section_column_name(self->sim, x));
-    result_add_text(axes, NULL, "%s", has_momentum ? more[0] : section_column_name(self->sim, y));
+    result_add_text(axes, NULL, "%s", has_momentum(self) ? more[0] : section_column_name(self->sim, y));
     char when[80];
     section_describe(self->cut, self->sim, when, sizeof when);
     result_add_text(about, "when", "%s", when);
@@ -81,6 +89,7 @@ static void describe(section_rows *self) {
     result_add_number(about, "skip", self->skip);
     if (self->fill)
         result_add_number(about, "energy", self->energy);
+    return PND_OK;
 }
 
 static pnd_status open_rows(api_call *call, const pnd_options *options, void *context, pnd_error *error) {
@@ -103,12 +112,14 @@ static pnd_status open_rows(api_call *call, const pnd_options *options, void *co
     if (!isnan(self->energy))
         TRY(section_fill_create(self->sim, rule, self->energy, self->base.groups, self->time, &call->watcher,
                                 &self->fill, error));
-    describe(self);
-    return PND_OK;
+    return describe(self, options, error);
 }
 
 pnd_status pnd_poincare(const pnd_scene *scene, const pnd_options *options, pnd_rows **rows, pnd_error *error) {
-    static const cursor_kind kind = {
-        {"poincare", "time when skip energy orbits", open_rows}, sizeof(section_rows), next_row, close_rows};
+    static const cursor_kind kind = {{"poincare", "time when skip energy orbits select", open_rows},
+                                     sizeof(section_rows),
+                                     next_row,
+                                     close_rows,
+                                     moment_of};
     return cursor_open(&kind, scene, options, rows, error);
 }

@@ -1,5 +1,6 @@
 #include "api/rows.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,15 +35,46 @@ static void add_outline(pnd_rows *self) {
     result_add_number(self->call.result, "perimeter", perimeter);
 }
 
-void cursor_describe(pnd_rows *self, int own, const char *const *more, int more_count) {
+static pnd_status list_usual(const pnd_rows *self, int own, const char *const *more, int more_count, column_list *usual,
+                             pnd_error *error) {
+    for (int i = 0; i < own + more_count; i++) {
+        named_column column = {.unit = i < own ? section_column_unit(self->sim, i) : more[2 * (i - own) + 1],
+                               .index = i};
+        snprintf(column.name, sizeof column.name, "%s",
+                 i < own ? section_column_name(self->sim, i) : more[2 * (i - own)]);
+        TRY(column_list_add(usual, column, error));
+    }
+    return PND_OK;
+}
+
+/* A plot finds the time in the first column, and the copy in the last. */
+static pnd_status choose(pnd_rows *self, const pnd_options *options, const column_list *usual, pnd_error *error) {
+    const char *select = option_text(options, "select"), *plot = option_text(options, "plot");
+    column_list *chosen = &self->chosen;
+    if (!plot)
+        return select ? column_list_choose(chosen, usual, self->sim, select, "`select`", error) : PND_OK;
+    TRY(column_list_choose(chosen, usual, self->sim, "t", "`plot`", error));
+    TRY(column_list_choose(chosen, usual, self->sim, plot, "`plot`", error));
+    return self->groups > 1 ? column_list_add(chosen, usual->columns[usual->count - 1], error) : PND_OK;
+}
+
+pnd_status cursor_describe(pnd_rows *self, const pnd_options *options, int own, const char *const *more, int more_count,
+                           pnd_error *error) {
     pnd_result *about = self->call.result, *names = result_add_list(about, "columns"),
                *units = result_add_list(about, "units");
-    self->width = own + more_count;
-    for (int i = 0; i < self->width; i++) {
-        result_add_text(names, NULL, "%s", i < own ? section_column_name(self->sim, i) : more[2 * (i - own)]);
-        result_add_text(units, NULL, "%s", i < own ? section_column_unit(self->sim, i) : more[2 * (i - own) + 1]);
+    column_list usual = {0};
+    pnd_status status = list_usual(self, own, more, more_count, &usual, error);
+    if (status == PND_OK)
+        status = choose(self, options, &usual, error);
+    const column_list *shown = self->chosen.count ? &self->chosen : &usual;
+    self->width = shown->count;
+    for (int i = 0; i < shown->count; i++) {
+        result_add_text(names, NULL, "%s", shown->columns[i].name);
+        result_add_text(units, NULL, "%s", shown->columns[i].unit);
     }
+    column_list_free(&usual);
     add_outline(self);
+    return status;
 }
 
 void pnd_rows_free(pnd_rows *rows) {
@@ -53,12 +85,24 @@ void pnd_rows_free(pnd_rows *rows) {
         return;
     }
     rows->kind->close(rows);
+    column_list_free(&rows->chosen);
     call_end(&rows->call);
     free(rows);
 }
 
 const pnd_result *pnd_rows_about(const pnd_rows *rows) {
     return rows ? rows->call.result : NULL;
+}
+
+static void write_row(pnd_rows *self, const double *row, double *to) {
+    if (!self->chosen.count)
+        memcpy(to, row, (size_t)self->width * sizeof *row);
+    column_moment at = {0};
+    for (int i = 0; i < self->chosen.count; i++) {
+        if (self->chosen.columns[i].read && !at.model)
+            at = self->kind->moment(self, row);
+        to[i] = column_value(&self->chosen.columns[i], row, &at);
+    }
 }
 
 pnd_status pnd_rows_read(pnd_rows *rows, double *values, size_t capacity, size_t *count, pnd_error *error) {
@@ -74,7 +118,7 @@ pnd_status pnd_rows_read(pnd_rows *rows, double *values, size_t capacity, size_t
         const double *row = NULL;
         pnd_status status = rows->kind->next(rows, &row, &rows->failure);
         if (status == PND_OK && row) {
-            memcpy(values + (*count)++ * width, row, width * sizeof *row);
+            write_row(rows, row, values + (*count)++ * width);
         } else if (status != PND_BUSY) {
             rows->ended = true;
             rows->failure.status =

@@ -72,6 +72,10 @@ static pnd_status next_row(pnd_rows *base, const double **row, pnd_error *error)
     return status;
 }
 
+static column_moment moment_of(pnd_rows *base, const double *row) {
+    return rows_moment(((run_rows *)base)->source, row);
+}
+
 static void close_rows(pnd_rows *base) {
     rows_close(((run_rows *)base)->source);
 }
@@ -97,6 +101,7 @@ static void add_usual_plot(pnd_rows *base) {
 static pnd_status read_options(const pnd_options *options, rows_request *request, pnd_error *error) {
     *request = (rows_request){.time = ROWS_DEFAULT_TIME, .every = ROWS_DEFAULT_EVERY};
     TRY(option_seconds(options, "time", &request->time, error));
+    TRY(option_seconds(options, "skip", &request->skip, error));
     TRY(option_seconds(options, "every", &request->every, error));
     TRY(option_switch(options, "impacts", &request->impacts, error));
     TRY(option_switch(options, "draft", &request->copies.draft, error));
@@ -120,17 +125,21 @@ static pnd_status open_rows(api_call *call, const pnd_options *options, void *co
     request.copies.make_law = has_file || call->hooks.controller ? call_make_law : NULL;
     request.copies.law_context = call;
     TRY(rows_open(call->scene, &request, &self->source, error));
-    self->time = request.time;
+    self->time = request.skip + request.time;
     self->base.sim = rows_sim(self->source);
     int columns;
     rows_columns(self->source, &columns);
-    cursor_describe(&self->base, columns - (copies > 1), (const char *const[]){"copy", ""}, copies > 1);
+    TRY(cursor_describe(&self->base, options, columns - (copies > 1), (const char *const[]){"copy", ""}, copies > 1,
+                        error));
     add_usual_plot(&self->base);
     return PND_OK;
 }
 
 pnd_status pnd_run(const pnd_scene *scene, const pnd_options *options, pnd_rows **made, pnd_error *error) {
-    static const cursor_kind kind = {
-        {"run", "time every impacts draft threads", open_rows}, sizeof(run_rows), next_row, close_rows};
+    static const cursor_kind kind = {{"run", "time skip every select impacts draft threads", open_rows},
+                                     sizeof(run_rows),
+                                     next_row,
+                                     close_rows,
+                                     moment_of};
     return cursor_open(&kind, scene, options, made, error);
 }

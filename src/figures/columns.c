@@ -38,11 +38,13 @@ struct column_plot {
 };
 
 static pnd_status find_series(const column_plot *chart, const char *name, series *found, pnd_error *error) {
-    int column = 0;
-    while (column < chart->rows->width && !text_equal_fold(name, result_text_at(chart->about, "columns", column)))
-        column++;
-    if (column == chart->rows->width)
-        TRY(section_find_column(chart->rows->cut, chart->rows->sim, name, "`plot`", &column, error));
+    int column = -1;
+    const char *each;
+    for (int i = 0; (each = result_text_at(chart->about, "columns", i)); i++)
+        if (column < 0 ? text_equal_fold(name, each) : strcmp(name, each) == 0)
+            column = i;
+    if (column < 0)
+        return FAIL(error, PND_BAD_ARGUMENT, "`plot` is X:Y,Y… or Y,Y…, and '%.40s' is no column", name);
     *found = (series){column, .name = result_text_at(chart->about, "columns", column),
                       .unit = result_text_at(chart->about, "units", column)};
     found->range = axis_empty(NULL, found->unit);
@@ -234,6 +236,7 @@ static plot_spec panel_spec(column_plot *chart, int leader) {
                   : !strcmp(first->unit, "rad/s") ? "rate"
                   : !strcmp(first->unit, "m")     ? "position"
                   : !strcmp(first->unit, "m/s")   ? "velocity"
+                  : !strcmp(first->unit, "J")     ? "energy"
                                                   : first->name;
     spec.legend_count = spec.legend_count > 1 ? spec.legend_count : 0;
     if (chart->x.column != 0 || chart->is_section)

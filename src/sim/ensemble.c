@@ -361,6 +361,14 @@ void ensemble_row(ensemble *all, int copy, double *row) {
         row[1 + sim_model(all->sim)->column_count] = all->controllers[copy].loop.acting;
 }
 
+column_moment ensemble_moment(ensemble *all, int copy) {
+    batch *copies = &all->copies;
+    ensemble_state(all, copy, copies->augmented);
+    model_augment(batch_model(copies, copy), copies->augmented, copies->augmented);
+    return (column_moment){batch_model(copies, copy), copies->t, copies->augmented,
+                           all->controllers ? &all->controllers[copy].loop : NULL};
+}
+
 const law *ensemble_law(const ensemble *all, int copy) {
     return all->controllers ? all->controllers[copy].loop.law : NULL;
 }

@@ -5,6 +5,7 @@
 #include "base/watcher.h"
 #include "control/law.h"
 #include "numeric/instruction_set.h"
+#include "sim/columns.h"
 
 typedef struct ensemble ensemble;
 
@@ -41,6 +42,8 @@ pnd_status ensemble_advance_within(ensemble *all, double t, long *budget, pnd_er
 /* One copy's columns, as pnd_sim_row gives them, and its state, as sim_state does. */
 void ensemble_row(ensemble *all, int copy, double *row);
 void ensemble_state(ensemble *all, int copy, double *state);
+/* What its other columns come from. It holds until the next call. */
+column_moment ensemble_moment(ensemble *all, int copy);
 /* A copy's law, or NULL. */
 const law *ensemble_law(const ensemble *all, int copy);
 

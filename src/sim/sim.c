@@ -385,6 +385,10 @@ law *sim_law(const pnd_sim *sim) {
     return sim->loop.law;
 }
 
+const control_loop *sim_loop(const pnd_sim *sim) {
+    return &sim->loop;
+}
+
 double sim_input(const pnd_sim *sim) {
     return sim->loop.acting;
 }

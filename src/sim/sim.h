@@ -42,6 +42,7 @@ bool sim_conserves_energy(const pnd_sim *sim);
 /* The law in charge, or NULL; and the u that acts now. */
 law *sim_law(const pnd_sim *sim);
 double sim_input(const pnd_sim *sim);
+const control_loop *sim_loop(const pnd_sim *sim);
 
 /* The model, which has control.plant_error, and its motion. They hold until sim_retune. */
 const system_model *sim_model(const pnd_sim *sim);

@@ -24,8 +24,9 @@ struct rows {
     int stray_copy;  /* the first seen off the track, or -1 */
     double stray_time;
 
-    double time;
+    double skip, time; /* s, of the first row and of the end */
     time_grid times;
+    double origin; /* s, at index 0 */
     double index, last_index;
     int copy; /* the next to be given at this time */
     long slice;
@@ -39,8 +40,12 @@ const pnd_sim *rows_sim(const rows *self) {
     return self->copies ? ensemble_sim(self->copies) : self->sim;
 }
 
+static double next_time(const rows *self) {
+    return self->origin + time_grid_at(self->times, self->index);
+}
+
 static pnd_status next_of_sim(rows *self, const double **row, pnd_error *error) {
-    double t = time_grid_at(self->times, self->index);
+    double t = next_time(self);
     long budget = self->slice;
     TRY(self->is_tallied ? balance_tally_advance(&self->tally, self->sim, t, &budget, error)
                          : sim_advance_within(self->sim, t, &budget, error));
@@ -61,7 +66,7 @@ static void read_copy(rows *self, int copy) {
 static pnd_status next_of_ensemble(rows *self, const double **row, pnd_error *error) {
     long budget = ENSEMBLE_SLICE;
     if (self->copy == 0)
-        TRY(ensemble_advance_within(self->copies, time_grid_at(self->times, self->index), &budget, error));
+        TRY(ensemble_advance_within(self->copies, next_time(self), &budget, error));
     read_copy(self, self->copy);
     self->copy = (self->copy + 1) % ensemble_count(self->copies);
     self->index += self->copy == 0;
@@ -76,7 +81,7 @@ static pnd_status next_impact(rows *self, const double **row, pnd_error *error) 
         int copy;
         TRY(impact_queue_next(&self->impacts, &copy, error));
         system_motion *motion = self->impacts.motions[copy];
-        if (motion->jumped) {
+        if (motion->jumped && motion->begin >= self->skip) {
             self->row[0] = motion->begin;
             motion->model->system->row(motion->model, motion->begin, motion_read(motion, motion->begin), self->row + 1);
             self->row[motion->model->column_count + 1] = copy;
@@ -98,6 +103,8 @@ static void start_of_copy(void *context, int copy, double *state) {
 static pnd_status check_request(const pnd_scene *scene, const rows_request *request, pnd_error *error) {
     if (!(request->time >= 0 && request->time <= MAX_TIME))
         return FAIL(error, PND_BAD_ARGUMENT, "`time` is %g s; it must be from 0 to %g", request->time, MAX_TIME);
+    if (!(request->skip >= 0 && request->skip + request->time <= MAX_TIME))
+        return FAIL(error, PND_BAD_ARGUMENT, "`skip` and `time` must come to at most %g s", MAX_TIME);
     if (request->impacts && (!system_of(scene)->impacts || law_has(scene, LAW_ACTS)))
         return FAIL(error, PND_BAD_ARGUMENT, "`impacts` is for a ball; a pendulum takes `every`");
     if (request->impacts)
@@ -112,7 +119,7 @@ static pnd_status check_request(const pnd_scene *scene, const rows_request *requ
 
 static pnd_status start(rows *self, const pnd_scene *scene, const rows_request *request, pnd_error *error) {
     int count = scene_int(scene, KEY_ENSEMBLE_COUNT);
-    TRY(ensemble_scout(scene, request->time, error));
+    TRY(ensemble_scout(scene, request->skip + request->time, error));
     TRY(count > 1 ? ensemble_create(scene, &request->copies, &self->copies, error)
                   : sim_create(scene, request->outside, &self->sim, error));
     const pnd_sim *sim = rows_sim(self);
@@ -124,7 +131,8 @@ static pnd_status start(rows *self, const pnd_scene *scene, const rows_request *
     for (int i = 0; i <= columns; i++)
         self->names[i] = i < columns ? pnd_sim_column_name(sim, i) : "copy";
     self->column_count = columns + (count > 1);
-    self->time = request->time;
+    self->skip = request->skip;
+    self->time = request->skip + request->time;
     self->cart_column = 1 + sim_model(sim)->variables[0].column;
     self->track = sim_model(sim)->track;
     self->stray_copy = -1;
@@ -134,7 +142,11 @@ static pnd_status start(rows *self, const pnd_scene *scene, const rows_request *
     }
     self->next = count > 1 ? next_of_ensemble : next_of_sim;
     self->times = time_grid_of(request->every);
-    self->last_index = time_grid_last(self->times, request->time);
+    /* After a whole number of intervals, the rows have the very times of a run that skips nothing. */
+    double skipped = time_grid_last(self->times, self->skip);
+    self->index = time_grid_at(self->times, skipped) == self->skip ? skipped : 0;
+    self->origin = self->index > 0 ? 0 : self->skip;
+    self->last_index = self->index + time_grid_last(self->times, request->time);
     self->slice = SLICE / sim_state_size(sim);
     self->is_tallied = self->sim && (sim_law(self->sim) || isfinite(self->track));
     if (self->is_tallied)
@@ -207,6 +219,14 @@ static pnd_status finish(rows *self, pnd_error *error) {
 pnd_status rows_next(rows *self, const double **row, pnd_error *error) {
     *row = NULL;
     return self->index > self->last_index ? finish(self, error) : self->next(self, row, error);
+}
+
+column_moment rows_moment(rows *self, const double *row) {
+    int copy = self->copies ? (int)row[self->column_count - 1] : 0;
+    if (!self->impacts.count)
+        return self->copies ? ensemble_moment(self->copies, copy) : sim_moment(self->sim, sim_time(self->sim));
+    system_motion *motion = self->impacts.motions[copy];
+    return (column_moment){motion->model, row[0], motion_read(motion, row[0]), NULL};
 }
 
 double rows_fraction(const rows *self) {

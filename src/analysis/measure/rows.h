@@ -8,9 +8,9 @@
 #define ROWS_DEFAULT_EVERY 0.01 /* s */
 
 typedef struct {
-    double time, every; /* s */
-    bool impacts;       /* a row for each impact of a ball, rather than at even times */
-    law *outside;       /* as for sim_create; an ensemble makes its own through `copies` */
+    double skip, time, every; /* s; the rows run from skip to skip + time */
+    bool impacts;             /* a row for each impact of a ball, rather than at even times */
+    law *outside;             /* as for sim_create; an ensemble makes its own through `copies` */
     ensemble_options copies;
 } rows_request;
 
@@ -27,6 +27,8 @@ const pnd_sim *rows_sim(const rows *self);
 /* Gives the next row, which holds until the next call, or NULL after the last. Long work between two rows comes back
  * now and then as PND_BUSY. A swingup that ends stalled gives PND_NO_SOLUTION after the last row. */
 pnd_status rows_next(rows *self, const double **row, pnd_error *error);
+/* What the last row's other columns come from. */
+column_moment rows_moment(rows *self, const double *row);
 /* How much of the run is done, from 0 to 1. */
 double rows_fraction(const rows *self);
 
