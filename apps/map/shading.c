@@ -57,7 +57,7 @@ pnd_status map_shading_begin(map_shading *shading, const map_request *request, m
     const map_measure *measure = asked->measure;
     colours_id colours = (colours_id)scene_int(asked->scene, KEY_VIEW_COLOURS);
     axis *scale = &shading->colours.scale;
-    *scale = (axis){measure->label, measure->unit, 0, 1, measure->values == MAP_TIMES ? AXIS_LOG : AXIS_LINEAR};
+    *scale = (axis){measure->label, asked->unit, 0, 1, measure->values == MAP_TIMES ? AXIS_LOG : AXIS_LINEAR};
     shading->reader = reader;
     shading->colours.failed = map_failed_colour(colours);
     map_fill_palette(&shading->colours.palette, colours);

@@ -68,8 +68,11 @@ static pnd_status work(api_call *call, const pnd_options *options, void *context
     if (!self.pixels)
         return FAIL_NO_MEMORY(error);
     result_add_text(call->result, "measure", "%s", grid->question.measure->name);
-    result_add_text(call->result, "unit", "%s", grid->question.measure->unit);
+    result_add_text(call->result, "unit", "%s", grid->question.unit);
     result_add_number(call->result, "time", grid->question.time);
+    result_add_number(call->result, "skip", grid->question.skip);
+    if (*grid->question.of)
+        result_add_text(call->result, "of", "%s", grid->question.of);
     call_add_axis(call, "x", grid->question.x, grid->x.low, grid->x.high);
     call_add_axis(call, "y", grid->question.y, grid->y.low, grid->y.high);
     char note[MAP_NOTE_SIZE];

@@ -32,16 +32,20 @@ typedef struct {
 static void write_heading(captions *words, const map_subject *shown) {
     const map *grid = shown->grid;
     const map_question *asked = &grid->question;
-    char subject[64];
-    if (asked->link == FLIP_ANY_ANGLE)
+    char subject[96], after[40] = "";
+    if (*asked->of)
+        snprintf(subject, sizeof subject, "%s of %s", asked->measure->label, asked->of);
+    else if (asked->link == FLIP_ANY_ANGLE)
         snprintf(subject, sizeof subject, "%s", asked->measure->label);
     else
         snprintf(subject, sizeof subject, "%s link %d", asked->measure->label, asked->link + 1);
     const char *slash = strrchr(shown->scene_name, '/'), *name = slash ? slash + 1 : shown->scene_name;
-    snprintf(words->title, sizeof words->title, "%.80s%s%s", name, *name ? ": " : "", subject);
+    snprintf(words->title, sizeof words->title, "%.60s%s%s", name, *name ? ": " : "", subject);
     utf8_clean(words->title);
-    snprintf(words->note, sizeof words->note, "%d × %d runs of %g s%s", grid->width * grid->supersample,
-             grid->height * grid->supersample, asked->time, asked->draft ? ", at draft precision" : "");
+    if (asked->skip > 0)
+        snprintf(after, sizeof after, " after the first %g s", asked->skip);
+    snprintf(words->note, sizeof words->note, "%d × %d runs of %g s%s%s", grid->width * grid->supersample,
+             grid->height * grid->supersample, asked->time, after, asked->draft ? ", at draft precision" : "");
 }
 
 static int write_legend(captions *words, const map_question *asked, const map_colours *colours, bool any_failed) {
@@ -49,14 +53,15 @@ static int write_legend(captions *words, const map_question *asked, const map_co
     snprintf(words->never, sizeof words->never, "no flip in %g s (inf)", asked->time);
     if (asked->measure->values == MAP_TIMES)
         words->keys[count++] = (plot_key){words->never, MAP_NEVER_COLOUR};
-    if (asked->measure->values == MAP_NUMBERS && system_of(asked->scene)->impacts)
+    if (asked->measure == &map_lyapunov && system_of(asked->scene)->impacts)
         words->keys[count++] = (plot_key){"comes to rest (-inf)", MAP_NEVER_COLOUR};
     if (asked->measure->values == MAP_VERDICTS) {
         words->keys[count++] = (plot_key){"balanced", palette_look_up(&colours->palette, 1)};
         words->keys[count++] = (plot_key){"not balanced", palette_look_up(&colours->palette, 0)};
     }
     if (any_failed)
-        words->keys[count++] = (plot_key){"impossible or failed (nan)", colours->failed};
+        words->keys[count++] =
+            (plot_key){asked->measure->missing ? "no value (nan)" : "impossible or failed (nan)", colours->failed};
     return count;
 }
 

@@ -86,7 +86,7 @@ double dense_within_since(const dense_output *of, double centre, double bound) {
     return since;
 }
 
-static int turning_points(const dense_output *of, crossing *turns) {
+int dense_turning_points(const dense_output *of, crossing turns[SEGMENT_MAX_DEGREE]) {
     double slope[SEGMENT_MAX_DEGREE];
     for (int k = 0; k < of->degree; k++)
         slope[k] = (k + 1) * of->terms[k + 1];
@@ -95,7 +95,7 @@ static int turning_points(const dense_output *of, crossing *turns) {
 
 int dense_turning_times(const dense_output *of, double times[SEGMENT_MAX_DEGREE]) {
     crossing turns[SEGMENT_MAX_DEGREE];
-    int count = turning_points(of, turns);
+    int count = dense_turning_points(of, turns);
     for (int i = 0; i < count; i++)
         times[i] = of->begin + turns[i].x;
     return count;
@@ -106,7 +106,7 @@ void dense_widen(const dense_output *of, double *lowest, double *highest) {
     if (of->terms[0] - reach >= *lowest && of->terms[0] + reach <= *highest)
         return;
     crossing turns[SEGMENT_MAX_DEGREE];
-    int count = turning_points(of, turns);
+    int count = dense_turning_points(of, turns);
     for (int i = 0; i <= count; i++) {
         double value = polynomial_at(of->terms, of->degree, i < count ? turns[i].x : of->to);
         *lowest = fmin(*lowest, value);

@@ -33,6 +33,8 @@ double dense_within_since(const dense_output *of, double centre, double bound);
 
 /* Writes the times at which it turns, ascending, and returns how many there are. */
 int dense_turning_times(const dense_output *of, double times[SEGMENT_MAX_DEGREE]);
+/* The same, as the crossings of its slope, in s after `begin`. */
+int dense_turning_points(const dense_output *of, crossing turns[SEGMENT_MAX_DEGREE]);
 
 /* Widens a range to hold all its values. */
 void dense_widen(const dense_output *of, double *lowest, double *highest);

@@ -152,16 +152,27 @@ TEST(the_uncertainty_matches_the_scatter_between_runs) {
     assert_between(stated / sqrt((squares - sum * sum / RUNS) / (RUNS - 1)), 0.7, 1.8);
 }
 
+static pnd_status largest(const pnd_scene *scene, double time, double *exponent, pnd_error *error) {
+    lyapunov_run *run;
+    double uncertainty;
+    long budget = 1L << 30;
+    pnd_status status = lyapunov_open(scene, NULL, 0, time, NULL, &run, error);
+    if (status == PND_OK)
+        status = lyapunov_advance(run, &budget, exponent, &uncertainty, error);
+    lyapunov_close(run);
+    return status;
+}
+
 TEST(a_pixel_gives_the_largest_and_refusals_give_reasons) {
     pnd_error error;
     pnd_scene *scene = scene_from("chain.links=1 chain.angle=180deg");
     double exponent;
-    assert_ok(lyapunov_largest(scene, NULL, 10, NULL, &exponent, &error));
+    assert_ok(largest(scene, 10, &exponent, &error));
     assert_near(exponent, sqrt(9.81), 0.15);
-    assert_fails(lyapunov_largest(scene, NULL, 0, NULL, &exponent, &error), PND_BAD_ARGUMENT, "`time`");
+    assert_fails(largest(scene, 0, &exponent, &error), PND_BAD_ARGUMENT, "`time`");
     assert_ok(pnd_scene_set(scene, "control.law", "swingup", &error));
     assert_ok(pnd_scene_set(scene, "control.delay", "1", &error));
-    assert_fails(lyapunov_largest(scene, NULL, 1, NULL, &exponent, &error), PND_BAD_SCENE, "control.delay");
+    assert_fails(largest(scene, 1, &exponent, &error), PND_BAD_SCENE, "control.delay");
     pnd_scene_free(scene);
 
     scene = scene_from("chain.links=1000");

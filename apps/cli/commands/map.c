@@ -81,9 +81,11 @@ static pnd_status run_map(cli_call *call, pnd_error *error) {
 static const cli_option options[] = {
     {"--x", "KEY=LO:HI", "the key along the picture (default chain.angle.1=-180deg:180deg)"},
     {"--y", "KEY=LO:HI", "the key up the picture (default the second angle, or else the first rate)"},
-    {"--measure", "M", "flip, flip1, flip2…, lyapunov or balanced (default what suits the scene)"},
+    {"--measure", "M", "flip, lyapunov, balanced, or any other of sweep's (default what suits the scene)"},
+    {"--of", "COLUMN", "for period, amplitude, min, max, mean, final and phase (default the first angle)"},
+    {"--skip", "S", "seconds to run each pixel before it is measured (default 0)"},
     {"--size", "WxH", "pixels, up to 65536 a side (default 1024 for flips, less for slower work)"},
-    {"--time", "T", "seconds to follow each pixel (default 20 for double, 10 for balanced)"},
+    {"--time", "T", "seconds to measure, not including --skip (default 20 for double, 10 for balanced)"},
     {"--draft", NULL, "about seven digits in place of sixteen, and faster"},
     {"--supersample", "N", "average N by N samples in each pixel (default 1)"},
     {"--range", "LO:HI", "the ends of the colour scale (default fitted to the values)"},
@@ -99,7 +101,8 @@ const command map_command = {
     .about =
         "Runs the scene once for each pixel, with two numeric keys set by the pixel's place. flip is the first time "
         "that any link points straight up, or inf; flip2 watches link 2. lyapunov is the largest exponent. "
-        "balanced is 1 if the links end upright and the cart stays on its track. A pixel whose scene is "
+        "balanced is 1 if the links end upright and the cart stays on its track. period, amplitude, min, max, mean, "
+        "final and phase are those of one column, as in `sweep`. A pixel whose scene is "
         "impossible or whose run fails is nan.\n\n"
         "Until it is done, a map keeps its work in FILE.checkpoint, and the same command resumes from there.",
     .options = options,

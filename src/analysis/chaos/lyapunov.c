@@ -1,5 +1,6 @@
 #include "analysis/chaos/lyapunov.h"
 
+#include "analysis/chaos/growth.h"
 #include "integrate/dynamics.h"
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
@@ -198,23 +199,44 @@ static pnd_status advance(benettin *self, double until, double whole, pnd_error 
     return PND_OK;
 }
 
-static pnd_status find_largest(benettin *self, double time, double *exponent, pnd_error *error) {
-    TRY(add_tangents(self, 1, error));
-    TRY(await_differentiable_law(self, error));
-    double began = sim_time(self->sim);
-    TRY(advance(self, began + time, began + time, error));
-    *exponent = self->growth[0] / (sim_time(self->sim) - began);
+struct lyapunov_run {
+    benettin method;
+    growth_record record;
+};
+
+pnd_status lyapunov_open(const pnd_scene *scene, law *outside, double skip, double time, const watcher *progress,
+                         lyapunov_run **made, pnd_error *error) {
+    lyapunov_run *run = *made = calloc(1, sizeof *run);
+    if (!run)
+        return FAIL_NO_MEMORY(error);
+    TRY(benettin_open(&run->method, scene, outside, time, progress, error));
+    TRY(add_tangents(&run->method, 1, error));
+    TRY(await_differentiable_law(&run->method, error));
+    growth_begin(&run->record, sim_time(run->method.sim), skip, time);
     return PND_OK;
 }
 
-pnd_status lyapunov_largest(const pnd_scene *scene, law *outside, double time, const watcher *progress,
-                            double *exponent, pnd_error *error) {
-    benettin self;
-    pnd_status status = benettin_open(&self, scene, outside, time, progress, error);
-    if (status == PND_OK)
-        status = find_largest(&self, time, exponent, error);
-    benettin_close(&self);
-    return status;
+pnd_status lyapunov_advance(lyapunov_run *run, long *budget, double *exponent, double *uncertainty, pnd_error *error) {
+    benettin *self = &run->method;
+    while (sim_time(self->sim) < run->record.until) {
+        if (*budget <= 0)
+            return PND_BUSY;
+        *budget -= 4L * sim_model(self->sim)->cost;
+        TRY(cross_interval(self, run->record.until, error));
+        growth_note(&run->record, sim_time(self->sim), self->growth);
+    }
+    growth_rate(&run->record, exponent, uncertainty);
+    return PND_OK;
+}
+
+double lyapunov_time(const lyapunov_run *run) {
+    return run->method.sim ? sim_time(run->method.sim) : 0;
+}
+
+void lyapunov_close(lyapunov_run *run) {
+    if (run)
+        benettin_close(&run->method);
+    free(run);
 }
 
 static pnd_status record(benettin *self, double skip, double time, lyapunov_spectrum *spectrum, pnd_error *error) {

@@ -12,10 +12,15 @@
 /* Refuses a scene whose exponents cannot be found, and says why. */
 pnd_status lyapunov_check_scene(const pnd_scene *scene, pnd_error *error);
 
-/* The largest exponent over `time` s: a pixel of a map. Safe to call from many threads. `outside` is as
- * for sim_create, and `progress` may be NULL. */
-pnd_status lyapunov_largest(const pnd_scene *scene, law *outside, double time, const watcher *progress,
-                            double *exponent, pnd_error *error);
+/* The largest exponent alone, over `time` s that follow `skip` s, a slice of work at a time. `outside` is as for
+ * sim_create, and `progress`, which hears only from a law that plans, may be NULL. */
+typedef struct lyapunov_run lyapunov_run;
+pnd_status lyapunov_open(const pnd_scene *scene, law *outside, double skip, double time, const watcher *progress,
+                         lyapunov_run **made, pnd_error *error);
+/* Gives the exponent and its standard error, or PND_BUSY once *budget is spent, as measurement_advance does. */
+pnd_status lyapunov_advance(lyapunov_run *run, long *budget, double *exponent, double *uncertainty, pnd_error *error);
+double lyapunov_time(const lyapunov_run *run);
+void lyapunov_close(lyapunov_run *run); /* may be NULL */
 
 #define LYAPUNOV_BLOCKS 256
 

@@ -39,7 +39,7 @@ map map_usual(const pnd_scene *scene, const map_measure *measure) {
                 .y = {usual.low[1], usual.high[1]},
                 .supersample = 1};
     /* Larger systems, and those that the vector kernel does not take, cost more a pixel. */
-    bool off_kernel = measure->many && (usual.declined || !map_uses_kernel(&grid.question));
+    bool off_kernel = measure == &map_flip && (usual.declined || !map_uses_kernel(&grid.question));
     int cost = usual.cost;
     grid.height = grid.width = measure->usual_side / (off_kernel || cost > 10 ? 8 : cost > 4 ? 4 : cost > 2 ? 2 : 1);
     return grid;

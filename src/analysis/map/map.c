@@ -11,13 +11,13 @@ static bool is_odd(const system_info *system, key_id id) {
     return false;
 }
 
-/* True when turning the picture half round gives every pixel's scene in a mirror. No measure can tell the two
+/* True when turning the picture half round gives every pixel's scene in a mirror. An even measure cannot tell the two
  * apart, but a law may favour one side. */
 static bool is_symmetric(const map *grid) {
     const map_question *asked = &grid->question;
     const system_info *system = system_of(asked->scene);
-    if (law_has(asked->scene, LAW_ACTS) || !is_odd(system, asked->x.id) || !is_odd(system, asked->y.id) ||
-        grid->x.low != -grid->x.high || grid->y.low != -grid->y.high)
+    if (!asked->measure->even || law_has(asked->scene, LAW_ACTS) || !is_odd(system, asked->x.id) ||
+        !is_odd(system, asked->y.id) || grid->x.low != -grid->x.high || grid->y.low != -grid->y.high)
         return false;
     for (int i = 0; i < system->odd_key_count; i++) {
         key_id id = system->odd_keys[i];

@@ -26,6 +26,8 @@ static pnd_status read_axes(const pnd_options *options, map *grid, pnd_error *er
 
 pnd_status map_read_options(const pnd_scene *scene, const pnd_options *options, map *grid, pnd_error *error) {
     map_question chosen = {.measure = map_usual_measure(scene), .link = FLIP_ANY_ANGLE};
+    if (option_text(options, "of"))
+        chosen.measure = &map_final;
     if (option_text(options, "measure"))
         TRY(map_choose_measure(&chosen, option_text(options, "measure"), error));
     *grid = map_usual(scene, chosen.measure);
@@ -35,6 +37,9 @@ pnd_status map_read_options(const pnd_scene *scene, const pnd_options *options, 
     TRY(option_size(options, MAP_MAX_SIDE, &grid->width, &grid->height, error));
     TRY(option_integer(options, "supersample", 1, MAP_MAX_SUPERSAMPLE, &grid->supersample, error));
     TRY(option_seconds(options, "time", &grid->question.time, error));
+    TRY(option_seconds(options, "skip", &grid->question.skip, error));
+    if (option_text(options, "of"))
+        snprintf(grid->question.of, sizeof grid->question.of, "%s", option_text(options, "of"));
     return map_plan(grid, error);
 }
 

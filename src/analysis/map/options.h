@@ -4,7 +4,7 @@
 #include "analysis/map/map.h"
 #include "scene/options.h"
 
-#define MAP_OPTIONS "x y measure size time draft supersample"
+#define MAP_OPTIONS "x y measure of skip size time draft supersample"
 
 /* The map points to the scene. */
 pnd_status map_read_options(const pnd_scene *scene, const pnd_options *options, map *grid, pnd_error *error);

@@ -2,8 +2,29 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define DRAFT_TOLERANCE 1e-7 /* for runs that the vector kernel does not take */
+
+const map_measure *map_usual_measure(const pnd_scene *scene) {
+    int angles = scene_angle_count(scene);
+    bool flips = angles > 0 || (angles < 0 && system_of(scene)->flip_times);
+    return law_has(scene, LAW_ACTS) ? &map_balanced : flips ? &map_flip : &map_lyapunov;
+}
+
+pnd_status map_choose_measure(map_question *question, const char *name, pnd_error *error) {
+    measure_choice found;
+    TRY(measure_find(name, &found, error));
+    question->measure = found.measure;
+    question->link = found.link;
+    return PND_OK;
+}
+
+static measure_plan plan_of(const map_question *question) {
+    measure_plan plan = {{{question->measure, question->link}}, 1, .skip = question->skip, .time = question->time};
+    memcpy(plan.of, question->of, sizeof plan.of);
+    return plan;
+}
 
 bool map_varies_size(const map_question *question) {
     return scene_is_size_key(question->scene, question->x.id) || scene_is_size_key(question->scene, question->y.id);
@@ -56,6 +77,10 @@ void map_describe(const map_question *question, text *out) {
     text_printf(out, "%s %d over %s and %s%s\n", question->measure->name, question->link + 1, key_name(question->x, x),
                 key_name(question->y, y), question->draft ? ", draft" : "");
     describe_number("time", question->time, out);
+    if (question->skip > 0)
+        describe_number("skip", question->skip, out);
+    if (*question->of)
+        text_printf(out, "of %s\n", question->of);
     for (key_walk key = scene_keys(question->scene); key_next(&key);)
         if (key.id->roles & (ROLE_MOTION | ROLE_START))
             describe_key(question, key.id, out);
@@ -79,7 +104,7 @@ static pnd_status check_axis(const map_question *question, key_ref key, pnd_erro
     return PND_OK;
 }
 
-pnd_status map_check_question(const map_question *question, pnd_error *error) {
+pnd_status map_check_question(map_question *question, pnd_error *error) {
     TRY(check_axis(question, question->x, error));
     TRY(check_axis(question, question->y, error));
     char name[KEY_NAME_SIZE];
@@ -88,7 +113,12 @@ pnd_status map_check_question(const map_question *question, pnd_error *error) {
                     key_name(question->x, name));
     if (!(question->time >= 0 && isfinite(question->time)))
         return FAIL(error, PND_BAD_ARGUMENT, "a map's time must be finite and not negative");
-    return question->measure->check ? question->measure->check(question, error) : PND_OK;
+    measure_plan plan = plan_of(question);
+    TRY(measure_check(&plan, question->scene, question->x, question->y, &question->unit, error));
+    memcpy(question->of, plan.of, sizeof plan.of);
+    if (question->measure->unit)
+        question->unit = question->measure->unit;
+    return PND_OK;
 }
 
 double map_key_value(key_ref key, double place) {
@@ -104,7 +134,9 @@ static int variable_started_by(const system_model *model, key_ref key) {
 }
 
 pnd_status map_sampler_open(map_sampler *sampler, const map_question *question, law *outside, pnd_error *error) {
-    *sampler = (map_sampler){.question = *question, .base = scene_clone(question->scene), .judge.outside = outside};
+    *sampler = (map_sampler){.question = *question,
+                             .base = scene_clone(question->scene),
+                             .taking = {plan_of(question), .judge.outside = outside}};
     if (!sampler->base)
         return FAIL_NO_MEMORY(error);
     scene_rebase(sampler->base);
@@ -124,7 +156,7 @@ pnd_status map_sampler_open(map_sampler *sampler, const map_question *question, 
 void map_sampler_close(map_sampler *sampler) {
     pnd_scene_free(sampler->base);
     pnd_scene_free(sampler->pixel);
-    balance_judge_free(&sampler->judge);
+    measurement_close(&sampler->taking);
     *sampler = (map_sampler){0};
 }
 
@@ -161,19 +193,20 @@ pnd_status map_sampler_visit(map_sampler *sampler, map_point at, pnd_error *erro
 pnd_status map_sample_one(map_sampler *sampler, map_point at, const watcher *progress, double *value,
                           pnd_error *error) {
     TRY(map_sampler_visit(sampler, at, error));
-    return sampler->question.measure->one(sampler, progress, value, error);
+    TRY(measurement_take(&sampler->taking, sampler->pixel, progress, error));
+    *value = sampler->taking.results[0].value;
+    const char *missing = sampler->question.measure->missing;
+    return isnan(*value) && missing ? FAIL(error, PND_NO_SOLUTION, "%s", missing) : PND_OK;
 }
 
 pnd_status map_sample(map_sampler *sampler, const map_point *points, size_t count, const watcher *progress,
                       double *values, pnd_error *error) {
     bool on_kernel = map_uses_kernel(&sampler->question);
     if (on_kernel)
-        TRY(sampler->question.measure->many(sampler, points, count, progress, values, error));
+        TRY(map_sample_flips(sampler, points, count, progress, values, error));
     for (size_t i = 0; i < count; i++) {
         if (on_kernel && values[i] != FLIP_DECLINED)
             continue;
-        if (!on_kernel)
-            TRY(watcher_report(progress, (double)i / (double)count, error));
         pnd_status status = map_sample_one(sampler, points[i], progress, &values[i], error);
         if (status == PND_CANCELLED || status == PND_NO_MEMORY)
             return status;

@@ -33,8 +33,8 @@ struct map_workers {
 static pnd_status open_batch(const map_workers *team, law_batch **batch, pnd_error *error) {
     const map_question *asked = &team->grid->question;
     bool x_first = map_sets_x_first(asked);
-    return team->runner->open(asked->scene, x_first ? asked->x : asked->y, x_first ? asked->y : asked->x, asked->time,
-                              batch, error);
+    return team->runner->open(asked->scene, x_first ? asked->x : asked->y, x_first ? asked->y : asked->x,
+                              asked->skip + asked->time, batch, error);
 }
 
 /* A batch sets its keys, in order, to the very values that it is given. */
