@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs the benchmarks of a build and prints their tables as Markdown: bench/run.sh BUILD_DIR [NAME...]
-# A NAME is `solvers`, or X for bench_X. PENDULA_PEERS may name an environment that has heyoka.py and mujoco.
+# A NAME is `solvers`, `stiff`, or X for bench_X. PENDULA_PEERS may name an environment that has heyoka.py and mujoco.
 set -euo pipefail
 
 [ $# -ge 1 ] || { echo "usage: $0 BUILD_DIR [NAME...]" >&2; exit 2; }
@@ -27,10 +27,11 @@ peer_python() {
     fi
 }
 
-solvers() {
+# with_peers SCRIPT ARGUMENT...
+with_peers() {
     local python
     python=$(peer_python) || { echo "The comparison of solvers needs python3" >&2; return 1; }
-    OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 "$python" -B "$here/solvers/compare.py" "$build/bench/solver_trial"
+    OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 "$python" -B "$here/solvers/$1" "${@:2}"
 }
 
 # run NAME COMMAND...
@@ -41,7 +42,8 @@ run() {
 
 cpu=$(sed -n 's/^model name[^:]*: //p' /proc/cpuinfo 2>/dev/null | sed -n 1p)
 printf '# Benchmarks\n\n%s, %s cores\n' "${cpu:-$(uname -m)}" "$(getconf _NPROCESSORS_ONLN)"
-run solvers solvers
+run solvers with_peers compare.py "$build/bench/solver_trial"
+run stiff with_peers stiff.py "$PENDULA"
 for source in "$here"/bench_*; do
     file=${source##*/}
     name=${file#bench_}

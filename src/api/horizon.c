@@ -38,8 +38,9 @@ static void add_method(pnd_result *result, const pnd_scene *scene) {
     const char *method = KEY_SOLVER_METHOD->choices[scene_int(scene, KEY_SOLVER_METHOD)];
     if (!scene_uses(scene, KEY_SOLVER_METHOD))
         result_add_text(result, "method", "exact flights between impacts");
-    else if (scene_int(scene, KEY_SOLVER_METHOD) == METHOD_TAYLOR)
-        result_add_text(result, "method", "%s at a tolerance of %g", method, scene_number(scene, KEY_SOLVER_TOLERANCE));
+    else if (method_is_adaptive(scene_int(scene, KEY_SOLVER_METHOD)))
+        result_add_text(result, "method", "%s at a tolerance of %g", method,
+                        solver_of(scene, &(model_options){0}).tolerance);
     else
         result_add_text(result, "method", "%s at a step of %g s", method, scene_number(scene, KEY_SOLVER_STEP));
 }

@@ -40,7 +40,7 @@ static void describe(api_call *call, const lyapunov_spectrum *spectrum, double t
                   "the start is an unstable equilibrium, and only rounding had tipped it over by t = %.3g s. These are "
                   "the exponents of that fall, and not of the start; move it a little to choose the motion yourself",
                   spectrum->tipped_at);
-    if (scene_uses(call->scene, KEY_SOLVER_METHOD) && scene_int(call->scene, KEY_SOLVER_METHOD) != METHOD_TAYLOR)
+    if (scene_uses(call->scene, KEY_SOLVER_METHOD) && !method_is_adaptive(scene_int(call->scene, KEY_SOLVER_METHOD)))
         CALL_NOTE(call,
                   "these are the exponents of solver.method at its step, which may differ from the true motion's");
     if (law_has(call->scene, LAW_ACTS))

@@ -25,7 +25,9 @@ static void explain_if_stiff(run_rows *self) {
     const char *key = motion_stiff_key(sim_motion(self->base.sim));
     if (key)
         CALL_NOTE(&self->base.call,
-                  "this run is slow because %s makes it stiff, which keeps the steps short; lower it to speed up", key);
+                  "this run is slow because %s makes it stiff, which keeps the steps short; solver.method=implicit is "
+                  "made for that",
+                  key);
 }
 
 static bool report_all_done(void *context, double fraction) {

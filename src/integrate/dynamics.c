@@ -1,5 +1,6 @@
 #include "integrate/dynamics.h"
 
+#include "integrate/implicit.h"
 #include "integrate/modes.h"
 #include "integrate/step_size.h"
 #include "numeric/matrix.h"
@@ -24,6 +25,7 @@ struct dynamics {
     double *trial, *slopes; /* each a state, and then its change */
     double *mode_work;
     cubic *cubics;
+    implicit_step *implicit;
     vector memory[];
 };
 
@@ -36,7 +38,8 @@ dynamics *dynamics_create(const system_model *model) {
     size_t plain = whole_vectors(system->values->bytes(model)), dual = whole_vectors(system->duals->bytes(model));
     size_t n = (size_t)model->size, m = (size_t)model->augmented_size;
     size_t modes = MODE_WORK * (size_t)model->switch_count;
-    dynamics *self = calloc(1, sizeof *self + (plain + dual) * sizeof(vector) +
+    size_t implicit = model->solver.method == METHOD_IMPLICIT ? implicit_bytes(model, 2) : 0;
+    dynamics *self = calloc(1, sizeof *self + (plain + dual) * sizeof(vector) + implicit +
                                    (2 * m + 4 * n + modes) * sizeof(double) + 2 * n * sizeof(cubic));
     if (!self)
         return NULL;
@@ -53,6 +56,7 @@ dynamics *dynamics_create(const system_model *model) {
     self->slopes = self->trial + 2 * n;
     self->mode_work = self->slopes + 2 * n;
     self->cubics = (cubic *)(self->mode_work + modes);
+    self->implicit = (implicit_step *)(self->cubics + 2 * n);
     self->values->open(self->series, model);
     self->duals->open(self->dual_series, model);
     return self;
@@ -159,6 +163,23 @@ static void carry_by_series(dynamics *self, double t, double time, double *chang
     vector_copy(self->model->size, change_of(self), change);
 }
 
+/* The tangent controls these steps too. They begin as long as the motion's, so that the result depends on nothing else.
+ */
+static void carry_implicitly(dynamics *self, double t, double time, double span, double *change) {
+    const system_model *model = self->model;
+    seed(self, change);
+    implicit_open(self->implicit, model, 2, span);
+    for (double limit = t + time; t < limit;) {
+        double end = implicit_expand(self->implicit, model, self->dual_series, t, self->dual, self->input, limit);
+        for (int i = 0; i < model->size; i++) {
+            self->dual[i] += implicit_rise(self->implicit, i, end - t);
+            change_of(self)[i] += implicit_rise(self->implicit, model->size + i, end - t);
+        }
+        t = isnan(*change_of(self)) ? limit : end;
+    }
+    vector_copy(model->size, change_of(self), change);
+}
+
 static void variational_slopes(void *context, double t, const double *state, double *slopes) {
     dynamics *self = context;
     int size = self->model->size;
@@ -195,6 +216,8 @@ void dynamics_carry(dynamics *self, double t, const double *augmented, double u,
         double *change = take_up(self, augmented, u, tangents, i);
         if (self->model->solver.method == METHOD_TAYLOR)
             carry_by_series(self, t, time, change);
+        else if (self->model->solver.method == METHOD_IMPLICIT)
+            carry_implicitly(self, t, time, span, change);
         else
             carry_by_step(self, t, time, span, change);
     }

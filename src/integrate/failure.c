@@ -12,7 +12,7 @@ static const char *suspects(const system_model *model) {
 }
 
 pnd_status failure_blew_up(const system_model *model, double t, pnd_error *error) {
-    if (model->solver.method == METHOD_TAYLOR)
+    if (method_is_adaptive(model->solver.method))
         return FAIL(error, PND_BLEW_UP,
                     "the motion blew up at t = %.6g s: its rates or forces are too large to compute; check %s", t,
                     suspects(model));
@@ -20,16 +20,17 @@ pnd_status failure_blew_up(const system_model *model, double t, pnd_error *error
     const char *stiff = stiff_key(model, model->solver.step);
     return FAIL(error, PND_BLEW_UP,
                 "the motion blew up at t = %.6g s: solver.step = %g s is too long for %s %s%s; shorten it, or use "
-                "solver.method=taylor",
-                t, model->solver.step, method, stiff ? "with this much " : "on this motion", stiff ? stiff : "");
+                "solver.method=%s",
+                t, model->solver.step, method, stiff ? "with this much " : "on this motion", stiff ? stiff : "",
+                stiff ? "implicit" : "taylor");
 }
 
 pnd_status failure_stalled(const system_model *model, double t, double step, pnd_error *error) {
-    const char *stiff = stiff_key(model, step);
+    const char *stiff = model->solver.method == METHOD_TAYLOR ? stiff_key(model, step) : NULL;
     if (stiff)
         return FAIL(error, PND_STALLED,
                     "the run stalled at t = %.6g s: %s makes the equations stiff, so that a simulated second needs "
-                    "over %.0f million steps; lower it",
+                    "over %.0f million steps; use solver.method=implicit",
                     t, stiff, MAX_STEPS_PER_SECOND / 1e6);
     return FAIL(error, PND_STALLED,
                 "the run stalled at t = %.6g s: the motion is so fast that a simulated second needs over %.0f million "

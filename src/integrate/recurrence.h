@@ -10,6 +10,7 @@
 #include "system/system.h"
 
 #define SERIES_TERMS (SEGMENT_MAX_DEGREE + 1)
+#define DAMPING_WORK 8
 
 typedef struct {
     double first, second;
@@ -75,6 +76,10 @@ struct smooth_ops {
     /* The key whose friction keeps steps as short as this (s), or NULL. */
     const char *(*stiff_key)(const system_model *model, double step);
     const char *suspects; /* what to check when the motion is too fast */
+    /* For the implicit method, which otherwise solves with a dense matrix. Replaces each q'' in `slopes` with
+     * (M + h·D)⁻¹·M·q'', where M is the mass matrix and D about that of the damping. `work` has DAMPING_WORK numbers
+     * for each coordinate. */
+    void (*damp)(const system_model *model, const double *augmented, double h, double *slopes, double *work);
 };
 
 /* Where the residue of a state variable that is a coordinate lies, and where the auxiliary variables begin. */

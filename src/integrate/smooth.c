@@ -2,6 +2,7 @@
 
 #include "integrate/crossings.h"
 #include "integrate/dynamics.h"
+#include "integrate/implicit.h"
 #include "integrate/modes.h"
 #include "integrate/reference.h"
 #include "integrate/step_size.h"
@@ -14,15 +15,15 @@
 #include <string.h>
 
 #define NO_GUARD (-1)
-#define GUARD_NODES (CUBIC_DEGREE + 2)
 #define EXCESS_A_SWITCH 16 /* more steps are forgiven, since many joints may stop at nearly the same time */
 
 /* Where each part lies in a motion's memory, counted in doubles. */
 typedef struct {
-    int first, last;                  /* the augmented states at the segment's ends */
-    int inside;                       /* the one last read between them, or a stage of a fixed step */
-    int before;                       /* the one just before the event with which the segment began */
-    int slopes, cubics, guard_values; /* of a fixed step */
+    int first, last;    /* the augmented states at the segment's ends */
+    int inside;         /* the one last read between them, or a stage of a fixed step */
+    int before;         /* the one just before the event with which the segment began */
+    int slopes, cubics; /* of a fixed step */
+    int implicit, guard_values;
     int mode_work;
     int series, unforced_series;
     int end;
@@ -60,9 +61,15 @@ static int reserve(places *at, size_t bytes) {
     return start;
 }
 
+/* Only a Taylor step has a series for a guard. Others interpolate it from this many values along the step. */
+static int guard_nodes(const system_model *model) {
+    method_id method = model->solver.method;
+    return method == METHOD_TAYLOR ? 0 : method == METHOD_IMPLICIT ? implicit_degree(model) + 4 : CUBIC_DEGREE + 2;
+}
+
 static places places_for(const system_model *model) {
     size_t augmented = (size_t)model->augmented_size * sizeof(double);
-    size_t stepped = model->solver.method == METHOD_TAYLOR ? 0 : (size_t)model->size;
+    size_t stepped = method_is_adaptive(model->solver.method) ? 0 : (size_t)model->size;
     const recurrence *unforced = unforced_of(model);
     places at = {0};
     at.first = reserve(&at, augmented);
@@ -71,7 +78,8 @@ static places places_for(const system_model *model) {
     at.before = reserve(&at, model->guard_count ? augmented : 0);
     at.slopes = reserve(&at, stepped * sizeof(double));
     at.cubics = reserve(&at, stepped * sizeof(cubic));
-    at.guard_values = reserve(&at, stepped ? (size_t)model->guard_count * GUARD_NODES * sizeof(double) : 0);
+    at.implicit = reserve(&at, model->solver.method == METHOD_IMPLICIT ? implicit_bytes(model, 1) : 0);
+    at.guard_values = reserve(&at, (size_t)model->guard_count * (size_t)guard_nodes(model) * sizeof(double));
     at.mode_work = reserve(&at, (size_t)model->switch_count * MODE_WORK * sizeof(double));
     at.series = reserve(&at, model->smooth->values->bytes(model));
     at.unforced_series = reserve(&at, unforced ? unforced->bytes(model) : 0);
@@ -95,10 +103,16 @@ static void open_motion(system_motion *base) {
         self->unforced->open(self->memory + self->at.unforced_series, model);
 }
 
+static implicit_step *implicit_of(const smooth_motion *self) {
+    return (implicit_step *)(self->memory + self->at.implicit);
+}
+
 static pnd_status place(system_motion *base, double t, const double *state, pnd_error *error) {
     (void)error;
     smooth_motion *self = (smooth_motion *)base;
     model_augment(base->model, state, self->memory + self->at.last);
+    if (base->model->solver.method == METHOD_IMPLICIT)
+        implicit_open(implicit_of(self), base->model, 1, 0.1 * base->model->units.time);
     base->begin = base->end = t;
     base->input = self->span = self->free_step = self->grid_origin = self->excess_steps = 0;
     self->placed = true;
@@ -111,7 +125,7 @@ static int expanded_at(const smooth_motion *self) {
     return self->expanded == self->unforced ? self->at.unforced_series : self->at.series;
 }
 
-/* Each of these two makes the step's polynomials, and returns the time at which it ends. */
+/* Each of these three makes the step's polynomials, and returns the time at which it ends. */
 static double expand_taylor(smooth_motion *self, double limit) {
     const system_model *model = self->base.model;
     const recurrence *ops = self->expanded =
@@ -133,6 +147,15 @@ static double expand_taylor(smooth_motion *self, double limit) {
         return limit;
     self->free_step = end - t;
     self->excess_steps = excess_after(splat(self->excess_steps), splat(end - t))[0];
+    return end;
+}
+
+static double expand_implicit(smooth_motion *self, double limit) {
+    system_motion *base = &self->base;
+    double end = implicit_expand(implicit_of(self), base->model, self->memory + self->at.series, base->begin,
+                                 self->memory + self->at.first, &base->input, limit);
+    if (end < limit)
+        self->excess_steps = excess_after(splat(self->excess_steps), splat(end - base->begin))[0];
     return end;
 }
 
@@ -158,29 +181,33 @@ static double expand_fixed(smooth_motion *self, double limit) {
     return end;
 }
 
+static double rise_of(const smooth_motion *self, int variable, double after) {
+    if (self->base.model->solver.method == METHOD_IMPLICIT)
+        return implicit_rise(implicit_of(self), variable, after);
+    return cubic_rise((const cubic *)(self->memory + self->at.cubics) + variable, after);
+}
+
 static void evaluate(const smooth_motion *self, double after, double *to) {
     const system_model *model = self->base.model;
     if (model->solver.method == METHOD_TAYLOR) {
         self->expanded->evaluate(self->memory + expanded_at(self), after, to);
         return;
     }
-    const cubic *of = (const cubic *)(self->memory + self->at.cubics);
     const double *first = self->memory + self->at.first;
     if (self->system->values->guess_mode)
         memcpy(to, first, (size_t)model->augmented_size * sizeof *to);
     for (int i = 0; i < model->size; i += 2) {
         /* Compensated summation: the residue keeps what rounding drops from a coordinate. */
         int residue = residue_index(model->size, i);
-        double rise = cubic_rise(&of[i], after) + first[residue];
+        double rise = rise_of(self, i, after) + first[residue];
         to[i] = first[i] + rise;
         to[residue] = rise - (to[i] - first[i]);
-        to[i + 1] = cubic_rise(&of[i + 1], after) + first[i + 1];
+        to[i + 1] = rise_of(self, i + 1, after) + first[i + 1];
     }
     if (self->system->values->augment)
         self->system->values->augment(model, to);
 }
 
-/* A fixed step has no series for a guard, so each is interpolated from its values along the dense output. */
 typedef struct {
     smooth_motion *motion;
     int guard, node;
@@ -212,7 +239,7 @@ static void read_guard(smooth_motion *self, int guard, dense_output *along) {
         along->degree = self->expanded->guard(self->memory + expanded_at(self), guard, along->terms);
         return;
     }
-    dense_interpolate(along, guard_at, &(guard_probe){self, guard, 0}, GUARD_NODES - 1);
+    dense_interpolate(along, guard_at, &(guard_probe){self, guard, 0}, guard_nodes(self->base.model) - 1);
     polynomial_shift(along->terms, along->degree, along->from);
     along->terms[0] = self->memory[self->at.guard_values + guard];
     along->begin = along->from = 0;
@@ -324,7 +351,9 @@ static pnd_status step(system_motion *base, double u, double limit, pnd_error *e
 
     double excess_before = self->excess_steps;
     /* The step is what the clock really gains, so that rounding the time never shifts the motion. */
-    base->end = model->solver.method == METHOD_TAYLOR ? expand_taylor(self, limit) : expand_fixed(self, limit);
+    base->end = model->solver.method == METHOD_TAYLOR     ? expand_taylor(self, limit)
+                : model->solver.method == METHOD_IMPLICIT ? expand_implicit(self, limit)
+                                                          : expand_fixed(self, limit);
     self->span = base->end - base->begin;
     evaluate(self, end_at_first_event(self, excess_before), self->memory + self->at.last);
     bool sane = ends_sane(self),
@@ -364,6 +393,11 @@ static int polynomial(const system_motion *base, int variable, double *terms) {
     if (span == 0) {
         terms[0] = last;
         return 0;
+    }
+    if (base->model->solver.method == METHOD_IMPLICIT) {
+        int degree = implicit_degree(base->model);
+        memcpy(terms, implicit_terms(implicit_of(self), variable), (size_t)(degree + 1) * sizeof *terms);
+        return degree;
     }
     if (base->model->solver.method != METHOD_TAYLOR) {
         const cubic *of = (const cubic *)(self->memory + self->at.cubics) + variable;

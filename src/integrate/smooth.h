@@ -1,4 +1,4 @@
-/* The motion of any smooth system: adaptive Taylor steps or fixed ones, each cut short by the first event in it. It has
+/* The motion of any smooth system: Taylor, implicit or fixed steps, each cut short by the first event in it. It has
  * the same bits on every platform, and only creating it, or first carrying tangents, allocates. */
 #pragma once
 

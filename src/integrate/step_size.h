@@ -25,7 +25,7 @@ static inline int degree_for(double tolerance) {
 
 /* Past this a run has blown up. For a fixed-step method, that is thousands of turns in one step. */
 static inline double fastest_sane_rate(solver_settings solver) {
-    return solver.method == METHOD_TAYLOR ? 1e100 : 1e4 / solver.step;
+    return method_is_adaptive(solver.method) ? 1e100 : 1e4 / solver.step;
 }
 
 /* A float's bits, read as a fixed-point number, are its biased logarithm to within 0.09. Shifted into the fraction of

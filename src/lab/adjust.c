@@ -1,4 +1,5 @@
 /* The settings, and changing one: by slider, by choice, by arrow key or by typing. */
+#include "lab/core/stiffness.h"
 #include "lab/parts.h"
 #include "scene/value.h"
 
@@ -38,7 +39,10 @@ static pnd_status commit_setting(lab *self, pnd_scene *edited, key_id id, key_re
     experiment *of = &self->experiment;
     if (edited && status == PND_OK && of->system->follow_key)
         status = of->system->follow_key(edited, of->scene, id, cause);
+    const char *news = edited && status == PND_OK ? follow_stiffness(edited, of->scene) : NULL;
     TRY(experiment_commit(of, edited, change_for_key(of->scene, id), status, cause));
+    if (news)
+        notice_set(&of->notice, LAB_INFO, "%s", news);
     work_note(self, run);
     return PND_OK;
 }

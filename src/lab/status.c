@@ -61,7 +61,7 @@ static void explain_slowness(const experiment *of, double share, notice *to) {
                key             ? key
                : of->law.inner ? "the controller or this machine"
                                : "this machine",
-               key ? " makes the equations stiff, so lower it" : " cannot keep up");
+               key ? " makes the equations stiff, so set Method to implicit" : " cannot keep up");
 }
 
 /* Errors come first, then what was just said, then lasting conditions. */

@@ -57,11 +57,11 @@ const key_info KEY_ENSEMBLE_SPREAD[] = {{"ensemble.spread", "Spread", "", "the c
     &GROUP_ENSEMBLE, ROLE_ENSEMBLE, NUMBER(SPREAD), RANGE(LOG, 1e-6, 0, BIG, 1e-12, 1)}};
 const key_id ensemble_keys[] = {KEY_ENSEMBLE_COUNT, KEY_ENSEMBLE_SPREAD, NULL};
 
-const key_info KEY_SOLVER_METHOD[] = {{"solver.method", "Method", "", "taylor is adaptive and exact to the tolerance; the others take fixed steps",
-    &GROUP_SOLVER, ROLE_SOLVER, OF(CHOICE), ONE_OF("taylor", "rk4", "semi-euler", "euler")}};
+const key_info KEY_SOLVER_METHOD[] = {{"solver.method", "Method", "", "taylor is exact to the tolerance, implicit suits stiff damping, and the others take fixed steps",
+    &GROUP_SOLVER, ROLE_SOLVER, OF(CHOICE), ONE_OF("taylor", "rk4", "semi-euler", "euler", "implicit")}};
 const key_info KEY_SOLVER_STEP[] = {{"solver.step", "Step", "s", "the step of rk4, semi-euler and euler",
     &GROUP_SOLVER, ROLE_SOLVER, NUMBER(TIME), RANGE(LOG, 0.002, 1e-7, 1e6, 1e-4, 0.1)}};
-const key_info KEY_SOLVER_TOLERANCE[] = {{"solver.tolerance", "Tolerance", "", "the error that taylor allows in a step",
+const key_info KEY_SOLVER_TOLERANCE[] = {{"solver.tolerance", "Tolerance", "", "the error that taylor and implicit allow in a step",
     &GROUP_SOLVER, ROLE_SOLVER, NUMBER(PLAIN), RANGE(LOG, 2.2e-16, 1e-20, 0.1, 2.2e-16, 1e-2)}};
 const key_id solver_keys[] = {KEY_SOLVER_METHOD, KEY_SOLVER_STEP, KEY_SOLVER_TOLERANCE, NULL};
 
@@ -89,7 +89,7 @@ const key_id view_keys[] = {KEY_VIEW_THEME, KEY_VIEW_COLOURS, KEY_VIEW_TRAIL, KE
 const key_info KEY_VIEW_EXPLORER[] = {{"view.explorer", "Explorer", "", "the flip-time fractal beside the scene; a click on it chooses the start",
     &GROUP_INSTRUMENTS, ROLE_VIEW, OF(CHOICE), ONE_OF("off", "on")}};
 const key_info KEY_VIEW_COMPARE[] = {{"view.compare", "Compare with", "", "the method of a ghost that runs from the same start",
-    &GROUP_INSTRUMENTS, ROLE_VIEW, OF(CHOICE), ONE_OF("none", "taylor", "rk4", "semi-euler", "euler")}};
+    &GROUP_INSTRUMENTS, ROLE_VIEW, OF(CHOICE), ONE_OF("none", "taylor", "rk4", "semi-euler", "euler", "implicit")}};
 const key_info KEY_VIEW_COMPARE_STEP[] = {{"view.compare_step", "Ghost's step", "s", "the step of the ghost's method; auto is solver.step",
     &GROUP_INSTRUMENTS, ROLE_VIEW, NUMBER(TIME), RANGE(LOG | AUTO, NAN, 1e-7, 1e6, 1e-4, 0.1)}};
 const key_id smooth_view_keys[] = {KEY_VIEW_EXPLORER, KEY_VIEW_COMPARE, KEY_VIEW_COMPARE_STEP, NULL};

@@ -38,7 +38,12 @@ extern const key_group GROUP_WORLD, GROUP_SOLVER, GROUP_START, GROUP_CONTROL, GR
     GROUP_ENSEMBLE;
 
 /* The choices of a key, in the order of its `choices`. */
-typedef enum { METHOD_TAYLOR, METHOD_RK4, METHOD_SEMI_EULER, METHOD_EULER } method_id;
+typedef enum { METHOD_TAYLOR, METHOD_RK4, METHOD_SEMI_EULER, METHOD_EULER, METHOD_IMPLICIT } method_id;
+/* Such a method follows solver.tolerance, and the others solver.step. */
+static inline bool method_is_adaptive(int method) {
+    return method == METHOD_TAYLOR || method == METHOD_IMPLICIT;
+}
+
 typedef enum { LAW_NONE, LAW_PID, LAW_LQR, LAW_SWINGUP, LAW_SCRIPT, LAW_FILE } law_id;
 typedef enum { THEME_DARK, THEME_LIGHT } theme_id;
 typedef enum { COLOURS_FIRE, COLOURS_OCEAN, COLOURS_RAINBOW, COLOURS_INK } colours_id;

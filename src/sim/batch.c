@@ -19,7 +19,8 @@ pnd_status batch_check_count(const system_model *model, int count, const char *n
 }
 
 static pnd_status open_store(batch *self, lane_request request, pnd_error *error) {
-    const lane_ops *own = request.models[0]->system->lanes;
+    /* No vector kernel has the implicit method. */
+    const lane_ops *own = request.models[0]->solver.method == METHOD_IMPLICIT ? NULL : request.models[0]->system->lanes;
     request.models = self->models;
     TRY(instructions_resolve(&request.instructions, error));
     if (own)

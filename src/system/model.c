@@ -11,8 +11,10 @@
 solver_settings solver_of(const pnd_scene *scene, const model_options *options) {
     if (options->tolerance > 0)
         return (solver_settings){METHOD_TAYLOR, .tolerance = options->tolerance};
-    return (solver_settings){(method_id)scene_int(scene, KEY_SOLVER_METHOD), scene_number(scene, KEY_SOLVER_STEP),
-                             scene_number(scene, KEY_SOLVER_TOLERANCE)};
+    method_id method = (method_id)scene_int(scene, KEY_SOLVER_METHOD);
+    double least = method == METHOD_IMPLICIT ? IMPLICIT_LEAST_TOLERANCE : 0;
+    return (solver_settings){method, scene_number(scene, KEY_SOLVER_STEP),
+                             fmax(scene_number(scene, KEY_SOLVER_TOLERANCE), least)};
 }
 
 pnd_status model_create(const pnd_scene *scene, const model_options *options, system_model **model, pnd_error *error) {

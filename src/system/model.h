@@ -32,6 +32,9 @@ typedef struct {
     double input;  /* a u that matters about as much as the system's own forces */
 } natural_units;
 
+/* Extrapolation magnifies rounding, so the implicit method takes a tighter tolerance as this. */
+#define IMPLICIT_LEAST_TOLERANCE 1e-9
+
 typedef struct {
     method_id method;
     double step, tolerance;

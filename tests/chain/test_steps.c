@@ -9,6 +9,7 @@ static const char *const SCENES[] = {"double",
                                      RIG_TRIPLE RIG_FRICTION RIG_DRIVE,
                                      RIG_RODS RIG_CART,
                                      RIG_RODS RIG_CART " solver.method=rk4",
+                                     RIG_RODS RIG_CART " solver.method=implicit",
                                      "double solver.method=semi-euler",
                                      "double solver.method=euler"};
 

@@ -24,7 +24,8 @@ const WITH_FRICTION = runs({
   "cartpole control.law=lqr chain.angle=175deg cart.friction=2 chain.friction=0.05": 30,
   "double chain.friction=0.1 chain.quadratic_drag=0.01 solver.method=rk4 solver.step=0.01": 10,
 });
+const IMPLICIT = runs({ "rope chain.links=8 chain.damping=0.1 solver.method=implicit solver.tolerance=1e-7": 2 });
 
 // By the file in tests/fixtures/v1 that holds their digests.
-export const PINNED = { "trajectories.sha256": PLAIN, "friction.sha256": WITH_FRICTION };
+export const PINNED = { "trajectories.sha256": PLAIN, "friction.sha256": WITH_FRICTION, "implicit.sha256": IMPLICIT };
 export const TRAJECTORIES = Object.values(PINNED).flat();

@@ -22,6 +22,22 @@ TEST(a_slider_acts_on_the_running_state) {
     lab_free(self);
 }
 
+TEST(the_damping_slider_never_makes_a_rope_crawl) {
+    pnd_error error;
+    lab *self = open_lab("rope");
+    play(self, 0.1);
+    assert_ok(lab_setting_slide(self, row_of(self, "chain.damping"), 1, &error));
+    assert_string_equal(setting(self, "solver.method").text, "implicit");
+    assert_contains(lab_state(self)->notice, "implicit");
+    unsigned long steps = sim_motion(self->experiment.trial.main.sim)->index;
+    play(self, 0.5);
+    assert_near(lab_time(self), 0.6, 0.02);
+    assert_between(sim_motion(self->experiment.trial.main.sim)->index, 1, steps + 500);
+    assert_ok(lab_setting_slide(self, row_of(self, "chain.damping"), 0, &error));
+    assert_string_equal(setting(self, "solver.method").text, "taylor");
+    lab_free(self);
+}
+
 TEST(typed_values_take_units_commas_and_bare_degrees) {
     pnd_error error;
     lab *self = open_lab(DOUBLE);
@@ -90,7 +106,7 @@ TEST(each_notch_changes_the_value_until_the_end) {
     assert_ok(lab_setting_step(self, row_of(self, "chain.links"), -5, &error));
     assert_near(value_of(self, "chain.links"), 1, 0);
     assert_ok(lab_setting_step(self, row_of(self, "solver.method"), -1, &error));
-    assert_string_equal(setting(self, "solver.method").text, "euler");
+    assert_string_equal(setting(self, "solver.method").text, "implicit");
     lab_free(self);
 }
 
@@ -250,6 +266,7 @@ TEST(a_system_with_no_part_in_the_lab_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slider_acts_on_the_running_state),
+        cmocka_unit_test(the_damping_slider_never_makes_a_rope_crawl),
         cmocka_unit_test(typed_values_take_units_commas_and_bare_degrees),
         cmocka_unit_test(rows_follow_the_links_the_law_and_the_system),
         cmocka_unit_test(every_key_but_files_and_code_has_a_row_somewhere),

@@ -78,7 +78,7 @@ TEST(bad_values_are_refused_by_name_and_change_nothing) {
         {"chain.links=2.5", PND_BAD_VALUE, "whole"},
         {"chain.links=1,000", PND_BAD_VALUE, "no separators"},
         {"chain.links=1001", PND_TOO_LARGE, "at most 1000"},
-        {"solver.method=rk5", PND_BAD_VALUE, "taylor, rk4, semi-euler or euler"},
+        {"solver.method=rk5", PND_BAD_VALUE, "taylor, rk4, semi-euler, euler or implicit"},
         {"control.law=lqq", PND_BAD_VALUE, "C file"},
     };
     pnd_scene *scene = scene_from("double"), *untouched = scene_from("double");

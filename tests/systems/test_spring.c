@@ -287,11 +287,13 @@ static double bouncing_x(double t) {
 }
 
 TEST(its_events_are_found_by_every_method) {
-    const char *const keys[] = {"spring.wall=0.25", "spring.wall=0.25 solver.method=rk4 solver.step=0.001"};
-    for (int method = 0; method < 2; method++) {
+    const char *const keys[] = {"spring.wall=0.25", "spring.wall=0.25 solver.method=rk4 solver.step=0.001",
+                                "spring.wall=0.25 solver.method=implicit"};
+    const double allowed[] = {1e-13, 1e-10, 1e-8};
+    for (int method = 0; method < COUNT_OF(keys); method++) {
         const double *rows = tabulated(pnd_run, keys[method], "time=20 every=0.1", 201, 4);
         for (int i = 0; i <= 200; i++)
-            assert_near(rows[4 * i + 1], bouncing_x(i * 0.1), method ? 1e-10 : 1e-13);
+            assert_near(rows[4 * i + 1], bouncing_x(i * 0.1), allowed[method]);
     }
 }
 
@@ -336,6 +338,16 @@ TEST(it_has_a_horizon) {
     const pnd_result *exact = computed(pnd_horizon, "", "time=100");
     assert_true(pnd_result_number(exact, "horizon") == 100);
     assert_between(pnd_result_number(exact, "error"), 1e-16, 1e-12);
+}
+
+/* The roots of 2s² + 2e9·s + 18 are -9e-9 and -1e9, which no Taylor step could follow. */
+TEST(it_has_the_implicit_method) {
+    assert_near(tabulated(pnd_run, "spring.damping=2e9 solver.method=implicit", "time=1000 every=1000", 2, 4)[5],
+                -0.5 * exp(-9e-6), 1e-11);
+    const double *found =
+        numbers(computed(pnd_lyapunov, "spring.damping=20 solver.method=implicit", "time=50 skip=10"), "exponents", 2);
+    assert_near(found[0], -1, 1e-7);
+    assert_near(found[1], -9, 1e-7);
 }
 
 TEST(it_has_exponents) {
@@ -491,6 +503,7 @@ int main(void) {
         cmocka_unit_test(it_makes_an_ensemble_with_and_without_a_law),
         cmocka_unit_test(it_steps_with_an_action_alone_and_in_a_batch),
         cmocka_unit_test(it_has_a_horizon),
+        cmocka_unit_test(it_has_the_implicit_method),
         cmocka_unit_test(it_has_exponents),
         cmocka_unit_test(it_has_sections_and_an_orbit_diagram),
         cmocka_unit_test(it_has_maps),

@@ -15,6 +15,7 @@
 #define MANY_TWINS_MOST_COST 30 /* links */
 
 #define TWIN_TOLERANCE 1e-17
+#define IMPLICIT_TWIN_FACTOR 100
 #define BETWEEN_SAMPLES 1.01 /* the error may peak between two comparisons */
 
 /* A quick search may spend this many steps of one link for each of the first few links, or this share of what the whole
@@ -24,6 +25,7 @@
 #define QUICK_SHARE 0.2
 #define SOARING 12          /* the growth since half the allowance was spent; a power of the time gives 8 at most */
 #define FIXED_STEP_WORK 0.4 /* of a Taylor step */
+#define IMPLICIT_STEP_WORK 12
 #define STEPS_A_REPORT 4096
 
 /* Measuring the error outright. */
@@ -97,6 +99,19 @@ static pnd_status start_twins(horizon *tracker, pnd_sim *sim, pnd_scene *exact, 
     return PND_OK;
 }
 
+/* Taylor steps would crawl where implicit ones are needed. So those twins take a tighter tolerance, or where the
+ * method has none, a looser one, whose larger error then passes for the run's. */
+static pnd_status choose_solver(pnd_scene *twin, solver_settings run, pnd_error *error) {
+    double tolerance = TWIN_TOLERANCE;
+    if (run.method != METHOD_IMPLICIT)
+        scene_unset(twin, KEY_SOLVER_METHOD);
+    else if (run.tolerance > IMPLICIT_TWIN_FACTOR * IMPLICIT_LEAST_TOLERANCE)
+        tolerance = run.tolerance / IMPLICIT_TWIN_FACTOR;
+    else
+        tolerance = run.tolerance * IMPLICIT_TWIN_FACTOR;
+    return scene_set_number(twin, (key_ref){KEY_SOLVER_TOLERANCE, KEY_ALL}, tolerance, error);
+}
+
 static pnd_status add_twins(horizon *tracker, pnd_sim *sim, const horizon_request *request, pnd_error *error) {
     const system_model *model = sim_model(sim);
     bool many = request && !request->quick && twins_are_cheap(sim_scene(sim)) && model->cost <= MANY_TWINS_MOST_COST;
@@ -108,11 +123,7 @@ static pnd_status add_twins(horizon *tracker, pnd_sim *sim, const horizon_reques
     pnd_scene *exact = scene_clone(sim_scene(sim));
     if (!exact)
         return FAIL_NO_MEMORY(error);
-    pnd_status status = PND_OK;
-    if (model->system->smooth) {
-        scene_unset(exact, KEY_SOLVER_METHOD);
-        status = scene_set_number(exact, (key_ref){KEY_SOLVER_TOLERANCE, KEY_ALL}, TWIN_TOLERANCE, error);
-    }
+    pnd_status status = model->system->smooth ? choose_solver(exact, model->solver, error) : PND_OK;
     if (status == PND_OK)
         status = start_twins(tracker, sim, exact, request, error);
     pnd_scene_free(exact);
@@ -251,7 +262,8 @@ static pnd_status search(horizon *tracker, pnd_sim *sim, const horizon_request *
     const system_model *model = sim_model(sim);
     horizon_reading *reading = &tracker->reading;
     effort spent = {.links = model->cost, .extension = 1};
-    double step_work = spent.links * (model->solver.method != METHOD_TAYLOR ? FIXED_STEP_WORK : 1);
+    double twin_work = spent.links * (model->solver.method == METHOD_IMPLICIT ? IMPLICIT_STEP_WORK : 1);
+    double step_work = twin_work * (method_is_adaptive(model->solver.method) ? 1 : FIXED_STEP_WORK);
     double reported = 0, target = 0;
     while (!reading->passed && reading->time < request->time) {
         if (reading->time >= target)
@@ -266,7 +278,7 @@ static pnd_status search(horizon *tracker, pnd_sim *sim, const horizon_request *
         budget = allowed;
         if (status == PND_OK)
             status = follow(tracker, sim, &budget, error);
-        spent.of_twins += (double)(allowed - budget) * spent.links;
+        spent.of_twins += (double)(allowed - budget) * twin_work;
         if (status != PND_OK && status != PND_BUSY)
             return status;
         if (status == PND_OK && request->trace && !reading->passed)

@@ -172,7 +172,7 @@ static pnd_status cross_interval(benettin *self, double until, pnd_error *error)
     double from = sim_time(self->sim);
     /* A fixed step stays whole, since the exponents are then those of that very method and step. */
     if (model->system->smooth)
-        until = model->solver.method == METHOD_TAYLOR ? fmin(until, from + self->interval) : INFINITY;
+        until = method_is_adaptive(model->solver.method) ? fmin(until, from + self->interval) : INFINITY;
     TRY(step_sim(self, until, error));
     if (!self->tangents.differentiable)
         return FAIL(error, PND_NO_SOLUTION, "swingup has exponents only while it balances, which ended at t = %.6g s",

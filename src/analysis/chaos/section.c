@@ -133,7 +133,7 @@ static pnd_status check_rule(const pnd_sim *sim, section_rule rule, pnd_error *e
         return FAIL(error, PND_BAD_ARGUMENT, "a %s has no impacts; only a ball does",
                     scene_schema_of(sim_scene(sim))->name);
     if (rule.kind == SECTION_COLUMN && rule.column == pnd_sim_column(sim, "energy") && sim_conserves_energy(sim) &&
-        sim_model(sim)->solver.method == METHOD_TAYLOR)
+        method_is_adaptive(sim_model(sim)->solver.method))
         return FAIL(error, PND_BAD_ARGUMENT, "this scene keeps its energy, so only rounding would cross a value of it");
     return PND_OK;
 }

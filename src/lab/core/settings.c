@@ -23,11 +23,11 @@ static bool matters(const experiment *of, key_id id, bool explorable) {
     if (id->group == &GROUP_CONTROL && id != KEY_CONTROL_LAW)
         return law_has(scene, LAW_ACTS) && (id != KEY_CONTROL_TARGET || !law_has(scene, LAW_IS_OUTSIDE));
     if (id == KEY_SOLVER_STEP || id == KEY_SOLVER_TOLERANCE)
-        return (scene_int(scene, KEY_SOLVER_METHOD) == METHOD_TAYLOR) == (id == KEY_SOLVER_TOLERANCE);
+        return method_is_adaptive(scene_int(scene, KEY_SOLVER_METHOD)) == (id == KEY_SOLVER_TOLERANCE);
     if (id == KEY_VIEW_PLOT_X || id == KEY_VIEW_PLOT_Y)
         return experiment_shows(of, KEY_VIEW_PLOTS) && of->trial.main.sim;
     if (id == KEY_VIEW_COMPARE_STEP)
-        return experiment_shows(of, KEY_VIEW_COMPARE) && scene_int(scene, KEY_VIEW_COMPARE) != 1 + METHOD_TAYLOR;
+        return experiment_shows(of, KEY_VIEW_COMPARE) && !method_is_adaptive(scene_int(scene, KEY_VIEW_COMPARE) - 1);
     return id != KEY_VIEW_EXPLORER || explorable;
 }
 

@@ -148,7 +148,7 @@ static void explain_ghost(const trajectory *ghost, pnd_error *warning) {
     const pnd_scene *scene = sim_scene(ghost->sim);
     int method = scene_int(scene, KEY_SOLVER_METHOD);
     *warning = ghost->failure;
-    if (warning->status == PND_BLEW_UP && method != METHOD_TAYLOR)
+    if (warning->status == PND_BLEW_UP && !method_is_adaptive(method))
         error_set(warning, PND_BLEW_UP,
                   "it blew up at t = %.3g s, since a step of %g s is too long for %s; shorten view.compare_step, or "
                   "choose another view.compare",

@@ -23,7 +23,7 @@ static void draw_comparison(const trial *of, const stage *on, int *line) {
     of->main.system->draw_ghost(&of->main, on, trajectory_points(&of->ghost), of->ghost.point_count, ink);
     int method = scene_int(scene, KEY_SOLVER_METHOD);
     char name[64];
-    snprintf(name, sizeof name, method == METHOD_TAYLOR ? "ghost: %s" : "ghost: %s, step %.3g s",
+    snprintf(name, sizeof name, method_is_adaptive(method) ? "ghost: %s" : "ghost: %s, step %.3g s",
              KEY_SOLVER_METHOD->choices[method], scene_number(scene, KEY_SOLVER_STEP));
     draw_name(on, line, ink, name);
 }

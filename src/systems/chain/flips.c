@@ -158,7 +158,7 @@ static pnd_status begin(search *s, size_t index, const chain_model *model, const
         s->plan = lane_plan_of(model, s->lanes, s->batch->draft);
         s->least_energy = s->batch->run_all ? -INFINITY : least_energy_to_flip(model, s->plan.shape, s->batch->link);
     }
-    if (shape_switches(s->plan.shape)) {
+    if (shape_switches(s->plan.shape) || s->plan.shape.method == METHOD_IMPLICIT) {
         s->times[index] = energy_of(model, state) < s->least_energy ? INFINITY : FLIP_DECLINED;
         return PND_OK;
     }

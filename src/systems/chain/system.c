@@ -58,10 +58,14 @@ static double amplitude_with_base(const system_model *model, const double *augme
 }
 
 #define SUSPECTS "the rates, the drive, the control and the sizes of the links"
-static const smooth_ops smooth = {&chain_values,   &chain_duals, &chain_double_doubles, unforced, amplitude,
-                                  chain_stiff_key, SUSPECTS};
-static const smooth_ops switching = {&chain_friction_values, &chain_friction_duals, .amplitude = amplitude_with_base,
-                                     .stiff_key = chain_stiff_key, .suspects = "the friction, " SUSPECTS};
+static const smooth_ops smooth = {
+    &chain_values, &chain_duals, &chain_double_doubles, unforced, amplitude, chain_stiff_key, SUSPECTS, chain_damp};
+static const smooth_ops switching = {&chain_friction_values,
+                                     &chain_friction_duals,
+                                     .amplitude = amplitude_with_base,
+                                     .stiff_key = chain_stiff_key,
+                                     .suspects = "the friction, " SUSPECTS,
+                                     .damp = chain_damp};
 
 /* Writes the keys of the scene's forces that are not smooth at rest, and returns how many there are. */
 static int keys_not_linear(const pnd_scene *scene, key_id *found) {

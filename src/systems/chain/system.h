@@ -13,6 +13,7 @@ extern const actuator_ops chain_actuator;
 extern const fitting_ops chain_fitting;
 
 const char *chain_stiff_key(const system_model *of, double step);
+void chain_damp(const system_model *model, const double *augmented, double h, double *slopes, double *memory);
 
 /* From the chain held straight. */
 natural_units chain_units(const chain_model *model);
