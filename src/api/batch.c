@@ -67,8 +67,10 @@ static pnd_status start(pnd_batch *self, system_model *model, pnd_error *error) 
     self->size = model->size;
     if (!(self->states = malloc((size_t)self->count * self->size * sizeof *self->states)))
         return FAIL_NO_MEMORY(error);
-    for (int copy = 0; copy < self->count; copy++)
-        model_start_state(model, self->scene, state_of(self, copy));
+    model_start_state(model, self->scene, self->states);
+    TRY(disturbance_start(model, self->states, error));
+    for (int copy = 1; copy < self->count; copy++)
+        vector_copy(self->size, self->states, state_of(self, copy));
     return rebuild(self, &model, 1, error);
 }
 
@@ -144,7 +146,8 @@ pnd_status pnd_batch_set_states(pnd_batch *self, size_t first, size_t count, con
 }
 
 static pnd_status check_key(const pnd_batch *self, key_ref key, const char *name, pnd_error *error) {
-    bool shapes_motion = (key.id->roles & (ROLE_MODEL | ROLE_SOLVER | ROLE_START)) || key.id == KEY_CONTROL_PLANT_ERROR;
+    bool shapes_motion = (key.id->roles & (ROLE_MODEL | ROLE_SOLVER | ROLE_START)) ||
+                         key.id == KEY_CONTROL_PLANT_ERROR || disturbance_has_key(key.id);
     if (!key_is_numeric(key.id) || !scene_uses(self->scene, key.id) || !shapes_motion)
         return FAIL(error, PND_BAD_ARGUMENT, "%s is not a number that shapes the motion of this batch", name);
     if (scene_is_size_key(self->scene, key.id))
@@ -162,12 +165,16 @@ static pnd_status compile_copy(pnd_batch *self, const varied_key *latest, int co
     TRY(scene_set_number(scene, latest->key, latest->values[copy], error));
     TRY(scene_check(scene, error));
     TRY(model_create_plant(scene, model, error));
+    /* At t = 0, the impulse of the new model takes the place of the old one's. */
+    bool unmoved = self->copies.t == 0;
+    if (unmoved)
+        TRY(disturbance_undo_start(batch_model(&self->copies, copy), state_of(self, copy), error));
     for (int i = 0; i < self->size; i++) {
         key_ref start = (*model)->variables[i].start;
         if (start.id == latest->key.id && (latest->key.item == KEY_ALL || latest->key.item == start.item))
             state_of(self, copy)[i] = latest->values[copy];
     }
-    return PND_OK;
+    return unmoved ? disturbance_start(*model, state_of(self, copy), error) : PND_OK;
 }
 
 static pnd_status vary(pnd_batch *self, const varied_key *latest, pnd_error *error) {

@@ -14,7 +14,9 @@ static pnd_status check(lapack_int info, pnd_error *error) {
 }
 
 static pnd_status general(int n, double *a, double *real, double *imaginary, double *vectors, pnd_error *error) {
-    return check(LAPACKE_dgeev(LAPACK_COL_MAJOR, 'N', 'V', n, a, n, real, imaginary, NULL, 1, vectors, n), error);
+    return check(
+        LAPACKE_dgeev(LAPACK_COL_MAJOR, 'N', vectors ? 'V' : 'N', n, a, n, real, imaginary, NULL, 1, vectors, n),
+        error);
 }
 
 static pnd_status pencil(int n, double *left, double *right, double *real, double *imaginary, double *divisor,

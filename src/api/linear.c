@@ -1,6 +1,6 @@
 #include "api/linear.h"
 
-#include "api/call.h"
+#include "api/design.h"
 #include "control/design/modes.h"
 #include "control/design/poles.h"
 #include "system/system.h"
@@ -9,12 +9,7 @@
 #include <stdlib.h>
 
 #define MOST_LINKS 500
-
-static void add_state_names(pnd_result *result, const system_model *model) {
-    pnd_result *names = result_add_list(result, "state");
-    for (int i = 0; i < model->size; i++)
-        result_add_text(names, NULL, "%s", model_variable_column(model, i)->name);
-}
+#define MOST_POLES 402 /* the work goes as the cube, and this many take about a second */
 
 /* The system's points when it is moved from its pose by `amount` of a mode. */
 static void displace(const system_model *model, bool upright, const double *swing, double amount, double *state,
@@ -65,9 +60,40 @@ static pnd_status add_modes(pnd_result *result, const eigen_solver *eigen, const
     return status;
 }
 
-static void note_left_out(api_call *call, const system_model *model) {
-    for (const key_id *key = model->not_linear; *key; key++)
-        CALL_NOTE(call, "%s is left out: its force has no linear part at rest", (*key)->name);
+static void unscale(pole *roots, int count, const system_model *model) {
+    for (int i = 0; i < count; i++)
+        roots[i] = (pole){roots[i].real / model->units.time, roots[i].imaginary / model->units.time};
+}
+
+/* Each coordinate is an output, unless u does not move it. */
+static pnd_status add_zeros(pnd_result *to, const eigen_solver *eigen, const system_model *model,
+                            const linear_plant *scaled, pnd_error *error) {
+    for (int i = 0; i < model->size; i += 2) {
+        pole zeros[REGULATOR_MAX_SIZE];
+        int count;
+        TRY(plant_zeros(eigen, scaled, i, zeros, &count, error));
+        unscale(zeros, count, model);
+        if (count >= 0)
+            design_add_poles(to, model_variable_column(model, i)->name, zeros, count);
+    }
+    return PND_OK;
+}
+
+/* Scales the plant. */
+static pnd_status add_poles_and_zeros(api_call *call, const eigen_solver *eigen, const system_model *model,
+                                      linear_plant *plant, pnd_error *error) {
+    if (model->size > MOST_POLES) {
+        CALL_NOTE(call, "the poles are left out for more than %d state variables", MOST_POLES);
+        return PND_OK;
+    }
+    pole poles[MOST_POLES];
+    TRY(plant_poles(eigen, plant, poles, error));
+    result_set_extras(call->result, false);
+    design_add_poles(call->result, "poles", poles, model->size);
+    if (model->size > REGULATOR_MAX_SIZE)
+        return PND_OK;
+    linear_plant_scale(plant, model);
+    return add_zeros(result_add_record(call->result, "zeros"), eigen, model, plant, error);
 }
 
 static pnd_status describe_plant(api_call *call, const eigen_solver *eigen, const system_model *model, bool upright,
@@ -75,28 +101,30 @@ static pnd_status describe_plant(api_call *call, const eigen_solver *eigen, cons
     pnd_result *result = call->result;
     if (model->drive_left_out)
         CALL_NOTE(call, "the drive is left out: nothing rests under it");
-    note_left_out(call, model);
+    design_note_left_out(call, model);
     TRY(linear_plant_about(model, upright, plant, error));
     result_add_text(result, "about", "%s", upright ? "up" : "down");
-    add_state_names(result, model);
+    design_add_state_names(result, model);
     result_add_matrix(result, "A", plant->a, (size_t)plant->size, (size_t)plant->size);
     result_add_vector(result, "B", plant->b, (size_t)plant->size);
-    if (eigen)
+    if (eigen) {
         TRY(add_modes(result, eigen, model, upright, plant, error));
-    else
-        CALL_NOTE(call, "the modes are left out, since this library was built without LAPACK");
+        TRY(add_poles_and_zeros(call, eigen, model, plant, error));
+    } else {
+        CALL_NOTE(call, "the modes, poles and zeros are left out, since this library was built without LAPACK");
+    }
     result_set_extras(result, true);
     result_add_text(result, "input", "%s (%s)", model->input_name, model->input_unit);
     return PND_OK;
 }
 
 static pnd_status linearize(api_call *call, const pnd_options *options, void *context, pnd_error *error) {
-    int about = 0;
-    TRY(option_choice(options, "about", (const char *const[]){"down", "up", NULL}, &about, error));
+    about_id about = ABOUT_DOWN;
+    TRY(design_take_pose(call, options, &about, error));
     system_model *model;
     TRY(regulator_model(call->scene, "linearize", MOST_LINKS, &model, error));
     linear_plant plant = {0};
-    pnd_status status = describe_plant(call, *(const eigen_solver **)context, model, about == 1, &plant, error);
+    pnd_status status = describe_plant(call, *(const eigen_solver **)context, model, about == ABOUT_UP, &plant, error);
     linear_plant_free(&plant);
     model_release(model);
     return status;
@@ -115,33 +143,21 @@ static pnd_status design(api_call *call, const eigen_solver *eigen, const system
     regulator_weights weights = regulator_weights_given(call->scene, model);
     double gain[REGULATOR_MAX_SIZE];
     pole poles[REGULATOR_MAX_SIZE];
-    note_left_out(call, model);
     TRY(regulator_design(model, &weights, period, gain, NULL, error));
     if (eigen)
         TRY(regulator_poles(eigen, model, &weights, period, poles, error));
     else
         CALL_NOTE(call, "the poles are left out, since this library was built without LAPACK");
-    add_state_names(result, model);
-    if (period > 0)
-        result_add_number(result, "period", period);
-    result_add_vector(result, "K", gain, size);
-    double *pairs = eigen ? result_add_matrix(result, "poles", NULL, size, 2) : NULL;
-    for (size_t i = 0; pairs && i < size; i++) {
-        pairs[2 * i] = poles[i].real;
-        pairs[2 * i + 1] = poles[i].imaginary;
-    }
-    result_set_extras(result, true);
+    design_add_gains(call, model, period, gain, eigen ? poles : NULL);
     result_add_vector(result, "q", weights.q, size);
     result_add_number(result, "r", weights.r);
     return PND_OK;
 }
 
 static pnd_status lqr(api_call *call, const pnd_options *options, void *context, pnd_error *error) {
-    bool discrete = false;
-    TRY(option_switch(options, "discrete", &discrete, error));
     system_model *model;
-    TRY(regulator_model(call->scene, "lqr", REGULATOR_MAX_LINKS, &model, error));
-    double period = discrete ? scene_number(call->scene, KEY_CONTROL_PERIOD) : 0;
+    double period;
+    TRY(design_begin(call, options, "lqr", &model, &period, error));
     pnd_status status = design(call, *(const eigen_solver **)context, model, period, error);
     model_release(model);
     return status;
@@ -149,6 +165,6 @@ static pnd_status lqr(api_call *call, const pnd_options *options, void *context,
 
 pnd_status pnd_internal_lqr(const eigen_solver *eigen, const pnd_scene *scene, const pnd_options *options,
                             pnd_result **result, pnd_error *error) {
-    static const call_kind kind = {"lqr", "discrete", lqr};
+    static const call_kind kind = {"lqr", "about discrete", lqr};
     return call_run(&kind, (void *)&eigen, scene, options, result, error);
 }

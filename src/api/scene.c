@@ -102,12 +102,12 @@ static void add_value(pnd_result *to, const pnd_scene *scene, key_id id) {
     if (id->form == FORM_POINTS) {
         const double *xy = scene_points(scene, id, &count);
         result_add_matrix(to, "value", xy, (size_t)count, 2);
-    } else if (key_is_list(id)) {
+    } else if (key_is_list(id) && !(id->form == FORM_PER_SENSOR && scene_items_agree(scene, id))) {
         double *items = result_add_vector(to, "value", NULL, (size_t)count);
         for (int i = 0; items && i < count; i++)
             items[i] = scene_item(scene, id, i);
     } else if (key_is_numeric(id)) {
-        result_add_number(to, "value", scene_number(scene, id));
+        result_add_number(to, "value", scene_item(scene, id, 0));
     } else {
         add_typed(to, "value", scene, id);
     }

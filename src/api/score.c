@@ -103,7 +103,8 @@ static pnd_status admit(contest *of, const char *name, pnd_error *error) {
         TRY(pnd_scene_set(made->scene, "control.law", name, error));
     int id = scene_int(made->scene, KEY_CONTROL_LAW);
     if (id == LAW_NONE)
-        return FAIL(error, PND_BAD_ARGUMENT, "there is no law to score: give `law` pid, lqr, swingup or a C file");
+        return FAIL(error, PND_BAD_ARGUMENT,
+                    "there is no law to score: give `law` pid, lqr, gains, swingup or a C file");
     snprintf(made->name, sizeof made->name, "%s",
              id == LAW_FILE                                   ? scene_text(made->scene, KEY_CONTROL_LAW)
              : id == LAW_SCRIPT && of->call->hooks.controller ? "controller"

@@ -9,6 +9,7 @@ static const struct {
     [LAW_LQR] = {LAW_ACTS | LAW_IS_LINEAR, lqr_law_create},
     [LAW_SWINGUP] = {LAW_ACTS | LAW_ESTIMATES, swingup_law_create},
     [LAW_SCRIPT] = {LAW_ACTS | LAW_IS_OUTSIDE, NULL},
+    [LAW_GAINS] = {LAW_ACTS | LAW_IS_LINEAR, gains_law_create},
     [LAW_FILE] = {LAW_ACTS | LAW_IS_OUTSIDE, NULL},
 };
 
@@ -29,6 +30,7 @@ pnd_status law_create_builtin(const pnd_scene *scene, law **made, pnd_error *err
     law *blank = create();
     if (!blank)
         return FAIL_NO_MEMORY(error);
+    blank->built_in = true;
     pnd_status status = blank->retune(blank, scene, error);
     if (status == PND_OK)
         *made = blank;

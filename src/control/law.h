@@ -5,7 +5,7 @@
 
 typedef struct {
     double t;            /* s */
-    const double *state; /* in the linear state order, with control.noise added */
+    const double *state; /* as the sensors read it: NaN where there is none, or for a built-in law an estimate */
     double previous;     /* the law's last output, after clipping */
 } law_reading;
 
@@ -39,6 +39,9 @@ struct law {
     bool (*respond)(const law *self, const double *change, double *memory, double *u);
     /* What it derives for a key that is "auto", whether or not the key is so now; NaN if it does not know. */
     double (*derived)(const law *self, key_id id);
+    /* The state as its own filter had it at its last reading. */
+    const double *(*estimate)(const law *self);
+    bool built_in; /* so the loop estimates for it what is not measured */
 };
 
 /* NULL is fine. */

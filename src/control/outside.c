@@ -50,6 +50,8 @@ controller_facts controller_facts_of(const pnd_scene *scene) {
     bool has_cart = scene_uses(scene, KEY_CONTROL_TARGET);
     controller_facts facts = {.period = scene_number(scene, KEY_CONTROL_PERIOD),
                               .gravity = scene_number(scene, KEY_WORLD_GRAVITY),
+                              .target = has_cart ? scene_number(scene, KEY_CONTROL_TARGET) : 0,
+                              .limit = scene_number(scene, KEY_CONTROL_LIMIT),
                               .links = scene_item_count(scene, KEY_CONTROL_Q) / 2 - has_cart,
                               .has_cart = has_cart,
                               .joint = -1};

@@ -34,6 +34,7 @@ pnd_status figure_lyapunov(figure *sheet, const pnd_result *result, pnd_error *e
 pnd_status figure_horizon(figure *sheet, const pnd_result *result, pnd_error *error);
 pnd_status figure_bifurcation(figure *sheet, const pnd_result *result, pnd_error *error);
 pnd_status figure_linearize(figure *sheet, const pnd_result *result, pnd_error *error);
+pnd_status figure_response(figure *sheet, const pnd_result *result, pnd_error *error);
 pnd_status figure_fit(figure *sheet, const pnd_result *result, pnd_error *error);
 
 /* "double: Lyapunov exponents", or the subject alone if there is no name. Returns `out`. */

@@ -18,6 +18,9 @@ static pnd_status check_model(const pnd_scene *scene, const system_model *model,
 }
 
 pnd_status fit_check_scene(const pnd_scene *scene, pnd_error *error) {
+    if (disturbance_of(scene).acts)
+        return FAIL(error, PND_UNSUPPORTED,
+                    "a fit allows for no disturbance; set disturbance.impulse and disturbance.force to 0");
     system_model *model = NULL;
     if (system_of(scene)->smooth)
         TRY(model_create(scene, NULL, &model, error));

@@ -110,6 +110,34 @@ void dynamics_jacobians(dynamics *self, double t, const double *state, double u,
     }
 }
 
+/* No friction can hold against an impulse, so ∂f/∂u is that of a mode in which every joint slips. Its change is the
+ * difference between those of f at two inputs, which is exact where f is linear in u. */
+void dynamics_strike(dynamics *self, double t, double *state, double impulse, tangent_set *tangents) {
+    const system_model *model = self->model;
+    int size = model->size;
+    vector_copy(size, state, self->trial);
+    for (int i = 1; model->switch_count > 0 && i < size; i += 2)
+        self->trial[i] = model->variables[1].scale * i;
+    model_augment(model, self->trial, self->dual);
+    double probe = 0x1p-12 * model->units.input;
+    for (int k = 0; tangents && k < tangents->count; k++) {
+        double *change = tangents->vectors + (size_t)k * tangents->stride;
+        vector_copy(size, change, self->trial);
+        for (int side = -1; side <= 1; side += 2) {
+            self->input[0] = side * probe;
+            self->input[1] = 0;
+            differentiate(self, t, self->trial, self->slopes);
+            for (int i = 1; i < size; i += 2)
+                change[i] += side * impulse / (2 * probe) * self->slopes[size + i];
+        }
+    }
+    self->input[0] = 0;
+    self->input[1] = 1;
+    vector_fill(size, 0, self->trial);
+    differentiate(self, t, self->trial, self->slopes);
+    vector_add(size, impulse, self->slopes + size, state);
+}
+
 /* One over how large the tangent is during about `time`, from the series' first terms. */
 static double tangent_weight(const double *sizes, double time) {
     return 1 / (fmax(sizes[0], fmax(time * sizes[1], time * time * sizes[2])) + 1e-290);

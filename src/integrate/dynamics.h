@@ -15,6 +15,9 @@ void dynamics_derivative(dynamics *self, double t, const double *state, double u
 /* a[i·size + j] = ∂f[i]/∂state[j] and b[i] = ∂f[i]/∂u. */
 void dynamics_jacobians(dynamics *self, double t, const double *state, double u, double *a, double *b);
 
+/* Takes a state, and tangents unless they are NULL, through an impulse where u acts: the rates gain impulse·∂f/∂u. */
+void dynamics_strike(dynamics *self, double t, double *state, double impulse, tangent_set *tangents);
+
 /* Carries tangents for `time` s from an augmented state. A fixed-step method reads inside one step of length `span`. */
 void dynamics_carry(dynamics *self, double t, const double *augmented, double u, double time, double span,
                     tangent_set *tangents);

@@ -50,7 +50,7 @@ static void error_of(const reference_motion *base, double t, const double *state
 reference_motion *smooth_reference_create(const system_motion *motion, const double *state) {
     const system_model *model = motion->model;
     const recurrence *ops = model->smooth->double_doubles;
-    if (!ops || model->guard_count)
+    if (!ops || model->guard_count || model->disturbance.acts)
         return NULL;
     size_t vectors = ops->bytes(model) / sizeof(vector) + 1, parts = 2 * (size_t)model->augmented_size;
     smooth_reference *self = calloc(1, sizeof *self + vectors * sizeof(vector) + 2 * parts * sizeof(double));

@@ -52,7 +52,9 @@ typedef struct {
 
 static const recurrence *unforced_of(const system_model *model) {
     const smooth_ops *system = model->smooth;
-    return system->unforced && model->solver.method == METHOD_TAYLOR ? system->unforced(model) : NULL;
+    return system->unforced && model->solver.method == METHOD_TAYLOR && !model->disturbance.acts
+               ? system->unforced(model)
+               : NULL;
 }
 
 static int reserve(places *at, size_t bytes) {
@@ -114,7 +116,7 @@ static pnd_status place(system_motion *base, double t, const double *state, pnd_
     if (base->model->solver.method == METHOD_IMPLICIT)
         implicit_open(implicit_of(self), base->model, 1, 0.1 * base->model->units.time);
     base->begin = base->end = t;
-    base->input = self->span = self->free_step = self->grid_origin = self->excess_steps = 0;
+    base->input = base->u = self->span = self->free_step = self->grid_origin = self->excess_steps = 0;
     self->placed = true;
     base->jumped = base->ends_in_event = self->wavering = false;
     self->guard_behind = self->guard_ahead = NO_GUARD;
@@ -387,6 +389,14 @@ static void cut(system_motion *base, double t) {
     self->guard_ahead = NO_GUARD;
 }
 
+static void replace_end(system_motion *base, const double *state) {
+    smooth_motion *self = (smooth_motion *)base;
+    model_augment(base->model, state, self->memory + self->at.last);
+    self->placed = true;
+    base->ends_in_event = self->wavering = false;
+    self->guard_ahead = NO_GUARD;
+}
+
 static int polynomial(const system_motion *base, int variable, double *terms) {
     const smooth_motion *self = (const smooth_motion *)base;
     double last = self->memory[self->at.last + variable], span = base->end - base->begin;
@@ -434,8 +444,8 @@ static pnd_status cross(system_motion *base, tangent_set *tangents, pnd_error *e
     return PND_OK;
 }
 
-const motion_ops smooth_motion_ops = {bytes,   open_motion, place, step,  cut,
-                                      read_at, polynomial,  carry, cross, smooth_reference_create};
+const motion_ops smooth_motion_ops = {
+    bytes, open_motion, place, step, cut, read_at, polynomial, carry, cross, smooth_reference_create, replace_end};
 
 const char *motion_stiff_key(const system_motion *motion) {
     const double crawl = 1e-3; /* s */

@@ -5,7 +5,7 @@
 
 /* Both destroy their matrices, and need an `error`. */
 typedef struct {
-    /* `a` lies column by column, as do the right eigenvectors. */
+    /* `a` lies column by column, as do the right eigenvectors, which may be NULL. */
     pnd_status (*general)(int n, double *a, double *real, double *imaginary, double *vectors, pnd_error *error);
     /* The λ = (real + i·imaginary) / divisor of left·x = λ·right·x. These matrices lie row by row. */
     pnd_status (*pencil)(int n, double *left, double *right, double *real, double *imaginary, double *divisor,

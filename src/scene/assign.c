@@ -70,7 +70,9 @@ static pnd_status assign_list(pnd_scene *scene, key_ref key, char *value, origin
     int count = 1;
     for (const char *at = value; *at; at++)
         count += *at == ',';
-    if (count == 1 || key.item != KEY_ALL)
+    /* Scenes of format 1 may give control.noise as one number with a decimal comma. */
+    bool decimal = count == 2 && key.id == KEY_CONTROL_NOISE && may_be_decimal(value, strchr(value, ','));
+    if (count == 1 || key.item != KEY_ALL || decimal)
         return assign_number(scene, key, value, from, error);
     const scene_schema *schema = schema_for_key(scene, key.id);
     if (count > MAX_STATE_ITEMS)
@@ -130,6 +132,7 @@ static pnd_status assign_plain(pnd_scene *scene, key_ref key, char *value, origi
     switch (key.id->form) {
     case FORM_PER_PART:
     case FORM_PER_STATE:
+    case FORM_PER_SENSOR:
         return assign_list(scene, key, value, from, error);
     case FORM_POINTS:
         return assign_points(scene, key.id, value, from, error);

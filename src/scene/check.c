@@ -38,7 +38,7 @@ static pnd_status check_unused(const pnd_scene *scene, const slot *unused, pnd_e
 
 static pnd_status check_length(const pnd_scene *scene, const slot *list, pnd_error *error) {
     bool per_part = list->id->form == FORM_PER_PART;
-    int wanted = per_part ? scene->schema->part_count(scene) : scene->schema->state_size(scene);
+    int wanted = scene_item_count(scene, list->id);
     bool wrong_length = list->whole.count && list->whole.count != wanted, past_end = list->singles.count > wanted;
     if (!wrong_length && !past_end)
         return PND_OK;
@@ -46,6 +46,11 @@ static pnd_status check_length(const pnd_scene *scene, const slot *list, pnd_err
     const char *name = list->id->name, *noun = per_part ? scene->schema->part_name : "state variable";
     const char *plural = wanted == 1 ? "" : "s";
     key_id size = scene->schema->size_key;
+    if (list->id->form == FORM_PER_SENSOR) {
+        layer sensors = origin_of(scene, size = KEY_CONTROL_SENSORS).layer;
+        deciding = sensors > deciding ? sensors : deciding;
+        noun = "sensor";
+    }
     if (wrong_length && !gives_way(list->whole.from, deciding)) {
         error_set(error, PND_BAD_SCENE, "%s has %d values for %d %s%s; give one for each or one for all%s%s", name,
                   list->whole.count, wanted, noun, plural, size ? ", or set " : "", size ? size->name : "");

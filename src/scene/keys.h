@@ -10,9 +10,10 @@
 typedef enum {
     FORM_NUMBER,
     FORM_INTEGER,
-    FORM_PER_PART,  /* one number for each part, such as a link, or one for all */
-    FORM_PER_STATE, /* one number a state variable, or one for all */
-    FORM_POINTS,    /* an outline, as x y pairs */
+    FORM_PER_PART,   /* one number for each part, such as a link, or one for all */
+    FORM_PER_STATE,  /* one number a state variable, or one for all */
+    FORM_PER_SENSOR, /* one number for each of control.sensors, or one for all */
+    FORM_POINTS,     /* an outline, as x y pairs */
     FORM_CHOICE,
     FORM_LAW,  /* a choice, or the path of a C file */
     FORM_PATH, /* a file of points for another key */
@@ -126,7 +127,7 @@ static inline key_walk scene_keys(const pnd_scene *scene) {
 bool key_next(key_walk *walk);
 
 static inline bool key_is_list(key_id id) {
-    return id->form == FORM_PER_PART || id->form == FORM_PER_STATE;
+    return id->form == FORM_PER_PART || id->form == FORM_PER_STATE || id->form == FORM_PER_SENSOR;
 }
 
 static inline bool key_is_numeric(key_id id) {

@@ -135,7 +135,7 @@ void scene_write_noted_link(const pnd_scene *scene, const char *name, const char
             continue;
         text_clear(&value);
         scene_write_value(scene, (key_ref){id, KEY_ALL}, &value);
-        write_field(id->name, text_string(&value), key_is_numeric(id), out);
+        write_field(id->name, text_string(&value), key_is_numeric(id) && id != KEY_CONTROL_NOISE, out);
         out->failed |= value.failed;
     }
     text_free(&value);

@@ -41,11 +41,35 @@ double scene_item(const pnd_scene *scene, key_id id, int item) {
     return id->resolve ? id->resolve(scene, item, given) : given;
 }
 
+const char *scene_sensor_name(const pnd_scene *scene, int index, size_t *length) {
+    static const char separators[] = ", \t\r\n";
+    const char *name = scene_text(scene, KEY_CONTROL_SENSORS);
+    if (text_equal_fold(name, "all"))
+        return NULL;
+    for (*length = 0; index >= 0 && *name; index--) {
+        name += *length + strspn(name + *length, separators);
+        *length = strcspn(name, separators);
+    }
+    return *name ? name : NULL;
+}
+
 int scene_item_count(const pnd_scene *scene, key_id id) {
     if (!key_is_list(id))
         return 1;
+    int named = 0;
+    while (id->form == FORM_PER_SENSOR && named <= MAX_STATE_ITEMS && scene_sensor_name(scene, named, &(size_t){0}))
+        named++;
+    if (named > 0)
+        return named;
     const scene_schema *schema = schema_for_key(scene, id);
     return id->form == FORM_PER_PART ? schema->part_count(scene) : schema->state_size(scene);
+}
+
+bool scene_items_agree(const pnd_scene *scene, key_id id) {
+    for (int item = scene_item_count(scene, id) - 1; item > 0; item--)
+        if (scene_item(scene, id, item) != scene_item(scene, id, 0))
+            return false;
+    return true;
 }
 
 const char *scene_text(const pnd_scene *scene, key_id id) {

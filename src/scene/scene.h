@@ -25,8 +25,11 @@ bool scene_is_size_key(const pnd_scene *scene, key_id id);
 double scene_number(const pnd_scene *scene, key_id id);
 /* The same for one item (from 0) of a list, where one value may stand for all. Any other key gives its number. */
 double scene_item(const pnd_scene *scene, key_id id, int item);
-/* How many items a list key has in this scene: parts, state variables, or 1 for any other key. */
+/* How many items a list key has in this scene: parts, state variables or sensors; 1 for any other key. */
 int scene_item_count(const pnd_scene *scene, key_id id);
+bool scene_items_agree(const pnd_scene *scene, key_id id);
+/* One name (from 0) in control.sensors, which is `length` bytes long. NULL past the last, or if all are measured. */
+const char *scene_sensor_name(const pnd_scene *scene, int index, size_t *length);
 /* A text or a path; "" if unset. For control.law, the C file's path when the choice is LAW_FILE. */
 const char *scene_text(const pnd_scene *scene, key_id id);
 /* An outline as x, y pairs, whether it was typed or came from a file. */

@@ -11,6 +11,7 @@ typedef struct {
     double length, mass;            /* m and kg, of the first link */
     double cart_mass, cart_damping; /* kg and N s/m; 0 without a cart */
     double period, gravity;         /* s and m/s² */
+    double target, limit;           /* control.target (m; 0 without a cart) and control.limit */
     int links, has_cart;            /* coordinates other than a cart's, and whether the state begins with one */
     int joint;                      /* that u turns, from 1; 0 if it pushes the cart; -1 if it does neither */
 } controller_facts;

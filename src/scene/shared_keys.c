@@ -14,7 +14,9 @@ const key_info KEY_WORLD_GRAVITY[] = {{"world.gravity", "Gravity", "m/s²", "the
 const key_id world_keys[] = {KEY_WORLD_SYSTEM, KEY_WORLD_GRAVITY, NULL};
 
 const key_info KEY_CONTROL_LAW[] = {{"control.law", "Law", "", "a built-in law, the path of a C file, or script for the page's JavaScript",
-    &GROUP_CONTROL, ROLE_LOOP, OF(LAW), ONE_OF("none", "pid", "lqr", "swingup", "script")}};
+    &GROUP_CONTROL, ROLE_LOOP, OF(LAW), ONE_OF("none", "pid", "lqr", "swingup", "script", "gains")}};
+const key_info KEY_CONTROL_ABOUT[] = {{"control.about", "Pose to hold", "", "the built-in laws hold the upright pose or goal, or the hanging one as on a crane",
+    &GROUP_CONTROL, ROLE_LOOP | ROLE_DESIGN, OF(CHOICE), ONE_OF("up", "down")}};
 const key_info KEY_CONTROL_PERIOD[] = {{"control.period", "Period", "s", "the law is asked this often, and u is held between",
     &GROUP_CONTROL, ROLE_LOOP | ROLE_DESIGN, NUMBER(TIME), RANGE(LOG, 0.01, 1e-6, 1e6, 0.001, 0.2)}};
 const key_info KEY_CONTROL_LIMIT[] = {{"control.limit", "Limit on u", "", "u is clipped to ±limit, in N on a cart or N m at a joint",
@@ -23,6 +25,8 @@ const key_info KEY_CONTROL_Q[] = {{"control.q", "State weight Q", "", "LQR's wei
     &GROUP_CONTROL, ROLE_DESIGN, OF(PER_STATE), RANGE(LOG, 1, 0, BIG, 0.01, 1000)}};
 const key_info KEY_CONTROL_R[] = {{"control.r", "Effort weight R", "", "LQR's weight on u",
     &GROUP_CONTROL, ROLE_DESIGN, NUMBER(PLAIN), RANGE(POSITIVE | LOG, 1, 0, BIG, 1e-4, 10)}};
+const key_info KEY_CONTROL_GAINS[] = {{"control.gains", "Gains K", "", "the gains law's K, one for each state variable; auto is the lqr law's",
+    &GROUP_CONTROL, ROLE_LOOP, OF(PER_STATE), RANGE(AUTO, NAN, -1e18, 1e18, 0, 0)}};
 const key_info KEY_CONTROL_KP[] = {{"control.kp", "Lean gain kp", "", "pid's gain on the lean from upright; auto finds one for the rig",
     &GROUP_CONTROL, ROLE_LOOP, NUMBER(PLAIN), RANGE(AUTO, NAN, -BIG, BIG, 0, 1000)}};
 const key_info KEY_CONTROL_KI[] = {{"control.ki", "Integral gain ki", "", "pid's gain on the integral of the lean",
@@ -31,19 +35,31 @@ const key_info KEY_CONTROL_KD[] = {{"control.kd", "Rate gain kd", "", "pid's gai
     &GROUP_CONTROL, ROLE_LOOP, NUMBER(PLAIN), RANGE(AUTO, NAN, -BIG, BIG, 0, 500)}};
 const key_info KEY_CONTROL_DELAY[] = {{"control.delay", "Delay", "periods", "the wait before each u acts; 0 acts until the first one does",
     &GROUP_CONTROL, ROLE_LOOP, OF(INTEGER), RANGE(0, 0, 0, 10000, 0, 30)}};
-const key_info KEY_CONTROL_NOISE[] = {{"control.noise", "Noise", "", "standard deviation added to each value that the law reads",
-    &GROUP_CONTROL, ROLE_LOOP, NUMBER(PLAIN), RANGE(0, 0, 0, BIG, 0, 0.2)}};
+const key_info KEY_CONTROL_SENSORS[] = {{"control.sensors", "Sensors", "", "the state variables that are measured, as in cart_x, angle1; all if empty",
+    &GROUP_CONTROL, ROLE_LOOP, OF(TEXT)}};
+const key_info KEY_CONTROL_NOISE[] = {{"control.noise", "Noise", "", "standard deviation added to each sensor's reading, or one for all",
+    &GROUP_CONTROL, ROLE_LOOP, OF(PER_SENSOR), .quantity = QUANTITY_ANY, RANGE(0, 0, 0, BIG, 0, 0.2)}};
+const key_info KEY_CONTROL_RESOLUTION[] = {{"control.resolution", "Resolution", "", "each sensor's reading is rounded to a multiple of its own, or of one for all",
+    &GROUP_CONTROL, ROLE_LOOP, OF(PER_SENSOR), .quantity = QUANTITY_ANY, RANGE(0, 0, 0, BIG, 0, 0.1)}};
 const key_info KEY_CONTROL_SEED[] = {{"control.seed", "Seed", "", "chooses the sequence of the noise",
     &GROUP_CONTROL, ROLE_LOOP, OF(INTEGER), RANGE(0, 1, 0, 2147483647, 0, 0)}};
 const key_info KEY_CONTROL_PLANT_ERROR[] = {{"control.plant_error", "Plant error", "", "the real masses and lengths are 1 + this times those that the law is told",
     &GROUP_CONTROL, ROLE_LOOP, NUMBER(PLAIN), RANGE(POSITIVE, 0, -1, 1000, -0.5, 0.5)}};
 const key_info KEY_CONTROL_SCRIPT[] = {{"control.script", "Script", "", "the JavaScript that the page runs when control.law is script",
     NULL, ROLE_LOOP, OF(TEXT)}};
-const key_id control_keys[] = {KEY_CONTROL_LAW, KEY_CONTROL_PERIOD, KEY_CONTROL_LIMIT, KEY_CONTROL_Q, KEY_CONTROL_R,
-    KEY_CONTROL_KP, KEY_CONTROL_KI, KEY_CONTROL_KD, KEY_CONTROL_DELAY, KEY_CONTROL_NOISE, KEY_CONTROL_SEED,
-    KEY_CONTROL_PLANT_ERROR, KEY_CONTROL_SCRIPT, NULL};
+static const key_group GROUP_DISTURBANCE = {"Disturbance", 85};
+const key_info KEY_DISTURBANCE_IMPULSE[] = {{"disturbance.impulse", "Impulse", "", "a blow at disturbance.time where u acts, in N s on a cart or N m s at a joint",
+    &GROUP_DISTURBANCE, ROLE_LOOP, NUMBER(PLAIN), RANGE(0, 0, -BIG, BIG, -10, 10)}};
+const key_info KEY_DISTURBANCE_FORCE[] = {{"disturbance.force", "Steady push", "", "acts where u does from disturbance.time on, and is no part of u",
+    &GROUP_DISTURBANCE, ROLE_LOOP, NUMBER(PLAIN), RANGE(0, 0, -BIG, BIG, -20, 20)}};
+const key_info KEY_DISTURBANCE_TIME[] = {{"disturbance.time", "Time of onset", "s", "when the impulse comes and the steady push begins",
+    &GROUP_DISTURBANCE, ROLE_LOOP, NUMBER(TIME), RANGE(0, 0, 0, BIG, 0, 20)}};
+const key_id control_keys[] = {KEY_CONTROL_LAW, KEY_CONTROL_ABOUT, KEY_CONTROL_PERIOD, KEY_CONTROL_LIMIT, KEY_CONTROL_Q,
+    KEY_CONTROL_R, KEY_CONTROL_GAINS, KEY_CONTROL_KP, KEY_CONTROL_KI, KEY_CONTROL_KD, KEY_CONTROL_DELAY,
+    KEY_CONTROL_SENSORS, KEY_CONTROL_NOISE, KEY_CONTROL_RESOLUTION, KEY_CONTROL_SEED, KEY_CONTROL_PLANT_ERROR,
+    KEY_CONTROL_SCRIPT, KEY_DISTURBANCE_IMPULSE, KEY_DISTURBANCE_FORCE, KEY_DISTURBANCE_TIME, NULL};
 
-const key_info KEY_CONTROL_TARGET[] = {{"control.target", "Target", "m", "where the built-in laws park the cart",
+const key_info KEY_CONTROL_TARGET[] = {{"control.target", "Target", "m", "where the built-in laws park the cart; sys.target for a controller",
     &GROUP_CONTROL, ROLE_LOOP, NUMBER(LENGTH), RANGE(0, 0, -BIG, BIG, -5, 5), .after = KEY_CONTROL_R}};
 const key_info KEY_CONTROL_KX[] = {{"control.kx", "Position gain kx", "", "pid's gain on the cart's distance from the target",
     &GROUP_CONTROL, ROLE_LOOP, NUMBER(PLAIN), RANGE(AUTO, NAN, -BIG, BIG, 0, 100), .after = KEY_CONTROL_KD}};

@@ -13,7 +13,9 @@ extern const key_info KEY_WORLD_GRAVITY[1];
 extern const key_id control_keys[];
 extern const key_info KEY_CONTROL_LAW[1], KEY_CONTROL_PERIOD[1], KEY_CONTROL_LIMIT[1], KEY_CONTROL_Q[1],
     KEY_CONTROL_R[1], KEY_CONTROL_KP[1], KEY_CONTROL_KI[1], KEY_CONTROL_KD[1], KEY_CONTROL_DELAY[1],
-    KEY_CONTROL_NOISE[1], KEY_CONTROL_SEED[1], KEY_CONTROL_PLANT_ERROR[1], KEY_CONTROL_SCRIPT[1];
+    KEY_CONTROL_NOISE[1], KEY_CONTROL_SEED[1], KEY_CONTROL_PLANT_ERROR[1], KEY_CONTROL_SCRIPT[1], KEY_CONTROL_ABOUT[1],
+    KEY_CONTROL_GAINS[1], KEY_CONTROL_SENSORS[1], KEY_CONTROL_RESOLUTION[1], KEY_DISTURBANCE_IMPULSE[1],
+    KEY_DISTURBANCE_FORCE[1], KEY_DISTURBANCE_TIME[1];
 
 /* For one whose laws also hold a position along a track. */
 extern const key_id position_control_keys[];
@@ -44,7 +46,8 @@ static inline bool method_is_adaptive(int method) {
     return method == METHOD_TAYLOR || method == METHOD_IMPLICIT;
 }
 
-typedef enum { LAW_NONE, LAW_PID, LAW_LQR, LAW_SWINGUP, LAW_SCRIPT, LAW_FILE } law_id;
+typedef enum { LAW_NONE, LAW_PID, LAW_LQR, LAW_SWINGUP, LAW_SCRIPT, LAW_GAINS, LAW_FILE } law_id;
+typedef enum { ABOUT_UP, ABOUT_DOWN } about_id;
 typedef enum { THEME_DARK, THEME_LIGHT } theme_id;
 typedef enum { COLOURS_FIRE, COLOURS_OCEAN, COLOURS_RAINBOW, COLOURS_INK } colours_id;
 typedef enum { TRAIL_FADE, TRAIL_STAY, TRAIL_NONE } trail_id;

@@ -23,6 +23,8 @@ static pnd_status open_store(batch *self, lane_request request, pnd_error *error
     const lane_ops *own = request.models[0]->solver.method == METHOD_IMPLICIT ? NULL : request.models[0]->system->lanes;
     request.models = self->models;
     TRY(instructions_resolve(&request.instructions, error));
+    for (int i = 0; i < request.model_count; i++)
+        own = request.models[i]->disturbance.acts ? NULL : own;
     if (own)
         TRY(own->create(&request, &self->store, error));
     return self->store ? PND_OK : motion_lane_ops.create(&request, &self->store, error);
@@ -45,6 +47,8 @@ pnd_status batch_open(batch *self, const lane_request *request, double t, pnd_er
         return FAIL_NO_MEMORY(error);
     for (int copy = 0; copy < self->count; copy++) {
         request->start(request->context, copy, self->augmented);
+        if (request->starting)
+            TRY(disturbance_start(batch_model(self, copy), self->augmented, error));
         TRY(batch_place(self, copy, self->augmented, error));
     }
     return PND_OK;

@@ -57,9 +57,24 @@ static double read_lean(const column_moment *at, int variable) {
     return variable_offset(&at->model->variables[variable], at->augmented[variable]);
 }
 
+static int count_estimates(const pnd_sim *sim) {
+    return sim_law(sim) ? sim_state_size(sim) : 0;
+}
+
+static void describe_estimate(const pnd_sim *sim, named_column *column) {
+    const column_info *of = model_variable_column(sim_model(sim), column->index);
+    snprintf(column->name, sizeof column->name, "estimate_%s", of->name);
+    column->unit = of->unit;
+}
+
+static double read_estimate(const column_moment *at, int variable) {
+    return loop_estimate(at->loop)[variable];
+}
+
 static const column_family FAMILIES[] = {{pnd_sim_column_count, describe_usual, NULL},
                                          {count_energies, describe_energy, read_energy},
-                                         {count_leans, describe_lean, read_lean}};
+                                         {count_leans, describe_lean, read_lean},
+                                         {count_estimates, describe_estimate, read_estimate}};
 
 bool column_nth(const pnd_sim *sim, int nth, named_column *found) {
     for (const column_family *family = FAMILIES; family < FAMILIES + COUNT_OF(FAMILIES); family++) {

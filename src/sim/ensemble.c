@@ -147,7 +147,8 @@ static pnd_status regroup(ensemble *all, const pnd_scene *scene, const double *c
                             controlled,
                             all->options.draft && !controlled,
                             all->options.lanes,
-                            all->options.threads};
+                            all->options.threads,
+                            .starting = !all->copies.store};
     batch made;
     pnd_status status = batch_open(&made, &request, all->copies.t, error);
     model_release(model);
@@ -162,7 +163,7 @@ static pnd_status regroup(ensemble *all, const pnd_scene *scene, const double *c
     all->slice = FIRST_SLICE;
     if (centre) {
         vector_copy(sim_state_size(all->sim), centre, all->states);
-        all->at_centre = sim_model(all->sim)->system->smooth;
+        all->at_centre = sim_model(all->sim)->system->smooth && !disturbance_of(scene).acts;
     }
     return PND_OK;
 }
@@ -208,7 +209,8 @@ static pnd_status build(ensemble *all, const pnd_scene *scene, pnd_error *error)
     all->states = calloc((size_t)(1 + all->options.threads) * sim_state_size(all->sim), sizeof *all->states);
     if (!all->states)
         return FAIL_NO_MEMORY(error);
-    return regroup(all, scene, sim_state(all->sim), error);
+    model_start_state(sim_model(all->sim), scene, worker_state(all, 0));
+    return regroup(all, scene, worker_state(all, 0), error);
 }
 
 pnd_status ensemble_create(const pnd_scene *scene, const ensemble_options *options, ensemble **made, pnd_error *error) {

@@ -21,10 +21,16 @@ static pnd_status choose_law(const control_loop *loop, const pnd_scene *scene, l
     return choice == LAW_NONE ? PND_OK : law_create_builtin(scene, chosen, error);
 }
 
+static void free_parts(control_loop *loop) {
+    estimator_free(loop->estimator);
+    free(loop->sensors);
+    free(loop->reading);
+}
+
 void loop_free(control_loop *loop) {
     if (loop->owns_law)
         law_destroy(loop->law);
-    free(loop->reading);
+    free_parts(loop);
     *loop = (control_loop){0};
 }
 
@@ -33,6 +39,8 @@ static void inherit_memory(control_loop *to, const control_loop *from) {
     to->acting = fmax(-to->limit, fmin(from->acting, to->limit));
     to->previous = from->previous;
     to->asked = from->asked;
+    if (to->estimator && from->estimator)
+        estimator_inherit(to->estimator, from->estimator);
     memcpy(to->reading, from->reading, (size_t)to->state_size * sizeof *to->reading);
     for (int i = 0; i < to->delay; i++)
         to->waiting[i] = i < from->delay ? from->waiting[(from->oldest + i) % from->delay] : from->previous;
@@ -59,6 +67,17 @@ static void schedule(control_loop *to, const control_loop *from, double now) {
     }
 }
 
+/* The law comes last, since retuning it cannot be undone. */
+static pnd_status equip(control_loop *made, const control_loop *before, const pnd_scene *scene, pnd_error *error) {
+    if (!(made->reading = calloc((size_t)made->state_size + (size_t)made->delay, sizeof *made->reading)))
+        return FAIL_NO_MEMORY(error);
+    TRY(sensors_create(scene, made->state_size, &made->sensors, error));
+    bool built_in = made->law ? made->law->built_in : !law_has(scene, LAW_IS_OUTSIDE);
+    if (built_in && !sensors_are_complete(made->sensors))
+        TRY(estimator_create(scene, made->sensors, &made->estimator, error));
+    return choose_law(before, scene, made->choice, &made->law, error);
+}
+
 pnd_status loop_configure(control_loop *loop, const pnd_scene *scene, law *outside, int state_size, double now,
                           pnd_error *error) {
     control_loop made = {.tick_time = INFINITY};
@@ -69,14 +88,12 @@ pnd_status loop_configure(control_loop *loop, const pnd_scene *scene, law *outsi
                               .choice = choice,
                               .ticks = time_grid_of(scene_number(scene, KEY_CONTROL_PERIOD)),
                               .limit = scene_number(scene, KEY_CONTROL_LIMIT),
-                              .noise = scene_number(scene, KEY_CONTROL_NOISE),
                               .random = {(uint64_t)scene_int(scene, KEY_CONTROL_SEED)},
                               .delay = scene_int(scene, KEY_CONTROL_DELAY),
                               .state_size = state_size};
-        made.reading = calloc((size_t)state_size + (size_t)made.delay, sizeof *made.reading);
-        pnd_status status = made.reading ? choose_law(loop, scene, choice, &made.law, error) : FAIL_NO_MEMORY(error);
+        pnd_status status = equip(&made, loop, scene, error);
         if (status != PND_OK) {
-            free(made.reading);
+            free_parts(&made);
             return status;
         }
         made.waiting = made.reading + state_size;
@@ -97,9 +114,13 @@ pnd_status loop_detach(control_loop *loop, pnd_error *error) {
     size_t bytes = ((size_t)loop->state_size + (size_t)loop->delay) * sizeof *loop->reading;
     const double *memory = loop->reading;
     loop->reading = malloc(bytes);
+    loop->sensors = sensors_clone(loop->sensors);
+    bool estimates = loop->estimator;
+    if (estimates)
+        loop->estimator = estimator_clone(loop->estimator);
     if (loop->owns_law)
         loop->law = loop->law->clone(loop->law);
-    if (!loop->reading || !loop->law)
+    if (!loop->reading || !loop->sensors || (estimates && !loop->estimator) || !loop->law)
         return FAIL_NO_MEMORY(error);
     memcpy(loop->reading, memory, bytes);
     loop->waiting = loop->reading + loop->state_size;
@@ -114,9 +135,16 @@ double loop_delay(const control_loop *loop, double *ring, double entering) {
     return leaving;
 }
 
+const double *loop_estimate(const control_loop *loop) {
+    return loop->law && loop->law->estimate && !loop->estimator ? loop->law->estimate(loop->law) : loop->reading;
+}
+
 pnd_status loop_tick(control_loop *loop, const double *state, pnd_error *error) {
-    for (int i = 0; i < loop->state_size && !loop->asked; i++)
-        loop->reading[i] = loop->noise > 0 ? state[i] + loop->noise * random_normal(&loop->random) : state[i];
+    if (!loop->asked) {
+        sensors_read(loop->sensors, state, &loop->random, loop->reading);
+        if (loop->estimator)
+            estimator_update(loop->estimator, loop->tick_time, loop->acting, loop->reading);
+    }
     double u = 0;
     pnd_status status =
         loop->law->decide(loop->law, &(law_reading){loop->tick_time, loop->reading, loop->previous}, &u, error);

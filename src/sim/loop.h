@@ -1,6 +1,7 @@
-/* The control loop round a law: ticks, noise, clipping and delay. */
+/* The control loop round a law: ticks, sensors, clipping and delay. */
 #pragma once
 
+#include "control/estimate/estimator.h"
 #include "control/law.h"
 #include "numeric/grid.h"
 #include "numeric/random.h"
@@ -13,7 +14,9 @@ typedef struct {
     time_grid ticks;
     double tick;      /* the index of the next one */
     double tick_time; /* s; infinite without a law */
-    double limit, noise;
+    double limit;
+    sensor_set *sensors;
+    estimator *estimator; /* NULL unless a built-in law lacks some sensors */
     random_stream random;
 
     double acting;   /* the u in force */
@@ -22,8 +25,8 @@ typedef struct {
     int delay, oldest;
 
     int state_size;
-    double *reading;
-    bool asked; /* the law is busy with `reading` */
+    double *reading; /* as the law is given it */
+    bool asked;      /* the law is busy with `reading` */
 } control_loop;
 
 /* Takes a scene's control keys at time `now`; start from {0}. A law that was already in charge keeps its memory.
@@ -47,6 +50,10 @@ void loop_skip(control_loop *loop, double now);
 /* The delay line, at the present tick: puts a value into a ring of `delay` numbers, and gives the one that has waited
  * that long. */
 double loop_delay(const control_loop *loop, double *ring, double entering);
+
+/* The state as the law took it to be at its last tick; NULL without a law. A law from outside has NaN where it has no
+ * sensor. */
+const double *loop_estimate(const control_loop *loop);
 
 /* Does the tick that is due, given the true state. May give PND_BUSY. */
 pnd_status loop_tick(control_loop *loop, const double *state, pnd_error *error);

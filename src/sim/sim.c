@@ -53,6 +53,7 @@ static pnd_status equip(pnd_sim *sim, const pnd_scene *scene, system_motion *mot
 static pnd_status place_at_start(pnd_sim *sim, pnd_error *error) {
     const system_model *model = sim->model;
     model_start_state(model, sim->scene, sim->state);
+    TRY(disturbance_start(model, sim->state, error));
     pnd_status status = motion_place(sim->motion, 0, sim->state, error);
     const char *after = ": ";
     for (int i = model->size - 1; status != PND_OK && i >= 0; i--) {
@@ -343,7 +344,7 @@ const double *pnd_sim_state(pnd_sim *sim) {
 const double *sim_row_at(pnd_sim *sim, double t) {
     sim->row[0] = t;
     sim->model->system->row(sim->model, t, motion_read(sim->motion, t), sim->row + 1);
-    sim->row[sim->model->column_count + 1] = t < sim->time ? sim->motion->input : sim->loop.acting;
+    sim->row[sim->model->column_count + 1] = t < sim->time ? sim->motion->u : sim->loop.acting;
     return sim->row;
 }
 

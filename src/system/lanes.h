@@ -16,6 +16,7 @@ typedef struct {
     bool draft;  /* single precision will do */
     instruction_set instructions;
     int threads;
+    bool starting; /* the states are from the scene's keys, so an impulse at t = 0 has yet to act on them */
 } lane_request;
 
 typedef struct lane_ops lane_ops;

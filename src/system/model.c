@@ -17,6 +17,27 @@ solver_settings solver_of(const pnd_scene *scene, const model_options *options) 
                              fmax(scene_number(scene, KEY_SOLVER_TOLERANCE), least)};
 }
 
+disturbance disturbance_of(const pnd_scene *scene) {
+    double impulse = scene_number(scene, KEY_DISTURBANCE_IMPULSE), force = scene_number(scene, KEY_DISTURBANCE_FORCE);
+    if ((impulse == 0 && force == 0) || !scene_uses(scene, KEY_DISTURBANCE_TIME))
+        return (disturbance){0};
+    return (disturbance){true, impulse, force, scene_number(scene, KEY_DISTURBANCE_TIME)};
+}
+
+bool disturbance_has_key(key_id id) {
+    return id == KEY_DISTURBANCE_IMPULSE || id == KEY_DISTURBANCE_FORCE || id == KEY_DISTURBANCE_TIME;
+}
+
+/* What every system with an input has alike. */
+static void take_control_keys(system_model *model, const pnd_scene *scene, const model_options *options) {
+    model->goal_is_rest = scene_int(scene, KEY_CONTROL_ABOUT) == ABOUT_DOWN && scene_uses(scene, KEY_CONTROL_ABOUT);
+    for (int i = model_first_coordinate(model); model->goal_is_rest && i < model->size; i++)
+        model->variables[i].goal = model->variables[i].rest;
+    if (options->disturbed && model->input_unit)
+        model->disturbance = disturbance_of(scene);
+    model->conservative &= !model->disturbance.acts;
+}
+
 pnd_status model_create(const pnd_scene *scene, const model_options *options, system_model **model, pnd_error *error) {
     *model = NULL;
     system_model *made = malloc(sizeof *made);
@@ -28,14 +49,14 @@ pnd_status model_create(const pnd_scene *scene, const model_options *options, sy
         made->solver = solver_of(scene, options);
     pnd_status status = made->system->compile(scene, options, made, error);
     if (status == PND_OK)
-        *model = made;
+        take_control_keys(*model = made, scene, options);
     else
         model_release(made);
     return status;
 }
 
 model_options plant_options(const pnd_scene *scene) {
-    return (model_options){.plant_error = scene_number(scene, KEY_CONTROL_PLANT_ERROR)};
+    return (model_options){.plant_error = scene_number(scene, KEY_CONTROL_PLANT_ERROR), .disturbed = true};
 }
 
 pnd_status model_create_plant(const pnd_scene *scene, system_model **model, pnd_error *error) {
@@ -110,6 +131,10 @@ int model_angle_count(const system_model *model) {
     for (int i = 0; i < model->size; i++)
         count += model->variables[i].periodic;
     return count;
+}
+
+const char *model_goal_name(const system_model *model) {
+    return model->goal_is_rest ? "hanging" : "upright";
 }
 
 double variable_offset(const state_variable *variable, double value) {

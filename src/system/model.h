@@ -22,7 +22,7 @@ typedef struct {
     bool periodic; /* an angle, the same modulo 2π */
     double scale;  /* a typical size, in its own unit */
     double rest;   /* its value in the stable equilibrium: hanging */
-    double goal;   /* and in the one that laws hold: upright */
+    double goal;   /* and in the one that laws hold: upright, unless control.about is down */
 } state_variable;
 
 /* Tuning in these units carries over from one model to another. */
@@ -40,11 +40,22 @@ typedef struct {
     double step, tolerance;
 } solver_settings;
 
+/* What acts where u does, and is no part of it: a blow at one time, and a steady push from then on. */
+typedef struct {
+    bool acts;
+    double impulse, force; /* in u's unit times s, and in u's unit */
+    double time;           /* s */
+} disturbance;
+
+disturbance disturbance_of(const pnd_scene *scene);
+bool disturbance_has_key(key_id id);
+
 typedef struct {
     double plant_error;        /* masses and lengths are 1 + this times the scene's */
     bool undriven;             /* leave out whatever depends on time */
     bool without_dry_friction; /* which hides every small motion from a linear model or a planner */
     double tolerance;          /* unless 0, the Taylor method at this tolerance replaces the scene's solver */
+    bool disturbed;            /* by the scene's disturbance */
 } model_options;
 
 typedef struct system_info system_info;
@@ -80,6 +91,10 @@ typedef struct system_model {
     bool cart;
     double track; /* m; infinite without a cart */
 
+    bool goal_is_rest; /* under control.about = down */
+    disturbance
+        disturbance; /* which motion_step applies. A kernel of a system's own must decline a model that has one */
+
     atomic_int references;
 } system_model;
 
@@ -90,7 +105,7 @@ typedef struct {
 /* The scene must have passed scene_check. With NULL options, this is the model that laws are told. */
 pnd_status model_create(const pnd_scene *scene, const model_options *options, system_model **model, pnd_error *error);
 
-/* The one that really moves, which has control.plant_error. */
+/* The one that really moves, which has control.plant_error and the disturbance. */
 model_options plant_options(const pnd_scene *scene);
 pnd_status model_create_plant(const pnd_scene *scene, system_model **model, pnd_error *error);
 
@@ -130,6 +145,9 @@ static inline int model_first_coordinate(const system_model *model) {
 }
 
 int model_angle_count(const system_model *model);
+
+/* "upright" or "hanging", for messages. */
+const char *model_goal_name(const system_model *model);
 
 /* value - goal, the short way round for an angle. */
 double variable_offset(const state_variable *variable, double value);

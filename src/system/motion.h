@@ -18,7 +18,8 @@ typedef struct system_motion {
     const motion_ops *ops;
     const system_model *model;
     double begin, end;   /* s, of the present segment */
-    double input;        /* the u held over it */
+    double input;        /* what is held over it where u acts: u, and any disturbance */
+    double u;            /* that u alone */
     unsigned long index; /* counts the segments */
     bool jumped;         /* it began with an impact, at which the state jumped */
     bool ends_in_event;  /* so the state at `end` belongs to the next segment */
@@ -56,6 +57,8 @@ struct motion_ops {
     pnd_status (*cross)(system_motion *motion, tangent_set *tangents, pnd_error *error);
     /* Starts at t = 0. NULL if there is none, or no memory for it. */
     reference_motion *(*reference)(const system_motion *motion, const double *state);
+    /* Replaces the state at the present segment's end, and keeps the segment. For a system that takes an input. */
+    void (*replace_end)(system_motion *motion, const double *state);
 };
 
 /* NULL when out of memory. The model must outlive the motion. Place it before it is stepped or read. */
@@ -68,11 +71,20 @@ static inline pnd_status motion_place(system_motion *motion, double t, const dou
     return motion->ops->place(motion, t, state, error);
 }
 
+/* What motion_step and motion_carry do under a disturbance: see integrate/disturbance.c. */
+pnd_status disturbance_step(system_motion *motion, double u, double limit, pnd_error *error);
+pnd_status disturbance_carry(system_motion *motion, tangent_set *tangents, pnd_error *error);
+/* No step leads to an impulse at t = 0, so whoever starts a run from the scene's keys adds it to the state. */
+pnd_status disturbance_start(const system_model *model, double *state, pnd_error *error);
+pnd_status disturbance_undo_start(const system_model *model, double *state, pnd_error *error);
+
 /* Moves to the next segment, with u held. If the system takes an input, the segment ends by `limit`, which must lie
  * past the present end and may be INFINITY. After a failure the motion stays at its last good time. */
 static inline pnd_status motion_step(system_motion *motion, double u, double limit, pnd_error *error) {
     motion->index++;
-    return motion->ops->step(motion, u, limit, error);
+    motion->u = u;
+    return motion->model->disturbance.acts ? disturbance_step(motion, u, limit, error)
+                                           : motion->ops->step(motion, u, limit, error);
 }
 
 /* Ends the present segment at t, so that another u can act from there. */
@@ -96,7 +108,10 @@ static inline int motion_polynomial(const system_motion *motion, int variable, d
  * step, and only from the step's beginning. */
 static inline pnd_status motion_carry(system_motion *motion, double from, double to, tangent_set *tangents,
                                       pnd_error *error) {
-    return to > from ? motion->ops->carry(motion, from, to, tangents, error) : PND_OK;
+    if (!(to > from))
+        return PND_OK;
+    TRY(motion->ops->carry(motion, from, to, tangents, error));
+    return to == motion->model->disturbance.time ? disturbance_carry(motion, tangents, error) : PND_OK;
 }
 
 /* Takes them through the event, if any, with which the present segment began. */

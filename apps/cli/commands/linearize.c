@@ -1,4 +1,4 @@
-#include "cli/findings.h"
+#include "cli/design_report.h"
 #include "control/outside.h"
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
@@ -49,6 +49,28 @@ static void write_modes(const pnd_result *result, int width, text *out) {
     text_append(out, "\n");
 }
 
+static void write_zeros(const pnd_result *result, text *out) {
+    const pnd_result *zeros = pnd_result_field(result, "zeros");
+    if (zeros)
+        text_append(out, "\nZeros from u to each output (1/s)\n");
+    const char *name;
+    for (int i = 0; zeros && (name = result_text_at(result, "state", i)); i += 2) {
+        size_t count;
+        const double *roots = pnd_result_numbers(zeros, name, &count);
+        text_printf(out, "  %-8s %s", name,
+                    !pnd_result_field(zeros, name) ? "u does not move it"
+                    : count                        ? ""
+                                                   : "none");
+        for (size_t k = 0; k < count; k += 2) {
+            if (roots[k + 1] >= 0)
+                text_printf(out, "%s%.6g", k ? ", " : "", roots[k]);
+            if (roots[k + 1] > 0)
+                text_printf(out, " ± %.6gi", roots[k + 1]);
+        }
+        text_append(out, "\n");
+    }
+}
+
 static void report(const cli_call *call, const pnd_result *result, text *out) {
     int size = pnd_result_count(pnd_result_field(result, "state"));
     bool small = controller_facts_of(call->scene).links <= MOST_PRINTED;
@@ -58,7 +80,10 @@ static void report(const cli_call *call, const pnd_result *result, text *out) {
     if (small)
         write_matrices(result, size, out);
     else
-        text_append(out, "\nA, B and the modes' shapes are too wide to show; --json has them.\n");
+        text_append(out, "\nA, B, the zeros and the modes' shapes are too wide to show; see --json.\n");
+    design_write_poles(result, "Poles, with damping", out);
+    if (small)
+        write_zeros(result, out);
     write_modes(result, small ? size / 2 : 0, out);
     size_t falling;
     const double *growth = pnd_result_numbers(result, "growth", &falling);
@@ -75,10 +100,11 @@ static pnd_status run(cli_call *call, pnd_error *error) {
 const command linearize_command = {
     .name = "linearize",
     .rank = 60,
-    .summary = "the linear model about hanging or upright, and the normal modes",
-    .about = "Gives the A and B of state' = A·state + B·u, by differentiating the model that is simulated. The state "
-             "is cart_x and cart_v if there is a cart, then angle1, rate1, angle2… The frequencies and shapes of the "
-             "normal modes are those without damping and drag.",
+    .summary = "the linear model about hanging or upright: its poles, zeros and normal modes",
+    .about =
+        "Gives the A and B of state' = A·state + B·u, by differentiating the model that is simulated. The state "
+        "is cart_x and cart_v if there is a cart, then angle1, rate1, angle2… The poles and zeros include damping and "
+        "drag, and the normal modes leave them out.",
     .options =
         (const cli_option[]){{"--about", "down|up", "hanging or upright (down)"},
                              {"--json", NULL, "print one JSON object"},

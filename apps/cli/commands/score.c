@@ -68,12 +68,12 @@ static pnd_status run(cli_call *call, pnd_error *error) {
 
 const command score_command = {
     .name = "score",
-    .rank = 62,
+    .rank = 64,
     .summary = "a card for each control law: how well it does, and what it survives",
     .about = "Runs the scene under each law for the time to swing up, the effort (the integral of u²), the peak of u "
              "and the cart's travel. Then it raises the delay, the noise, a shove and the plant error, one at a time, "
              "until the law no longer balances.",
-    .options = (const cli_option[]){{"--law", "LAW", "pid, lqr, swingup or a C file; repeat to compare (control.law)"},
+    .options = (const cli_option[]){{"--law", "LAW", "a built-in law or a C file; repeat to compare (control.law)"},
                                     {"--time", "T", "seconds for each run (20)"},
                                     {"--json", NULL, "print one JSON object"},
                                     {"--output", "FILE", "where the report goes (standard output)"},

@@ -13,7 +13,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-typedef double entry_point(const source_facts *facts, double *angle, double *rate, int links);
+typedef double entry_point(const source_facts *facts, double *q, double *dq, int links, int has_cart);
 
 typedef struct {
     char *start;
@@ -243,11 +243,10 @@ void program_refresh(void) {
 }
 
 double program_call(const controller_facts *plant, const law_reading *reading) {
-    static double angle[MAX_STATE_ITEMS / 2], rate[MAX_STATE_ITEMS / 2];
-    const double *link = reading->state + (plant->has_cart ? 2 : 0);
-    for (int i = 0; i < plant->links; i++) {
-        angle[i] = link[2 * i];
-        rate[i] = link[2 * i + 1];
+    static double q[MAX_STATE_ITEMS / 2], dq[MAX_STATE_ITEMS / 2];
+    for (int i = 0; i < plant->has_cart + plant->links; i++) {
+        q[i] = reading->state[2 * i];
+        dq[i] = reading->state[2 * i + 1];
     }
     source_facts facts = {.x = plant->has_cart ? reading->state[0] : 0,
                           .dx = plant->has_cart ? reading->state[1] : 0,
@@ -257,8 +256,10 @@ double program_call(const controller_facts *plant, const law_reading *reading) {
                           .d = plant->cart_damping,
                           .dt = plant->period,
                           .u = reading->previous,
-                          .t = reading->t};
+                          .t = reading->t,
+                          .target = plant->target,
+                          .limit = plant->limit};
     if (*program.g != -plant->gravity) /* a write so near the code stalls the processor */
         *program.g = -plant->gravity;
-    return program.entry(&facts, angle, rate, plant->links);
+    return program.entry(&facts, q, dq, plant->links, plant->has_cart);
 }

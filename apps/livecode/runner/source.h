@@ -13,7 +13,7 @@ typedef enum {
 source_form source_form_of(const char *contents);
 
 /* Appends a unit that defines
- *     double pendula_call(const double *facts, double *angle, double *rate, int links)
+ *     double pendula_call(const double *facts, double *q, double *dq, int links, int has_cart)
  * with `facts` as below. Messages about it give `name` and the user's own line numbers. */
 void source_wrap(const char *contents, const char *name, source_form form, text *out);
 
@@ -24,5 +24,5 @@ int source_break_line(const char *contents, int line, text *out);
 int source_line_of_stray(const char *contents, char stray);
 
 typedef struct {
-    double x, dx, l, M, m, d, dt, u, t;
+    double x, dx, l, M, m, d, dt, u, t, target, limit;
 } source_facts;

@@ -85,12 +85,13 @@
    * Gives undefined if the code leaves u as it was.
    * @param {Float64Array} question in the order of script.c
    */
-  const decide = ([t, u, links, l, m, M, d, dt, g, ...values]) => {
-    const [x, dx] = values.length > 2 * links ? values.splice(0, 2) : [0, 0];
-    const angle = values.filter((_, i) => i % 2 === 0);
-    const rate = values.filter((_, i) => i % 2 === 1);
-    const state = { x, dx, a: angle[0], da: rate[0], angle, rate };
-    const sys = { l, m, M, d, dt, links };
+  const decide = ([t, u, links, l, m, M, d, dt, g, target, limit, ...values]) => {
+    const q = values.filter((_, i) => i % 2 === 0);
+    const dq = values.filter((_, i) => i % 2 === 1);
+    const [x, dx] = q.length > links ? values : [0, 0];
+    const [angle, rate] = [q.slice(-links), dq.slice(-links)];
+    const state = { x, dx, a: angle[0], da: rate[0], angle, rate, q, dq };
+    const sys = { l, m, M, d, dt, links, target, limit };
     Object.assign(globalThis, { state, sys, u, t, g, memory });
     isSet = isEnding = false;
     let given = control ? undefined : body(end);

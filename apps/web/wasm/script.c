@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* A question is these numbers and then the state. worker.js reads them in the same order. */
-enum { TIME, PREVIOUS, LINKS, LENGTH, MASS, CART_MASS, CART_DAMPING, PERIOD, GRAVITY, STATE };
+enum { TIME, PREVIOUS, LINKS, LENGTH, MASS, CART_MASS, CART_DAMPING, PERIOD, GRAVITY, TARGET, LIMIT, STATE };
 
 /* Gives PND_BUSY until the worker has answered. A failure's message goes in `message`. */
 pnd_status IMPORTED(script_decide)(int channel, const double *question, int count, double *u, char *message, int room);
@@ -34,6 +34,8 @@ static pnd_status retune(law *base, const pnd_scene *scene, pnd_error *error) {
     self->question[CART_DAMPING] = facts.cart_damping;
     self->question[PERIOD] = facts.period;
     self->question[GRAVITY] = -facts.gravity;
+    self->question[TARGET] = facts.target;
+    self->question[LIMIT] = facts.limit;
     return PND_OK;
 }
 

@@ -39,8 +39,7 @@ bool map_varies(const map_question *question, key_id id, int item) {
 }
 
 double map_scene_value(const pnd_scene *scene, key_id id, int item) {
-    key_form form = id->form;
-    return form == FORM_PER_PART || form == FORM_PER_STATE ? scene_item(scene, id, item) : scene_number(scene, id);
+    return key_is_list(id) ? scene_item(scene, id, item) : scene_number(scene, id);
 }
 
 static void describe_number(const char *name, double value, text *out) {
@@ -59,11 +58,16 @@ static void describe_key(const map_question *question, key_id id, text *out) {
         for (int i = 0; i < 2 * count; i++)
             describe_number(about->name, xy[i], out);
     } else if (about->form == FORM_TEXT) {
-        if (about->roles & (ROLE_MODEL | ROLE_START) && *scene_text(question->scene, id))
+        if (id != KEY_CONTROL_SCRIPT && *scene_text(question->scene, id))
             text_printf(out, "%s=%s\n", about->name, scene_text(question->scene, id));
     } else if (about->form != FORM_PATH) {
-        for (int item = 0; item < scene_item_count(question->scene, id); item++) {
+        /* Stored checkpoints know a noise that all sensors share as one number, and a C file as law 5. */
+        bool as_one =
+            id->form == FORM_PER_SENSOR && scene_items_agree(question->scene, id) && !map_varies(question, id, 0);
+        for (int item = 0; item < (as_one ? 1 : scene_item_count(question->scene, id)); item++) {
             double value = map_scene_value(question->scene, id, item);
+            if (id == KEY_CONTROL_LAW && value >= LAW_GAINS)
+                value = value == LAW_FILE ? 5 : 6;
             if (value != about->preset && !isnan(value) && !map_varies(question, id, item)) {
                 text_printf(out, "%d ", item + 1);
                 describe_number(about->name, value, out);

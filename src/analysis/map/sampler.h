@@ -50,7 +50,8 @@ bool map_varies_size(const map_question *question);
 /* Whether the system has a kernel for flips that takes the question. Its rounding depends on the processor. */
 static inline bool map_uses_kernel(const map_question *question) {
     return question->measure == &map_flip && question->skip == 0 && system_of(question->scene)->flip_times &&
-           !law_has(question->scene, LAW_ACTS);
+           !law_has(question->scene, LAW_ACTS) && !disturbance_of(question->scene).acts &&
+           !disturbance_has_key(question->x.id) && !disturbance_has_key(question->y.id);
 }
 
 /* The size key is set before any other key, and a whole list before one of its items. */

@@ -3,8 +3,10 @@
 #include "integrate/crossings.h"
 
 #include <math.h>
+#include <stdio.h>
 
-#define RUNAWAY 100 /* times the rig's natural speed, or its speed at the start */
+#define RUNAWAY 100     /* times the rig's natural speed, or its speed at the start */
+#define LEAST_BAND 1e-9 /* m; a cart that rounding alone has moved is still parked */
 #define SEGMENTS_BETWEEN_CHECKS 32
 
 /* Since when every coordinate that balances has been near its goal: -INFINITY if all through this part of the segment,
@@ -44,17 +46,41 @@ void balance_tally_begin(balance_tally *tally, pnd_sim *sim) {
                              .track = model->track,
                              .first_speed = model_speed(model, state, 0),
                              .input_unit = model->input_unit,
+                             .pose = model_goal_name(model),
+                             .cart_x = x,
+                             .parked = now,
                              .has_cart = model->cart};
+    tally->target = model->cart ? model->variables[0].goal : 0;
+    tally->move = fabs(x - tally->target);
+    int first = model_first_coordinate(model), last = model->size - 2;
+    snprintf(tally->subject, sizeof tally->subject, "%s%s%s", model_variable_column(model, first)->name,
+             last == first       ? ""
+             : last == first + 2 ? " and "
+                                 : " to ",
+             last == first ? "" : model_variable_column(model, last)->name);
+}
+
+/* m each side of the target. */
+static double parking_band(const balance_tally *tally) {
+    double strayed = fmax(tally->highest - tally->target, tally->target - tally->lowest);
+    return fmax(SETTLING_BAND * (tally->move > 0 ? tally->move : strayed), LEAST_BAND);
+}
+
+static void follow_cart(balance_tally *tally, const dense_output *x) {
+    dense_widen(x, &tally->lowest, &tally->highest);
+    double since = dense_within_since(x, tally->target, parking_band(tally));
+    tally->parked = since > -INFINITY ? since : fmin(tally->parked, tally->time);
+    tally->cart_x = dense_last(x);
 }
 
 static void count_segment(balance_tally *tally, const system_motion *motion, double to) {
-    double u = motion->input, since = balanced_since(motion, tally->time, to);
+    double u = motion->u, since = balanced_since(motion, tally->time, to);
     tally->peak = fmax(tally->peak, fabs(u));
     tally->effort += u * u * (to - tally->time);
     tally->settled = since > -INFINITY ? since : fmin(tally->settled, tally->time);
     dense_output x;
     if (tally->has_cart && dense_read(&x, motion, 0, tally->time, to))
-        dense_widen(&x, &tally->lowest, &tally->highest);
+        follow_cart(tally, &x);
     if (isinf(tally->left_track))
         tally->left_track = track_exit(motion, tally->time, to);
     tally->time = to;
@@ -71,15 +97,28 @@ pnd_status balance_tally_advance(balance_tally *tally, pnd_sim *sim, double t, l
     return sim_advance_within(sim, t, budget, error);
 }
 
+static void write_parking(const balance_tally *tally, text *out) {
+    if (tally->parked == tally->start)
+        text_append(out, "; cart_x stayed on its target");
+    else if (tally->parked <= tally->time - BALANCE_HOLD)
+        text_printf(out, "; cart_x settled within %.2g m of its target at %.4g s", parking_band(tally), tally->parked);
+    else
+        text_printf(out, "; cart_x ended %.3g m from its target", fabs(tally->cart_x - tally->target));
+}
+
 void balance_tally_write(const balance_tally *tally, text *out) {
     const char *unit = tally->input_unit;
     double span = tally->time - tally->start;
     if (isinf(tally->settled))
-        text_printf(out, "did not settle upright in %.4g s", span);
+        text_printf(out, "%s did not settle %s in %.4g s", tally->subject, tally->pose, span);
     else if (tally->settled > fmax(tally->start, tally->time - BALANCE_HOLD))
-        text_printf(out, "upright only since %.4g s, too late to call settled", tally->settled);
+        text_printf(out, "%s %s only since %.4g s, too late to call settled", tally->subject, tally->pose,
+                    tally->settled);
     else
-        text_printf(out, "settled within %g rad of upright at %.4g s", BALANCE_LEAN, tally->settled);
+        text_printf(out, "%s settled within %g rad of %s at %.4g s", tally->subject, BALANCE_LEAN, tally->pose,
+                    tally->settled);
+    if (tally->has_cart)
+        write_parking(tally, out);
     text_printf(out, "; u peak %.4g %s, RMS %.4g %s", tally->peak, unit, span > 0 ? sqrt(tally->effort / span) : 0,
                 unit);
     if (tally->has_cart)

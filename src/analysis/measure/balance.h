@@ -4,8 +4,9 @@
 #include "base/watcher.h"
 #include "sim/sim.h"
 
-#define BALANCE_LEAN 0.1 /* from the goal, over a coordinate's scale: for a link, rad from upright */
-#define BALANCE_HOLD 1.0 /* s at the end of the run */
+#define BALANCE_LEAN 0.1   /* from the goal, over a coordinate's scale: for a link, rad from upright */
+#define SETTLING_BAND 0.02 /* of a move, or of the largest error if there is none */
+#define BALANCE_HOLD 1.0   /* s at the end of the run */
 
 /* What one thread keeps from run to run. Start from {0}, or from {.outside = law} as for sim_create. */
 typedef struct {
@@ -33,10 +34,14 @@ typedef struct {
     double settled;         /* s since when every link has been within BALANCE_LEAN of upright; inf if one is not */
     double peak, effort;    /* the largest |u|, and the integral of u² over time */
     double lowest, highest; /* m, of cart_x */
+    double target, move;    /* m: control.target, and how far from it the cart started */
+    double parked;          /* s since when the cart has been within SETTLING_BAND of it; inf if it is not */
+    double cart_x;          /* m, at `time` */
     double left_track;      /* s when the cart first left cart.track; inf if it has not */
     double track;           /* m */
     double first_speed;     /* as model_speed */
-    const char *input_unit;
+    const char *input_unit, *pose;
+    char subject[2 * COLUMN_NAME_SIZE + 8]; /* the coordinates that balance */
     bool has_cart;
 } balance_tally;
 

@@ -93,10 +93,14 @@ static pnd_status run_troubled(scoring *job, margin_id id, double size, bool *su
                    : id == MARGIN_NOISE ? KEY_CONTROL_NOISE
                                         : KEY_CONTROL_PLANT_ERROR,
                    KEY_ALL};
-    double usual = scene_number(job->scene, key.id);
-    TRY(scene_set_number(job->scene, key, size, error));
-    TRY(run(job, 0, &tally, survived, error));
-    return scene_set_number(job->scene, key, usual, error);
+    pnd_scene *usual = job->scene;
+    job->scene = scene_clone(usual);
+    pnd_status status = job->scene ? scene_set_number(job->scene, key, size, error) : FAIL_NO_MEMORY(error);
+    if (status == PND_OK)
+        status = run(job, 0, &tally, survived, error);
+    pnd_scene_free(job->scene);
+    job->scene = usual;
+    return status;
 }
 
 static pnd_status survives(scoring *job, margin_id id, double size, bool *survived, pnd_error *error) {

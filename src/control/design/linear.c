@@ -53,6 +53,16 @@ pnd_status linear_plant_sample(linear_plant *plant, double period, pnd_error *er
     return PND_OK;
 }
 
+void linear_plant_scale(linear_plant *plant, const system_model *model) {
+    int n = plant->size;
+    for (int i = 0; i < n; i++) {
+        double factor = (plant->period > 0 ? 1 : model->units.time) / model->variables[i].scale;
+        plant->b[i] *= factor;
+        for (int j = 0; j < n; j++)
+            plant->a[i * n + j] *= factor * model->variables[j].scale;
+    }
+}
+
 void offset_from_goal(const system_model *model, const double *state, double target, double *offset) {
     for (int i = 0; i < model->size; i++)
         offset[i] = model->cart && i == 0 ? state[i] - target : variable_offset(&model->variables[i], state[i]);

@@ -20,5 +20,8 @@ pnd_status linear_plant_about(const system_model *model, bool goal, linear_plant
 /* Turns a continuous plant into the exact one for u held over `period`. */
 pnd_status linear_plant_sample(linear_plant *plant, double period, pnd_error *error);
 
+/* Measures each variable in its scale, and a continuous plant's time in the model's unit. */
+void linear_plant_scale(linear_plant *plant, const system_model *model);
+
 /* state - goal, with a cart's goal at `target` and each angle's at the nearest turn. */
 void offset_from_goal(const system_model *model, const double *state, double target, double *offset);

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int by_real_part(const void *a, const void *b) {
     const pole *first = a, *second = b;
@@ -14,6 +15,114 @@ static int by_size(const void *a, const void *b) {
     const pole *first = a, *second = b;
     double one = hypot(first->real, first->imaginary), other = hypot(second->real, second->imaginary);
     return (one < other) - (one > other);
+}
+
+static int by_real_part_then_frequency(const void *a, const void *b) {
+    double one = fabs(((const pole *)a)->imaginary), other = fabs(((const pole *)b)->imaginary);
+    return by_real_part(a, b) ? by_real_part(a, b) : (one > other) - (one < other);
+}
+
+bool poles_sort(pole *poles, int count, bool sampled, pole *unpaired) {
+    qsort(poles, (size_t)count, sizeof *poles, sampled ? by_size : by_real_part_then_frequency);
+    for (int i = 0; i < count; i += 1 + (poles[i].imaginary != 0)) {
+        pole first = poles[i];
+        if (first.imaginary == 0)
+            continue;
+        int partner = i + 1;
+        while (partner < count && (poles[partner].real != first.real || poles[partner].imaginary != -first.imaginary))
+            partner++;
+        if (partner == count) {
+            *unpaired = first;
+            return false;
+        }
+        memmove(poles + i + 2, poles + i + 1, (size_t)(partner - i - 1) * sizeof *poles);
+        poles[i].imaginary = fabs(first.imaginary);
+        poles[i + 1] = (pole){first.real, -fabs(first.imaginary)};
+    }
+    return true;
+}
+
+/* Of `a`, whose rows are `stride` apart. A real part that is only rounding beside the largest eigenvalue becomes 0, as
+ * does a whole eigenvalue below `least` of it, or of 1. */
+static pnd_status find_eigenvalues(const eigen_solver *eigen, int n, const double *a, int stride, double least,
+                                   pole *values, pnd_error *error) {
+    double *matrix = calloc((size_t)n * (n + 2) + 1, sizeof *matrix);
+    if (!matrix)
+        return FAIL_NO_MEMORY(error);
+    double *real = matrix + n * n, *imaginary = real + n;
+    for (int i = 0; i < n; i++)
+        vector_copy(n, a + i * stride, matrix + i * n);
+    pnd_status status = n > 0 ? eigen->general(n, matrix, real, imaginary, NULL, error) : PND_OK;
+    double largest = vector_peak(2 * n, real);
+    for (int i = 0; i < n; i++) {
+        bool zero = hypot(real[i], imaginary[i]) <= least * fmax(largest, 1);
+        values[i] = (pole){zero || fabs(real[i]) <= 1e-14 * largest ? 0 : real[i], zero ? 0 : imaginary[i]};
+    }
+    poles_sort(values, n, false, &(pole){0});
+    free(matrix);
+    return status;
+}
+
+pnd_status plant_poles(const eigen_solver *eigen, const linear_plant *plant, pole *poles, pnd_error *error) {
+    return find_eigenvalues(eigen, plant->size, plant->a, plant->size, 0, poles, error);
+}
+
+/* The system matrix [A b; c 0] of a plant that is shrinking. */
+typedef struct {
+    int size;
+    double a[REGULATOR_MAX_SIZE][REGULATOR_MAX_SIZE], b[REGULATOR_MAX_SIZE], c[REGULATOR_MAX_SIZE];
+} system_matrix;
+
+static void swap(double *a, double *b) {
+    double kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+/* Changes variables so that the output is the last of them, by elimination with c's largest entry as the pivot. */
+static void make_output_last(system_matrix *s) {
+    int last = s->size - 1, pivot = last;
+    for (int i = 0; i < last; i++)
+        pivot = fabs(s->c[i]) > fabs(s->c[pivot]) ? i : pivot;
+    swap(&s->b[pivot], &s->b[last]);
+    swap(&s->c[pivot], &s->c[last]);
+    for (int i = 0; i <= last; i++)
+        swap(&s->a[pivot][i], &s->a[last][i]);
+    for (int i = 0; i <= last; i++)
+        swap(&s->a[i][pivot], &s->a[i][last]);
+    for (int j = 0; j < last; j++) {
+        double share = s->c[j] / s->c[last];
+        s->b[last] += share * s->b[j];
+        vector_add(s->size, share, s->a[j], s->a[last]);
+        for (int i = 0; i <= last; i++)
+            s->a[i][j] -= share * s->a[i][last];
+    }
+}
+
+/* The zeros are the poles of the motion that is left when u holds the output at zero. While u has no direct hold on the
+ * output, its derivative must be zero too, and is the output of a plant with one variable fewer. */
+pnd_status plant_zeros(const eigen_solver *eigen, const linear_plant *plant, int output, pole *zeros, int *count,
+                       pnd_error *error) {
+    const double rounding = 1e-11, split = 1e-7; /* rounding splits a double zero by its square root */
+    int n = plant->size;
+    double push = vector_peak(n, plant->b), pull = vector_peak(n * n, plant->a);
+    system_matrix s = {.size = n};
+    for (int i = 0; i < n; i++)
+        vector_copy(n, plant->a + i * n, s.a[i]);
+    vector_copy(n, plant->b, s.b);
+    s.c[output] = 1;
+    *count = -1;
+    do {
+        make_output_last(&s);
+        int last = --s.size;
+        if (fabs(s.b[last]) > rounding * push) {
+            for (int i = 0; i < last; i++)
+                vector_add(last, -s.b[i] / s.b[last], s.a[last], s.a[i]);
+            return find_eigenvalues(eigen, *count = last, s.a[0], REGULATOR_MAX_SIZE, split, zeros, error);
+        }
+        vector_copy(last, s.a[last], s.c);
+    } while (vector_peak(s.size, s.c) > rounding * pull);
+    return PND_OK;
 }
 
 enum { PENCIL = 2 * REGULATOR_MAX_SIZE };

@@ -1,5 +1,6 @@
 #include "control/design/regulator.h"
 
+#include "control/design/krylov.h"
 #include "control/design/riccati.h"
 #include "numeric/matrix.h"
 #include "system/system.h"
@@ -86,6 +87,21 @@ static pnd_status solve(const system_model *model, const regulator_weights *weig
     return status == PND_OK && vector_peak(model->size, gain) > GREATEST_GAIN * units.input ? PND_NO_SOLUTION : status;
 }
 
+static pnd_status refuse_period(const system_model *model, double period, pnd_error *error) {
+    return FAIL(error, PND_BAD_SCENE,
+                "control.period is %g s, too long to stabilise this rig: it falls over in about %.2g s", period,
+                model->units.time);
+}
+
+static pnd_status refuse_reach(const system_model *model, const char *reason, pnd_error *error) {
+    text advice = {0};
+    if (model->system->actuator)
+        model->system->actuator->advise_on_reach(model, &advice);
+    error_set(error, PND_BAD_SCENE, "%s%s%s", reason, advice.size ? ". " : "", text_string(&advice));
+    text_free(&advice);
+    return PND_BAD_SCENE;
+}
+
 pnd_status regulator_design(const system_model *model, const regulator_weights *weights, double period, double *gain,
                             double *cost, pnd_error *error) {
     const actuator_ops *actuator = model->system->actuator;
@@ -101,17 +117,42 @@ pnd_status regulator_design(const system_model *model, const regulator_weights *
         return FAIL(error, PND_BAD_SCENE,
                     "control.q and control.r are too far apart in size to give gains for this rig");
     if (period > 0 && solve(model, &natural, 0, gain, NULL, NULL) == PND_OK)
-        return FAIL(error, PND_BAD_SCENE,
-                    "control.period is %g s, too long to stabilise this rig: it falls over in about %.2g s", period,
-                    model->units.time);
-    text advice = {0};
-    if (actuator)
-        actuator->advise_on_reach(model, &advice);
-    error_set(error, PND_BAD_SCENE,
-              "this rig cannot be stabilised: one of its motions does not die out, and u has next to no hold on it%s%s",
-              advice.size ? ". " : "", text_string(&advice));
-    text_free(&advice);
-    return PND_BAD_SCENE;
+        return refuse_period(model, period, error);
+    return refuse_reach(
+        model, "this rig cannot be stabilised: one of its motions does not die out, and u has next to no hold on it",
+        error);
+}
+
+pnd_status regulator_place(const system_model *model, const pole *poles, double period, double *gain,
+                           pnd_error *error) {
+    if (model->system->actuator)
+        TRY(model->system->actuator->check_reach(model, error));
+    int n = model->size;
+    pole scaled[REGULATOR_MAX_SIZE];
+    double time = period > 0 ? 1 : model->units.time;
+    for (int i = 0; i < n; i++)
+        scaled[i] = (pole){poles[i].real * time, poles[i].imaginary * time};
+    linear_plant plant;
+    pnd_status status = linear_plant_about(model, true, &plant, error);
+    if (status == PND_OK && period > 0)
+        status = linear_plant_sample(&plant, period, error);
+    if (status == PND_OK && period > 0 && !(vector_peak(n * n, plant.a) < GREATEST_GROWTH))
+        status = refuse_period(model, period, error);
+    if (status == PND_OK)
+        linear_plant_scale(&plant, model);
+    if (status == PND_OK && !place_poles(&plant, scaled, gain))
+        status = refuse_reach(
+            model,
+            "this rig is not controllable: u has next to no hold on one of its motions, so that pole cannot be moved",
+            error);
+    linear_plant_free(&plant);
+    TRY(status);
+    if (!(vector_peak(n, gain) <= GREATEST_GAIN * model->units.input))
+        return FAIL(error, PND_BAD_ARGUMENT,
+                    "these `poles` need gains so large that u would be all rounding; choose slower ones");
+    for (int i = 0; i < n; i++)
+        gain[i] /= model->variables[i].scale;
+    return PND_OK;
 }
 
 bool design_is_current(const design_basis *basis, const pnd_scene *scene) {

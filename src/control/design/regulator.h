@@ -1,4 +1,4 @@
-/* Linear-quadratic regulators about the goal, with a reason when a rig has none. */
+/* Gains that hold the goal, by least cost or by their poles, with a reason when a rig has none. */
 #pragma once
 
 #include "control/design/linear.h"
@@ -24,6 +24,14 @@ regulator_weights regulator_weights_natural(const system_model *model, double li
  * riccati_solve. A rig or weights that allow none give PND_BAD_SCENE and the reason. */
 pnd_status regulator_design(const system_model *model, const regulator_weights *weights, double period, double *gain,
                             double *cost, pnd_error *error);
+
+typedef struct {
+    double real, imaginary;
+} pole;
+
+/* The same for closed-loop poles, one for each state variable, as poles_sort leaves them: in 1/s, or as a factor for
+ * each period if there is one. */
+pnd_status regulator_place(const system_model *model, const pole *poles, double period, double *gain, pnd_error *error);
 
 /* A law's model, and the scene that it came from. A law designs again only when a value that matters has changed, which
  * spares maps and sliders. Start from {0}. */

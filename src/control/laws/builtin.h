@@ -6,6 +6,7 @@
 
 law *pid_law_create(void);
 law *lqr_law_create(void);
+law *gains_law_create(void);
 law *swingup_law_create(void);
 
 /* A law that is one block of memory but for its basis. Its own struct begins with this one. */

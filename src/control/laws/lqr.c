@@ -1,10 +1,12 @@
-/* The lqr law: plain state feedback, with the gains of `pendula lqr --discrete`. */
+/* Plain state feedback. The lqr law has the gains of `pendula lqr --discrete`, and the gains law has control.gains. */
 #include "control/laws/builtin.h"
 #include "numeric/matrix.h"
 
+#include <math.h>
+
 typedef struct {
     feedback_law base;
-    double gain[REGULATOR_MAX_SIZE];
+    double gain[REGULATOR_MAX_SIZE], automatic[REGULATOR_MAX_SIZE];
     double target; /* m */
 } lqr_law;
 
@@ -24,30 +26,55 @@ static bool lqr_respond(const law *self, const double *change, double *memory, d
     return true;
 }
 
-static pnd_status lqr_design(lqr_law *lqr, const pnd_scene *scene, pnd_error *error) {
-    design_basis fresh;
-    double gain[REGULATOR_MAX_SIZE];
-    pnd_status status = design_basis_create(&fresh, scene, "control.law=lqr", REGULATOR_MAX_LINKS, 0, error);
-    if (status == PND_OK) {
-        regulator_weights weights = regulator_weights_given(scene, fresh.model);
-        status = regulator_design(fresh.model, &weights, scene_number(scene, KEY_CONTROL_PERIOD), gain, NULL, error);
+/* `automatic` is the LQR's gains, or starts with NaN if they are yet to be found. */
+static pnd_status choose_gains(const pnd_scene *scene, const system_model *model, bool given, double *automatic,
+                               double *gain, pnd_error *error) {
+    for (int i = 0; i < model->size; i++) {
+        gain[i] = given ? scene_item(scene, KEY_CONTROL_GAINS, i) : NAN;
+        if (!isnan(gain[i]))
+            continue;
+        if (isnan(automatic[0])) {
+            regulator_weights weights = regulator_weights_given(scene, model);
+            TRY(regulator_design(model, &weights, scene_number(scene, KEY_CONTROL_PERIOD), automatic, NULL, error));
+        }
+        gain[i] = automatic[i];
     }
-    design_basis_free(status == PND_OK ? &lqr->base.basis : &fresh);
+    return PND_OK;
+}
+
+static pnd_status retune(lqr_law *lqr, const pnd_scene *scene, bool given, pnd_error *error) {
+    lqr_law made = *lqr;
+    bool current = design_is_current(&lqr->base.basis, scene);
+    pnd_status status = PND_OK;
+    if (!current) {
+        made.automatic[0] = NAN;
+        status = design_basis_create(&made.base.basis, scene, given ? "control.law=gains" : "control.law=lqr",
+                                     REGULATOR_MAX_LINKS, 0, error);
+    }
+    if (status == PND_OK)
+        status = choose_gains(scene, made.base.basis.model, given, made.automatic, made.gain, error);
+    if (!current)
+        design_basis_free(status == PND_OK ? &lqr->base.basis : &made.base.basis);
     TRY(status);
-    lqr->base.basis = fresh;
-    vector_copy(fresh.model->size, gain, lqr->gain);
+    made.target = scene_number(scene, KEY_CONTROL_TARGET);
+    *lqr = made;
     return PND_OK;
 }
 
 static pnd_status lqr_retune(law *self, const pnd_scene *scene, pnd_error *error) {
-    lqr_law *lqr = (lqr_law *)self;
-    if (!design_is_current(&lqr->base.basis, scene))
-        TRY(lqr_design(lqr, scene, error));
-    lqr->target = scene_number(scene, KEY_CONTROL_TARGET);
-    return PND_OK;
+    return retune((lqr_law *)self, scene, false, error);
+}
+
+static pnd_status gains_retune(law *self, const pnd_scene *scene, pnd_error *error) {
+    return retune((lqr_law *)self, scene, true, error);
 }
 
 law *lqr_law_create(void) {
     return feedback_law_create((law){.decide = lqr_decide, .retune = lqr_retune, .respond = lqr_respond},
+                               sizeof(lqr_law));
+}
+
+law *gains_law_create(void) {
+    return feedback_law_create((law){.decide = lqr_decide, .retune = gains_retune, .respond = lqr_respond},
                                sizeof(lqr_law));
 }

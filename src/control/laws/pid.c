@@ -53,10 +53,10 @@ static pnd_status derive_gains(const pnd_scene *scene, const system_model *model
     TRY(regulator_design(model, &weights, period, k, NULL, error));
     const double *link = k + model_first_coordinate(model);
     const actuator_ops *actuator = model->system->actuator;
-    simple_pendulum pole = actuator ? actuator->pendulum(model) : (simple_pendulum){0};
-    double spare = link[0] - pole.moment * pole.gravity;
+    simple_pendulum first = actuator ? actuator->pendulum(model) : (simple_pendulum){0};
+    double spare = link[0] + (model->goal_is_rest ? 1 : -1) * first.moment * first.gravity;
     gain[KP] = link[0];
-    gain[KI] = model->cart || !actuator ? 0 : spare * spare / (4 * (link[1] + pole.damping + spare * period));
+    gain[KI] = model->cart || !actuator ? 0 : spare * spare / (4 * (link[1] + first.damping + spare * period));
     gain[KD] = link[1];
     gain[KX] = model->cart ? -k[0] : 0;
     gain[KV] = model->cart ? -k[1] : 0;

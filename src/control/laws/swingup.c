@@ -45,9 +45,13 @@ static void enter(swingup_law *swing, swingup_mode mode) {
     swing->trusted = 0;
 }
 
-/* One link needs a plan only where its track is too short for pumping. */
+/* One link needs a plan only where its track is too short for pumping. The way down needs none. */
 static void start_over(swingup_law *swing) {
     rig *of = &swing->rig;
+    if (of->model->goal_is_rest) {
+        enter(swing, CALMING);
+        return;
+    }
     bool pumps = rig_is_single(of) && (isinf(of->track) || energy_pump_succeeds(of, swing->state));
     enter(swing, pumps ? PUMPING : PLANNING);
 }
@@ -100,7 +104,7 @@ static bool follow(swingup_law *swing) {
 
 static bool calm(swingup_law *swing) {
     if ((double)swing->beats * swing->rig.beat > CALMING_TIME * swing->rig.units.time) {
-        enter(swing, PLANNING);
+        enter(swing, swing->rig.model->goal_is_rest ? HOLDING : PLANNING);
         return false;
     }
     swing->u = energy_drain(&swing->rig, swing->state);
@@ -177,7 +181,7 @@ static pnd_status swingup_decide(law *self, const law_reading *reading, double *
 static bool swingup_respond(const law *self, const double *change, double *held, double *u) {
     const swingup_law *swing = (const swingup_law *)self;
     const rig *of = &swing->rig;
-    if (swing->mode != HOLDING || swing->filter.noise > 0 || swing->filter.delay > 0)
+    if (swing->mode != HOLDING || swing->filter.noisy || swing->filter.delay > 0)
         return false;
     int first = of->cart && fabs(swing->state[0] - of->target) > of->max_position_error;
     if (swing->ticks_left == of->ticks_per_beat - 1)
@@ -206,7 +210,7 @@ static void take_rig(swingup_law *swing, const rig *fresh) {
         planner_forget(swing->later);
     if (old.size != fresh->size || old.cart != fresh->cart)
         swingup_reset(&swing->law);
-    else if (old.beat != fresh->beat || old.beats_per_knot != fresh->beats_per_knot)
+    else if (old.beat != fresh->beat || old.beats_per_knot != fresh->beats_per_knot || fresh->model->goal_is_rest)
         enter(swing, HOLDING);
     rig_free(&old);
 }
@@ -214,15 +218,19 @@ static void take_rig(swingup_law *swing, const rig *fresh) {
 static pnd_status swingup_retune(law *self, const pnd_scene *scene, pnd_error *error) {
     swingup_law *swing = (swingup_law *)self;
     bool changed = !design_is_current(&swing->rig.basis, scene);
-    rig fresh;
+    rig fresh = {0};
     pnd_status status = changed ? rig_create(scene, &fresh, error) : PND_OK;
+    sensor_set *sensors = NULL;
+    if (status == PND_OK)
+        status = sensors_create(scene, changed ? fresh.size : swing->rig.size, &sensors, error);
     if (status != PND_OK) {
         rig_free(&fresh);
         return status;
     }
     model_start_state(changed ? fresh.model : swing->rig.model, scene, swing->start);
-    swing->filter.noise = scene_number(scene, KEY_CONTROL_NOISE);
     swing->filter.delay = scene_int(scene, KEY_CONTROL_DELAY);
+    observer_take_sensors(&swing->filter, sensors);
+    free(sensors);
     if (changed)
         take_rig(swing, &fresh);
     rig_aim(&swing->rig, scene_number(scene, KEY_CONTROL_TARGET));
@@ -255,6 +263,10 @@ static bool swingup_plan(const law *self, law_plan *shown) {
     return true;
 }
 
+static const double *swingup_estimate(const law *self) {
+    return ((const swingup_law *)self)->filter.kalman.estimate;
+}
+
 static void swingup_destroy(law *self) {
     swingup_law *swing = (swingup_law *)self;
     planner_free(swing->opening);
@@ -282,7 +294,8 @@ static law *swingup_clone(const law *self) {
 law *swingup_law_create(void) {
     swingup_law *swing = calloc(1, sizeof *swing);
     if (swing)
-        swing->law = (law){swingup_decide,  swingup_retune, swingup_reset,   swingup_phase,   swingup_plan,
-                           swingup_destroy, swingup_clone,  swingup_stalled, swingup_respond, NULL};
+        swing->law =
+            (law){swingup_decide,  swingup_retune, swingup_reset,   swingup_phase,   swingup_plan,
+                  swingup_destroy, swingup_clone,  swingup_stalled, swingup_respond, .estimate = swingup_estimate};
     return (law *)swing;
 }

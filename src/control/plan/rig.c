@@ -1,12 +1,12 @@
 #include "control/plan/rig.h"
 
+#include "control/estimate/forecast.h"
 #include "numeric/matrix.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define LOOK_AHEAD_TOLERANCE 1e-6 /* feedback takes up far more than this */
-#define MOST_STEPS 200            /* for one advance */
 
 static pnd_status start_engine(rig *of, pnd_error *error) {
     of->model = of->basis.model;
@@ -45,7 +45,8 @@ static pnd_status design_hold(rig *of, const pnd_scene *scene, pnd_error *error)
         double by_lean = 0;
         for (int i = 2; i < of->size; i += 2)
             by_lean += of->gain[i];
-        of->max_position_error = fmin(0.4 * of->strength, 0.15 * fabs(by_lean)) / fabs(of->gain[0]);
+        of->max_position_error =
+            fmin(0.4 * of->strength, of->model->goal_is_rest ? INFINITY : 0.15 * fabs(by_lean)) / fabs(of->gain[0]);
     }
     return PND_OK;
 }
@@ -95,51 +96,8 @@ void rig_aim(rig *of, double target) {
     of->target = clamp_to(0.98 * of->track, target);
 }
 
-/* Carries tangents over the motion's present step, by the exponential of the Jacobian at its middle. That is only
- * second-order accurate, which does for a search direction or a gain, and is several times quicker than motion_carry.
- */
-static void carry(rig *of, double *tangents) {
-    enum { TERMS = 4 };
-    int n = of->size;
-    double end = of->motion->end, span = end - of->motion->begin;
-    double a[RIG_MAX_SIZE * RIG_MAX_SIZE], b[RIG_MAX_SIZE];
-    dynamics_jacobians(of->dynamics, 0, motion_read(of->motion, end - span / 2), of->motion->input, a, b);
-    for (int j = 0; j <= n; j++) {
-        double *tangent = tangents + j * n, term[RIG_MAX_SIZE], next[RIG_MAX_SIZE];
-        vector_copy(n, tangent, term);
-        for (int k = 1; k <= TERMS; k++) {
-            double share = span / k;
-            for (int i = 0; i < n; i += 2) {
-                next[i] = share * term[i + 1];
-                next[i + 1] = share * (vector_dot(n, a + (i + 1) * n, term) + (j == n && k == 1 ? b[i + 1] : 0));
-            }
-            vector_copy(n, next, term);
-            vector_add(n, 1, term, tangent);
-        }
-    }
-}
-
 bool rig_advance(rig *of, double *state, double u, double time, double *tangents) {
-    int n = of->size;
-    if (!isfinite(u) || !isfinite(vector_peak(n, state)))
-        return false;
-    if (tangents) {
-        matrix_identity(n, tangents);
-        vector_fill(n, 0, tangents + n * n);
-    }
-    motion_place(of->motion, 0, state, NULL);
-    for (int step = 0; of->motion->end < time; step++) {
-        of->work += tangents ? n + 2 : 1;
-        if (step == MOST_STEPS || motion_step(of->motion, u, time, NULL) != PND_OK)
-            return false;
-        tangent_set all = {tangents, n + 1, .stride = n};
-        if (tangents && motion_cross(of->motion, &all, NULL) != PND_OK)
-            return false;
-        if (tangents)
-            carry(of, tangents);
-    }
-    vector_copy(n, motion_read(of->motion, time), state);
-    return true;
+    return forecast_advance(of->motion, of->dynamics, state, u, time, tangents, &of->work);
 }
 
 double rig_distance(const rig *of, const double *offset) {

@@ -37,8 +37,7 @@ void rig_free(rig *of);
 pnd_status rig_copy(const rig *of, double plant_error, rig *made, pnd_error *error);
 void rig_aim(rig *of, double target);
 
-/* Moves `state` on by `time` with u held. Unless NULL, `tangents` gets size + 1 vectors: the result's derivative by
- * each state variable, and then by u. False, leaving both spoilt, if the motion is too wild to follow. */
+/* As forecast_advance. */
 bool rig_advance(rig *of, double *state, double u, double time, double *tangents);
 
 /* Whether there is one link. */

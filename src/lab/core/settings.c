@@ -20,8 +20,10 @@ static bool matters(const experiment *of, key_id id, bool explorable) {
         return choice == LAW_PID;
     if (id == KEY_CONTROL_Q || id == KEY_CONTROL_R)
         return choice == LAW_LQR || choice == LAW_SWINGUP;
+    if (id == KEY_CONTROL_GAINS)
+        return choice == LAW_GAINS;
     if (id->group == &GROUP_CONTROL && id != KEY_CONTROL_LAW)
-        return law_has(scene, LAW_ACTS) && (id != KEY_CONTROL_TARGET || !law_has(scene, LAW_IS_OUTSIDE));
+        return law_has(scene, LAW_ACTS) && (id != KEY_CONTROL_ABOUT || !law_has(scene, LAW_IS_OUTSIDE));
     if (id == KEY_SOLVER_STEP || id == KEY_SOLVER_TOLERANCE)
         return method_is_adaptive(scene_int(scene, KEY_SOLVER_METHOD)) == (id == KEY_SOLVER_TOLERANCE);
     if (id == KEY_VIEW_PLOT_X || id == KEY_VIEW_PLOT_Y)

@@ -196,7 +196,7 @@ static pnd_status draw_state(const system_model *model, double total, random_str
 }
 
 static const motion_ops motion = {bytes,   open_motion, place, step,  NULL,
-                                  read_at, polynomial,  carry, cross, ball_reference_create};
+                                  read_at, polynomial,  carry, cross, .reference = ball_reference_create};
 
 static const column_info impact_columns[] = {{"along", "m", -1}, {"tangential", "m/s", -1}};
 static const impact_ops impacts = {impact_columns, COUNT_OF(impact_columns), read_impact};

@@ -170,8 +170,9 @@ static void suggest_map(const pnd_scene *scene, bool about_goal, map_suggestion 
     suggestion->high[1] = PI;
 }
 
-static const key_id odd_keys[] = {KEY_CHAIN_ANGLE, KEY_CHAIN_RATE,   KEY_CART_X,
-                                  KEY_CART_V,      KEY_DRIVE_TORQUE, KEY_DRIVE_X};
+static const key_id odd_keys[] = {
+    KEY_CHAIN_ANGLE, KEY_CHAIN_RATE,          KEY_CART_X,           KEY_CART_V, KEY_DRIVE_TORQUE,
+    KEY_DRIVE_X,     KEY_DISTURBANCE_IMPULSE, KEY_DISTURBANCE_FORCE};
 
 #define CHAIN_SYSTEM(its_schema)                                                                                       \
     {                                                                                                                  \
