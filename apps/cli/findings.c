@@ -83,9 +83,14 @@ static pnd_status write_table(outlet *to, const pnd_result *result, pnd_error *e
     return table_end(written, status, error);
 }
 
+bool findings_as_json(const cli_call *call) {
+    const char *path = cli_text(call, "--output");
+    return cli_flag(call, "--json") || (path && text_ends_fold(path, ".json"));
+}
+
 static pnd_status write_report(const cli_call *call, const finding *what, const pnd_result *result, text *report,
                                pnd_error *error) {
-    if (cli_flag(call, "--json"))
+    if (!what->report || cli_flag(call, "--json"))
         json_write(result, report);
     else
         what->report(call, result, report);
@@ -95,6 +100,12 @@ static pnd_status write_report(const cli_call *call, const finding *what, const 
 }
 
 pnd_status findings_present(const cli_call *call, const finding *what, pnd_error *error) {
+    const char *path = cli_text(call, "--output");
+    bool has_report = what->report || findings_as_json(call);
+    if (has_report && path &&
+        (text_ends_fold(path, ".csv") || text_ends_fold(path, ".npy") || text_ends_fold(path, ".npz")) && !what->report)
+        return FAIL(error, PND_BAD_ARGUMENT, "-o is %s, which is a table; --json needs a file that ends in .json",
+                    path);
     outlet to;
     TRY(outlet_open(&to, call, what, what->draw, error));
     pnd_result *result;
@@ -104,17 +115,19 @@ pnd_status findings_present(const cli_call *call, const finding *what, pnd_error
     say_notes(&to, result);
     if (status == PND_OK && what->keep)
         status = what->keep(what->context, result, error);
-    if (status == PND_OK && what->report)
+    if (status == PND_OK && has_report)
         status = write_report(call, what, result, &report, error);
     if (status == PND_OK && to.drawing)
         status = what->draw(&to.sheet, result, error);
-    else if (status == PND_OK && !what->report)
+    else if (status == PND_OK && !has_report)
         status = write_table(&to, result, error);
     else if (status == PND_OK)
         fputs(report.data, to.out.file);
     status = outlet_close(&to, status, error);
     if (status == PND_OK && to.drawing && report.data)
         status = output_save(NULL, report.data, report.size, error);
+    if (status == PND_OK && what->conclude)
+        what->conclude(call, result);
     text_free(&report);
     pnd_result_free(result);
     return status;
@@ -136,7 +149,7 @@ static pnd_status pour(pnd_rows *rows, table *written, column_plot *chart, pnd_e
 
 pnd_status findings_stream(const cli_call *call, const char *label, rows_source *source, pnd_error *error) {
     outlet to;
-    TRY(cli_require_ending(call, "csv txt npy png svg pdf", error));
+    TRY(cli_require_ending(call, "csv txt npy npz png svg pdf", error));
     if (cli_flag(call, "--select") && picture_is_named(cli_text(call, "--output")))
         return FAIL(error, PND_BAD_ARGUMENT, "--select is for a table; a picture takes the same names in --plot");
     TRY(outlet_open(&to, call, &(finding){.label = label}, true, error));

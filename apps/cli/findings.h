@@ -22,7 +22,11 @@ typedef struct {
     /* Has the result first, and may be NULL. */
     pnd_status (*keep)(void *context, const pnd_result *result, pnd_error *error);
     void *context;
+    void (*conclude)(const cli_call *call, const pnd_result *result); /* has it last, and may be NULL */
 } finding;
+
+/* Whether a table gives way to JSON: by --json, or by the ending of --output. */
+bool findings_as_json(const cli_call *call);
 
 pnd_status findings_present(const cli_call *call, const finding *what, pnd_error *error);
 

@@ -2,29 +2,27 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "io/npz.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 1 << 16, NPY_HEADER_BYTES = 128 };
+enum { BLOCK_BYTES = 1 << 16 };
 
 struct table {
     output *out;
     bool npy;
+    npz_archive *archive; /* or NULL */
     int columns;
     long long rows;
     size_t used;
     char block[]; /* BLOCK_BYTES, and room for one more row */
 };
 
-/* Of a fixed length, so that the row count can be filled in at the end. */
 static void write_npy_header(const table *to) {
-    static const char magic[10] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, NPY_HEADER_BYTES - 10, 0};
-    char fields[NPY_HEADER_BYTES];
-    snprintf(fields, sizeof fields, "{'descr': '%cf8', 'fortran_order': False, 'shape': (%lld, %d), }",
-             __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<', to->rows, to->columns);
-    fwrite(magic, 1, sizeof magic, to->out->file);
-    fprintf(to->out->file, "%-*s\n", (int)(NPY_HEADER_BYTES - sizeof magic - 1), fields);
+    char header[NPY_HEADER_BYTES];
+    npy_header(to->rows, to->columns, header);
+    fwrite(header, 1, sizeof header, to->out->file);
 }
 
 pnd_status table_begin(output *out, const char *const *names, int columns, table **made, pnd_error *error) {
@@ -36,9 +34,14 @@ pnd_status table_begin(output *out, const char *const *names, int columns, table
     if (!to)
         return FAIL_NO_MEMORY(error);
     *to = (table){.out = out, .npy = npy, .columns = columns};
+    bool npz = names && text_ends_fold(out->path, ".npz");
+    if (npz && !(to->archive = npz_create(names, columns))) {
+        free(to);
+        return FAIL_NO_MEMORY(error);
+    }
     if (npy)
         write_npy_header(to);
-    else if (names)
+    else if (names && !npz)
         for (int i = 0; i < columns; i++)
             fprintf(out->file, "%s%c", names[i], i + 1 < columns ? ',' : '\n');
     *made = to;
@@ -51,6 +54,8 @@ static void write_block(table *to) {
 }
 
 pnd_status table_row(table *to, const double *values, pnd_error *error) {
+    if (to->archive)
+        return npz_add_row(to->archive, values, error);
     char *at = to->block + to->used;
     if (to->npy) {
         memcpy(at, values, (size_t)to->columns * sizeof *values);
@@ -75,6 +80,9 @@ pnd_status table_end(table *to, pnd_status status, pnd_error *error) {
     write_block(to);
     if (to->npy && fseek(to->out->file, 0, SEEK_SET) == 0)
         write_npy_header(to);
+    if (status == PND_OK && to->archive)
+        status = npz_write(to->archive, to->out, error);
+    npz_free(to->archive);
     if (status == PND_OK)
         status = output_check(to->out, error);
     free(to);

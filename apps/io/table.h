@@ -1,4 +1,4 @@
-/* Rows of numbers, streamed as CSV or as a NumPy .npy array. */
+/* Rows of numbers, streamed as CSV, as a NumPy .npy array, or as an .npz with an array for each name. */
 #pragma once
 
 #include "io/output.h"

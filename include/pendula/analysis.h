@@ -1,5 +1,6 @@
-/* Runs, sections, exponents and maps. Each call does what the command of its name does, to the bit; docs/library.md
- * lists its options and fields. It copies the scene, and gives NULL in place of a result when it fails. */
+/* Runs, sweeps, spectra, sections, exponents and maps. Each call does what the command of its name does, to the bit;
+ * docs/library.md lists its options and fields. It copies the scene, and gives NULL in place of a result when it fails.
+ */
 #ifndef PENDULA_ANALYSIS_H
 #define PENDULA_ANALYSIS_H
 
@@ -25,6 +26,9 @@ PND_API const pnd_result *pnd_rows_about(const pnd_rows *rows);
  * counted are good, and every later read fails likewise. */
 PND_API pnd_status pnd_rows_read(pnd_rows *rows, double *values, size_t capacity, size_t *count, pnd_error *error);
 
+PND_API pnd_status pnd_sweep(const pnd_scene *scene, const pnd_options *options, pnd_result **result, pnd_error *error);
+PND_API pnd_status pnd_spectrum(const pnd_scene *scene, const pnd_options *options, pnd_result **result,
+                                pnd_error *error);
 PND_API pnd_status pnd_lyapunov(const pnd_scene *scene, const pnd_options *options, pnd_result **result,
                                 pnd_error *error);
 PND_API pnd_status pnd_horizon(const pnd_scene *scene, const pnd_options *options, pnd_result **result,

@@ -30,6 +30,8 @@ typedef struct {
 figure figure_begin(const pnd_scene *scene, const char *name, int width, int height);
 
 /* Each of these draws the result of the public call of its name. */
+pnd_status figure_sweep(figure *sheet, const pnd_result *result, pnd_error *error);
+pnd_status figure_spectrum(figure *sheet, const pnd_result *result, pnd_error *error);
 pnd_status figure_lyapunov(figure *sheet, const pnd_result *result, pnd_error *error);
 pnd_status figure_horizon(figure *sheet, const pnd_result *result, pnd_error *error);
 pnd_status figure_bifurcation(figure *sheet, const pnd_result *result, pnd_error *error);

@@ -1,5 +1,6 @@
 #include "sim/columns.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -155,6 +156,13 @@ double column_at(const named_column *column, pnd_sim *sim, double t) {
     if (column->read)
         return column->read(&at, column->index);
     return column->variable >= 0 ? at.augmented[column->variable] : sim_row_at(sim, t)[column->index];
+}
+
+double column_scale(const named_column *column, pnd_sim *sim, double t) {
+    column_moment at = sim_moment(sim, t);
+    if (strcmp(column->unit, "J") != 0)
+        return column->variable < 0 && strcmp(column->unit, "m") == 0 ? 1e-3 * at.model->units.length : 0;
+    return fabs(read_energy(&at, 0)) + fabs(read_energy(&at, 1));
 }
 
 pnd_status column_list_add(column_list *list, named_column column, pnd_error *error) {

@@ -26,9 +26,11 @@ bool column_nth(const pnd_sim *sim, int nth, named_column *found);
 /* NULL finds the first coordinate that is not a cart's. `option` is for the message. */
 pnd_status column_find(const pnd_sim *sim, const char *name, const char *option, named_column *found, pnd_error *error);
 
-/* These two take a time inside the sim's present segment. The moment holds until the sim is next used. */
+/* These take a time inside the sim's present segment. The moment holds until the sim is next used. */
 column_moment sim_moment(pnd_sim *sim, double t);
 double column_at(const named_column *column, pnd_sim *sim, double t);
+/* An energy or a position may be small only because its terms cancel. This is their size then, or else 0. */
+double column_scale(const named_column *column, pnd_sim *sim, double t);
 
 /* Some columns of a table, in an order of the user's choosing. Start from {0}. */
 typedef struct {

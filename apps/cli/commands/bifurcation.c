@@ -1,7 +1,7 @@
 #include "cli/findings.h"
 
 static pnd_status run(cli_call *call, pnd_error *error) {
-    TRY(cli_require_ending(call, "csv txt npy png svg pdf", error));
+    TRY(cli_require_ending(call, "csv txt npy npz png svg pdf", error));
     return findings_present(call, &(finding){"orbits", pnd_bifurcation, .draw = figure_bifurcation}, error);
 }
 
@@ -19,8 +19,8 @@ const command bifurcation_command = {
             {"--y", "COLUMN", "what to record (the first free angle, or a ball's tangential)"},
             {"--when", "RULE", "COLUMN=VALUE, drive or impact (impact, drive or angle1=0, as fits)"},
             {"--skip", "T", "how long to let each run settle, in s (200 drive periods, or 200 s)"},
-            {"--time", "T", "how long to record after that, in s (100 drive periods, or 100 s)"},
-            {"--output", "FILE", "rows as csv or npy; or a png, svg or pdf plot"},
+            {"--time", "T", "how long to record, in s; it does not include --skip (100 drive periods, or 100 s)"},
+            {"--output", "FILE", "rows as csv, npy or npz; or a png, svg or pdf plot"},
             FINDINGS_SIZE_OPTION,
             {"--threads", "N", "how many to use (every core)"},
             {0},

@@ -38,8 +38,8 @@ static pnd_status run_fit(cli_call *call, pnd_error *error) {
     fitting job = {.call = call};
     if (cli_flag(call, "--save"))
         TRY(output_open(&job.saved, cli_text(call, "--save"), error));
-    finding what = {"fitting", pnd_fit, fit_report, figure_fit, cli_text(call, "--data"), FIGURE_HEIGHT * 6 / 5,
-                    keep,      &job};
+    finding what = {"fitting", pnd_fit,        fit_report, figure_fit, cli_text(call, "--data"), FIGURE_HEIGHT * 6 / 5,
+                    keep,      .context = &job};
     pnd_status status = findings_present(call, &what, error);
     return job.saved.file ? output_close(&job.saved, status, error) : status;
 }

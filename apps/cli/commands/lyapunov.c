@@ -36,7 +36,7 @@ const command lyapunov_command = {
         "between parts of the run. Under a control law they are the closed loop's.",
     .options =
         (const cli_option[]){
-            {"--time", "T", "how long to average, in s (1000)"},
+            {"--time", "T", "how long to average, in s; it does not include --skip (1000)"},
             {"--skip", "T", "how long to let the motion settle first, in s (0)"},
             {"--count", "N", "only the N largest, which is quicker for a long chain"},
             {"--json", NULL, "write one JSON object"},

@@ -18,12 +18,13 @@ const command poincare_command = {
         "With --energy or --orbits, many orbits of one energy fill the section, and the rows add `orbit`.",
     .options =
         (const cli_option[]){
-            {"--time", "T", "how long to run, in s (1000)"},
+            {"--time", "T", "how long to run, in s; it includes --skip (1000)"},
             {"--when", "RULE", "COLUMN=VALUE, drive or impact (impact, drive or angle1=0, as fits)"},
             {"--skip", "T", "leave out the rows before this time, in s (0)"},
             {"--energy", "E", "fill the section at this energy, in J (the scene's)"},
             {"--orbits", "N", "how many orbits fill it (30)"},
-            {"--output", "FILE", "rows as csv or npy; or a png, svg or pdf plot"},
+            {"--select", "COLUMNS", "the columns to write, in order, as for run"},
+            {"--output", "FILE", "rows as csv, npy or npz; or a png, svg or pdf plot"},
             {"--plot", "X:Y", "the columns to plot"},
             FINDINGS_SIZE_OPTION,
             {0},

@@ -18,17 +18,18 @@ const command run_command = {
              "controller u. A ball has t, x, y, vx, vy and energy. An ensemble adds copy. --select and --plot also "
              "know kinetic, potential, and lean1…, each link's angle from upright.",
     .options =
-        (const cli_option[]){{"--time", "T", "seconds of rows; it does not include --skip (10)"},
-                             {"--skip", "S", "seconds to simulate before the first row (0)"},
-                             {"--every", "DT", "seconds between rows (0.01)"},
-                             {"--select", "COLUMNS", "the columns to write, in order: t,kinetic,potential,lean1"},
-                             {"--impacts", NULL, "for a ball: one row an impact, with the velocity after it"},
-                             {"--output", "FILE", "a .csv, a .npy, or a plot as .png, .svg or .pdf (standard output)"},
-                             {"--plot", "COLUMNS", "what a plot shows: angle1,angle2 against time, or angle1:rate1"},
-                             {"--size", "WxH", "of a plot, in pixels"},
-                             {"--threads", "N", "for an ensemble (every core)"},
-                             {"--draft", NULL, "lets an ensemble use single precision"},
-                             {0}},
+        (const cli_option[]){
+            {"--time", "T", "seconds of rows; it does not include --skip (10)"},
+            {"--skip", "S", "seconds to simulate before the first row (0)"},
+            {"--every", "DT", "seconds between rows (0.01)"},
+            {"--select", "COLUMNS", "the columns to write, in order: t,kinetic,potential,lean1"},
+            {"--impacts", NULL, "for a ball: one row an impact, with the velocity after it"},
+            {"--output", "FILE", "a .csv, .npy or .npz, or a plot as .png, .svg or .pdf (standard output)"},
+            {"--plot", "COLUMNS", "what a plot shows: angle1,angle2 against time, or angle1:rate1"},
+            {"--size", "WxH", "of a plot, in pixels"},
+            {"--threads", "N", "for an ensemble (every core)"},
+            {"--draft", NULL, "lets an ensemble use single precision"},
+            {0}},
     .examples = "pendula run double --time 60 --every 1/30 -o swing.csv\n"
                 "pendula run double solver.method=euler --time 5 --plot energy -o drift.png\n"
                 "pendula run chain.links=3 chain.angle=90deg chain.mass=200g --time 2 --every 0.5\n"

@@ -1,5 +1,6 @@
 #include "analysis/chaos/section_fill.h"
 
+#include "analysis/chaos/energy_start.h"
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
 #include "numeric/random.h"
@@ -41,58 +42,9 @@ void section_fill_free(section_fill *fill) {
     free(fill);
 }
 
-static energy_parts energy_of(section_fill *fill) {
-    model_augment(fill->model, fill->state, fill->state);
-    return fill->model->system->energy(fill->model, 0, fill->state);
-}
-
-/* p = ∂T/∂rate. The kinetic energy T is quadratic in the rates, so a central difference is exact. */
-static double momentum_of(section_fill *fill, int rate) {
-    double *state = fill->state, kept = state[rate], change = 1 + fabs(kept);
-    state[rate] = kept + change;
-    double above = energy_of(fill).kinetic;
-    state[rate] = kept - change;
-    double below = energy_of(fill).kinetic;
-    state[rate] = kept;
-    return (above - below) / (2 * change);
-}
-
-static double rest_energy(section_fill *fill) {
-    for (int i = 0; i < fill->model->size; i++)
-        fill->state[i] = fill->model->variables[i].rest;
-    return energy_of(fill).potential;
-}
-
-/* A cart starts with no momentum in all, which it keeps: another would belong to another section. */
-static void draw_smooth_state(section_fill *fill, random_stream *chance) {
-    const system_model *model = fill->model;
-    const state_variable *variables = model->variables;
-    double *state = fill->state, lowest = rest_energy(fill);
-    double ceiling = lowest + random_between(chance, 0.01, 0.99) * (fill->energy - lowest);
-    state[1] = 1;
-    double mass = 2 * energy_of(fill).kinetic;
-    state[1] = 0;
-    int first = model_first_coordinate(model);
-    for (int i = first; i < model->size; i += 2) {
-        state[i] += random_between(chance, -PI, PI) * variables[i].scale;
-        state[i + 1] = random_normal(chance) * variables[i].scale;
-    }
-    while (energy_of(fill).potential > ceiling)
-        for (int i = first; i < model->size; i += 2)
-            state[i] = variables[i].rest + (state[i] - variables[i].rest) * 0.9;
-    if (model->cart)
-        state[1] = -momentum_of(fill, 1) / mass;
-    energy_parts energy = energy_of(fill);
-    for (int i = 1; i < model->size; i += 2)
-        state[i] *= sqrt((fill->energy - energy.potential) / energy.kinetic);
-}
-
 static pnd_status begin_orbit(section_fill *fill, uint64_t seed, pnd_error *error) {
     random_stream chance = {seed};
-    if (fill->model->system->draw_state)
-        TRY(fill->model->system->draw_state(fill->model, fill->energy, &chance, fill->state, error));
-    else
-        draw_smooth_state(fill, &chance);
+    TRY(energy_start_draw(fill->model, fill->energy, &chance, fill->state, error));
     TRY(sim_restart(fill->sim, 0, fill->state, error));
     section_free(fill->cut);
     return section_create(fill->sim, fill->rule, &fill->cut, error);
@@ -105,7 +57,7 @@ static double row_momentum(section_fill *fill, const double *row) {
         return row[fill->y];
     for (int i = 0; i < model->size; i++)
         fill->state[i] = row[1 + model->variables[i].column];
-    return momentum_of(fill, rate);
+    return conjugate_momentum(model, fill->state, rate);
 }
 
 static double row_position(const section_fill *fill, const double *row) {
@@ -157,23 +109,11 @@ static pnd_status begin_widest(section_fill *fill, pnd_error *error) {
     return begin_orbit(fill, widest->seed, error);
 }
 
-static pnd_status check(section_fill *fill, pnd_error *error) {
-    if (!sim_conserves_energy(fill->sim))
-        return FAIL(error, PND_BAD_SCENE,
-                    "`energy` needs a scene that keeps its energy: no damping, drag, drive, control or lossy impacts");
-    if (fill->model->system->draw_state)
-        return PND_OK;
-    if (!fill->model->system->smooth)
-        return FAIL(error, PND_UNSUPPORTED, "a %s cannot be started at a chosen `energy`",
-                    fill->model->system->schema->name);
-    if (fill->model->size < 4)
+static pnd_status check(const section_fill *fill, pnd_error *error) {
+    if (sim_conserves_energy(fill->sim) && fill->model->size < 4)
         return FAIL(error, PND_BAD_SCENE,
                     "`energy` needs two links or coordinates, since one has a single orbit of each energy");
-    double lowest = rest_energy(fill);
-    if (!(fill->energy > lowest + 1e-12 * fabs(lowest)))
-        return FAIL(error, PND_BAD_ARGUMENT, "`energy` is %g J; it must be above %.10g J, that of hanging at rest",
-                    fill->energy, lowest);
-    return PND_OK;
+    return energy_start_check(fill->model, sim_law(fill->sim), fill->energy, error);
 }
 
 pnd_status section_fill_create(pnd_sim *sim, section_rule rule, double energy, int orbits, double time,

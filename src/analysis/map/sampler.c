@@ -94,23 +94,23 @@ void map_describe(const map_question *question, text *out) {
             text_printf(out, "%s is set\n", key.id->name);
 }
 
-static pnd_status check_axis(const map_question *question, key_ref key, pnd_error *error) {
+pnd_status map_check_axis(const pnd_scene *scene, key_ref key, bool resized, pnd_error *error) {
     char name[KEY_NAME_SIZE];
     key_name(key, name);
     if (!key_is_numeric(key.id))
         return FAIL(error, PND_BAD_ARGUMENT, "%s is not a number, so it cannot be an axis", name);
-    if (!scene_uses(question->scene, key.id))
+    if (!scene_uses(scene, key.id))
         return FAIL(error, PND_BAD_ARGUMENT, "this system does not use %s", name);
-    int items = scene_item_count(question->scene, key.id);
-    if (key.item >= items && !map_varies_size(question))
+    int items = scene_item_count(scene, key.id);
+    if (key.item >= items && !resized)
         return FAIL(error, PND_BAD_ARGUMENT, "%s cannot be an axis: %s has only %d value%s here", name, key.id->name,
                     items, items == 1 ? "" : "s");
     return PND_OK;
 }
 
 pnd_status map_check_question(map_question *question, pnd_error *error) {
-    TRY(check_axis(question, question->x, error));
-    TRY(check_axis(question, question->y, error));
+    TRY(map_check_axis(question->scene, question->x, map_varies_size(question), error));
+    TRY(map_check_axis(question->scene, question->y, map_varies_size(question), error));
     char name[KEY_NAME_SIZE];
     if (question->x.id == question->y.id && question->x.item == question->y.item)
         return FAIL(error, PND_BAD_ARGUMENT, "both axes are %s; they need two different keys",

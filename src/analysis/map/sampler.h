@@ -34,6 +34,8 @@ const map_measure *map_usual_measure(const pnd_scene *scene);
 /* Sets the question's measure and link from a name, as measure_find reads it. */
 pnd_status map_choose_measure(map_question *question, const char *name, pnd_error *error);
 
+/* With `resized`, the other axis is the size key, and may bring an item that the scene lacks. */
+pnd_status map_check_axis(const pnd_scene *scene, key_ref key, bool resized, pnd_error *error);
 pnd_status map_check_question(map_question *question, pnd_error *error);
 
 /* Appends all that the answers depend on, but for the contents of a controller file: equal texts mean equal values. */

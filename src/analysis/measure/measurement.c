@@ -127,3 +127,14 @@ pnd_status measurement_take(measurement *self, const pnd_scene *scene, const wat
     self->progress = NULL;
     return status;
 }
+
+pnd_status measurement_take_all(measurement *self, const run_feed *feed, const watcher *progress, pnd_error *error) {
+    for (int run; feed->take(feed->context, &run);) {
+        const pnd_scene *scene;
+        pnd_status status = feed->scene(feed->context, run, &scene, error);
+        if (status == PND_OK)
+            status = measurement_take(self, scene, progress, error);
+        TRY(feed->give(feed->context, run, status, self->results, error));
+    }
+    return PND_OK;
+}

@@ -87,6 +87,20 @@ pnd_status measurement_advance(measurement *self, long *budget, pnd_error *error
 double measurement_fraction(const measurement *self);
 /* Both, to the end. `progress` may be NULL. */
 pnd_status measurement_take(measurement *self, const pnd_scene *scene, const watcher *progress, pnd_error *error);
+
+/* Where many runs come from, and where their results go. */
+typedef struct {
+    bool (*take)(void *context, int *run); /* false when there are no more */
+    /* The run's checked scene, which need hold only until this is next asked. It may be asked again for any run. */
+    pnd_status (*scene)(void *context, int run, const pnd_scene **scene, pnd_error *error);
+    /* Is told how a run ended, and why if it failed. Any status but PND_OK that it returns ends the work. */
+    pnd_status (*give)(void *context, int run, pnd_status status, const measured *results, pnd_error *error);
+    void *context;
+} run_feed;
+
+/* Takes the measures of every run. `error` may not be NULL. */
+pnd_status measurement_take_all(measurement *self, const run_feed *feed, const watcher *progress, pnd_error *error);
+
 void measurement_close(measurement *self);
 
 /* All that the plan's measures of a column need tallied. */

@@ -136,15 +136,6 @@ static double probe_column(void *context, double t) {
     return column_at(probe->column, probe->sim, t);
 }
 
-/* An energy or a position may be nearly constant only because its terms cancel. */
-static double scale_of(const named_column *column, pnd_sim *sim, double t) {
-    column_moment at = sim_moment(sim, t);
-    if (column->unit[0] != 'J')
-        return column->unit[0] == 'm' ? 1e-3 * at.model->units.length : 0;
-    energy_parts parts = at.model->system->energy(at.model, t, at.augmented);
-    return fabs(parts.kinetic) + fabs(parts.potential);
-}
-
 void tally_add_step(column_tally *tally, const named_column *column, pnd_sim *sim, double from) {
     double to = fmin(sim_time(sim), tally->to);
     from = fmax(from, tally->from);
@@ -154,7 +145,7 @@ void tally_add_step(column_tally *tally, const named_column *column, pnd_sim *si
     if (column->variable < 0 || !dense_read(&stretch, sim_motion(sim), column->variable, from, to)) {
         stretch = (dense_output){.from = from, .to = to};
         dense_interpolate(&stretch, probe_column, &(column_probe){column, sim}, FITTED_DEGREE);
-        tally->scale = scale_of(column, sim, from);
+        tally->scale = column_scale(column, sim, from);
     } else if (column->from_goal) {
         tally->scale = 1e-3;
         add_lean(tally, &sim_model(sim)->variables[column->variable], stretch);
