@@ -30,6 +30,9 @@ PND_API pnd_status pnd_batch_states(const pnd_batch *batch, size_t first, size_t
 PND_API pnd_status pnd_batch_set_states(pnd_batch *batch, size_t first, size_t count, const double *states,
                                         pnd_error *error);
 
+/* Sets the clock to t (s) and the states of all the copies, so that what follows does not depend on the past. */
+PND_API pnd_status pnd_batch_restart(pnd_batch *batch, double t, const double *states, pnd_error *error);
+
 /* Gives each copy its own value of a numeric key, in SI units: ("chain.mass.2", masses). The states are kept, but a key
  * of the start, such as "chain.angle.1", sets that part of them. If a value is refused, nothing changes. */
 PND_API pnd_status pnd_batch_set(pnd_batch *batch, const char *key, const double *values, pnd_error *error);

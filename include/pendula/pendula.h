@@ -7,6 +7,7 @@
 #include "batch.h"
 #include "control.h"
 #include "fit.h"
+#include "plants.h"
 #include "scene.h"
 #include "sim.h"
 

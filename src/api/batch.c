@@ -8,8 +8,7 @@
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
-
-#define THREAD_WORK 200 /* groups times links; with less, waking a thread costs more than it saves */
+#include <string.h>
 
 /* A key whose value differs from copy to copy. */
 typedef struct varied_key {
@@ -53,7 +52,8 @@ static void saved_state(void *context, int copy, double *state) {
 /* Puts the copies at `states` under these models. A failure changes nothing. */
 static pnd_status rebuild(pnd_batch *self, system_model *const *models, int model_count, pnd_error *error) {
     lane_request request = {
-        self->count, models, model_count, saved_state, .context = self, .forced = true, .threads = self->threads};
+        self->count, models, model_count, saved_state, .context = self, .forced = true, .threads = self->threads,
+        .held = true};
     batch made;
     pnd_status status = batch_open(&made, &request, self->copies.t, error);
     batch_close(status == PND_OK ? &self->copies : &made);
@@ -79,12 +79,8 @@ pnd_status pnd_batch_create(const pnd_scene *scene, size_t count, const pnd_opti
     if (!scene || !made)
         return FAIL(error, PND_BAD_ARGUMENT, "pnd_batch_create needs a scene and a place for the batch");
     *made = NULL;
-    if (count < 1 || count > MAX_COPIES)
-        return FAIL(error, PND_BAD_ARGUMENT, "a batch has from 1 to %d copies, not %zu", MAX_COPIES, count);
     int threads;
-    TRY(options_allow(options, "pnd_batch_create", "threads", error));
-    TRY(option_threads(options, &threads, error));
-    TRY(scene_check(scene, error));
+    TRY(batch_check_request(scene, count, options, "pnd_batch_create", &threads, error));
     pnd_batch *self = malloc(sizeof *self);
     if (!self)
         return FAIL_NO_MEMORY(error);
@@ -125,15 +121,32 @@ static pnd_status check_range(const pnd_batch *self, size_t first, size_t count,
 
 pnd_status pnd_batch_states(const pnd_batch *self, size_t first, size_t count, double *states, pnd_error *error) {
     TRY(check_range(self, first, count, states, error));
-    for (size_t i = 0; i < count; i++)
-        batch_state(&self->copies, (int)(first + i), self->copies.t, states + i * self->size);
+    batch_states(&self->copies, (int)first, (int)count, states);
     return PND_OK;
+}
+
+pnd_status pnd_batch_restart(pnd_batch *self, double t, const double *states, pnd_error *error) {
+    TRY(check_range(self, 0, 0, states, error));
+    if (!(t >= 0 && t <= MAX_TIME))
+        return FAIL(error, PND_BAD_ARGUMENT, "a batch's time must lie from 0 to %g s, not at %g s", MAX_TIME, t);
+    TRY(batch_check_states(&self->copies, 0, self->count, states, error));
+    batch *copies = &self->copies;
+    double before = copies->t;
+    if (!copies->store->ops->place_all) /* that refuses no state */
+        batch_states(copies, 0, self->count, self->states);
+    pnd_status status = batch_place_all(copies, t, states, error);
+    if (status == PND_OK)
+        self->failed = false;
+    else
+        batch_place_all(copies, before, self->states, NULL);
+    return status;
 }
 
 pnd_status pnd_batch_set_states(pnd_batch *self, size_t first, size_t count, const double *states, pnd_error *error) {
     TRY(check_range(self, first, count, states, error));
-    for (size_t i = 0; i < count; i++)
-        TRY(blame_copy((int)(first + i), state_check(self->size, states + i * self->size, error), error));
+    if (count == (size_t)self->count)
+        return pnd_batch_restart(self, self->copies.t, states, error);
+    TRY(batch_check_states(&self->copies, (int)first, (int)count, states, error));
     TRY(pnd_batch_states(self, first, count, self->states, error));
     for (size_t i = 0; i < count; i++) {
         pnd_status status = batch_place(&self->copies, (int)(first + i), states + i * self->size, error);
@@ -141,7 +154,6 @@ pnd_status pnd_batch_set_states(pnd_batch *self, size_t first, size_t count, con
             batch_place(&self->copies, (int)(first + undone), state_of(self, (int)undone), NULL);
         TRY(status);
     }
-    self->failed &= count < (size_t)self->count;
     return PND_OK;
 }
 
@@ -239,16 +251,13 @@ pnd_status pnd_batch_step(pnd_batch *self, const double *u, double dt, pnd_error
     if (self->failed)
         return FAIL(error, PND_BAD_ARGUMENT, "a step of this batch has failed; set all its states to go on");
     batch *copies = &self->copies;
-    const system_model *model = copies->models[0];
     TRY(action_end(&self->steps, copies->t, dt, &self->goal, error));
-    for (int copy = 0; copy < self->count; copy++) {
-        copies->u[copy] = u ? u[copy] : 0;
-        if (!action_is_possible(model, copies->u[copy]))
-            return blame_copy(copy, action_refuse(model, copies->u[copy], error), error);
-    }
-    int worthwhile = 1 + (int)fmin(copies->groups * model->cost * fmax(1, 50 * dt) / THREAD_WORK, MAX_THREADS);
-    batch_work work = {step_group,     self,     0,
-                       copies->groups, LONG_MAX, worthwhile < self->threads ? worthwhile : self->threads};
+    TRY(batch_check_actions(copies, u, error));
+    if (u)
+        memcpy(copies->u, u, (size_t)self->count * sizeof *u);
+    else
+        vector_fill(self->count, 0, copies->u);
+    batch_work work = {step_group, self, 0, copies->groups, LONG_MAX, batch_threads_for(copies, dt, self->threads)};
     batch_tally tally;
     pnd_status status = batch_run(copies, &work, &tally, error);
     self->failed = status != PND_OK;

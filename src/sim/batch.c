@@ -1,8 +1,15 @@
 #include "sim/batch.h"
 
+#include "numeric/vector.h"
+#include "sim/sim.h"
+
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define JOBS_A_THREAD 16
+#define THREAD_WORK 200           /* groups times links; with less, waking a thread costs more than it saves */
+#define MOST_COPIES_AT_ONCE 16    /* a larger group is as much work as several */
 #define MOST_COST_IN_ALL 10000000 /* links */
 
 pnd_status blame_copy(int copy, pnd_status status, pnd_error *error) {
@@ -11,11 +18,55 @@ pnd_status blame_copy(int copy, pnd_status status, pnd_error *error) {
     return status;
 }
 
+pnd_status batch_check_request(const pnd_scene *scene, size_t count, const pnd_options *options, const char *call,
+                               int *threads, pnd_error *error) {
+    if (count < 1 || count > MAX_COPIES)
+        return FAIL(error, PND_BAD_ARGUMENT, "a batch has from 1 to %d copies, not %zu", MAX_COPIES, count);
+    TRY(options_allow(options, call, "threads", error));
+    TRY(option_threads(options, threads, error));
+    return scene_check(scene, error);
+}
+
 pnd_status batch_check_count(const system_model *model, int count, const char *name, pnd_error *error) {
     int most = MOST_COST_IN_ALL / model->cost;
     return count <= most ? PND_OK
                          : FAIL(error, PND_TOO_LARGE, "%s is %d; with %d state variables it can be at most %d", name,
                                 count, model->size, most);
+}
+
+/* Zero times a finite number is zero. Several sums let the processor work on them at once. */
+static bool all_finite(size_t count, const double *numbers) {
+    vector sums[4] = {{0}}, next;
+    size_t i = 0;
+    for (; i + COUNT_OF(sums) * VECTOR_WIDTH <= count;) {
+        BRIEF
+        for (int k = 0; k < COUNT_OF(sums); k++, i += VECTOR_WIDTH) {
+            memcpy(&next, numbers + i, sizeof next);
+            sums[k] += 0 * next;
+        }
+    }
+    for (; i < count; i++)
+        sums[0] += 0 * splat(numbers[i]);
+    next = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    return next[0] + next[1] == 0;
+}
+
+pnd_status batch_check_states(const batch *self, int first, int count, const double *states, pnd_error *error) {
+    int size = self->models[0]->size;
+    if (!all_finite((size_t)count * size, states))
+        for (int i = 0; i < count; i++)
+            TRY(blame_copy(first + i, state_check(size, states + (size_t)i * size, error), error));
+    return PND_OK;
+}
+
+pnd_status batch_check_actions(const batch *self, const double *u, pnd_error *error) {
+    const system_model *model = self->models[0];
+    if (!u || (model->input_unit && all_finite((size_t)self->count, u)))
+        return PND_OK;
+    for (int copy = 0; copy < self->count; copy++)
+        if (!action_is_possible(model, u[copy]))
+            return blame_copy(copy, action_refuse(model, u[copy], error), error);
+    return PND_OK;
 }
 
 static pnd_status open_store(batch *self, lane_request request, pnd_error *error) {
@@ -27,6 +78,10 @@ static pnd_status open_store(batch *self, lane_request request, pnd_error *error
         own = request.models[i]->disturbance.acts ? NULL : own;
     if (own)
         TRY(own->create(&request, &self->store, error));
+    if (self->store && request.own_clocks && !self->store->ops->place_all) {
+        self->store->ops->destroy(self->store);
+        self->store = NULL;
+    }
     return self->store ? PND_OK : motion_lane_ops.create(&request, &self->store, error);
 }
 
@@ -68,6 +123,25 @@ void batch_close(batch *self) {
 
 pnd_status batch_place(batch *self, int copy, const double *state, pnd_error *error) {
     return blame_copy(copy, self->store->ops->place(self->store, copy, self->t, state, error), error);
+}
+
+pnd_status batch_place_all(batch *self, double t, const double *states, pnd_error *error) {
+    self->t = t;
+    if (self->store->ops->place_all) {
+        self->store->ops->place_all(self->store, t, states);
+        return PND_OK;
+    }
+    for (int copy = 0; copy < self->count; copy++)
+        TRY(batch_place(self, copy, states + (size_t)copy * self->models[0]->size, error));
+    return PND_OK;
+}
+
+void batch_states(const batch *self, int first, int count, double *states) {
+    if (count == self->count && self->store->ops->read_all)
+        self->store->ops->read_all(self->store, states);
+    else
+        for (int i = 0; i < count; i++)
+            batch_state(self, first + i, self->t, states + (size_t)i * self->models[0]->size);
 }
 
 void batch_row(batch *self, int copy, const double *state, double *row) {
@@ -124,6 +198,11 @@ static void do_job(void *context, size_t job, int worker) {
         mine->error.status = status == PND_BUSY ? PND_OK : status;
         mine->failed_group = group;
     }
+}
+
+int batch_threads_for(const batch *self, double dt, int most) {
+    double groups = fmax(self->groups, (double)self->count / MOST_COPIES_AT_ONCE);
+    return (int)fmin(1 + groups * self->models[0]->cost * fmax(1, 50 * dt) / THREAD_WORK, most);
 }
 
 pnd_status batch_run(batch *self, const batch_work *work, batch_tally *tally, pnd_error *error) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/parallel.h"
+#include "scene/options.h"
 #include "system/system.h"
 
 typedef struct {
@@ -19,8 +20,16 @@ typedef struct {
 pnd_status batch_open(batch *self, const lane_request *request, double t, pnd_error *error);
 void batch_close(batch *self);
 
+/* What the public calls that make copies ask of their arguments. */
+pnd_status batch_check_request(const pnd_scene *scene, size_t count, const pnd_options *options, const char *call,
+                               int *threads, pnd_error *error);
+
 /* Refuses more copies than memory should be asked to hold. `name` is for the message. */
 pnd_status batch_check_count(const system_model *model, int count, const char *name, pnd_error *error);
+
+/* These refuse a state or a u that a sim would, and name the copy. NULL stands for no u. */
+pnd_status batch_check_states(const batch *self, int first, int count, const double *states, pnd_error *error);
+pnd_status batch_check_actions(const batch *self, const double *u, pnd_error *error);
 
 static inline const system_model *batch_model(const batch *self, int copy) {
     return self->models[self->model_count > 1 ? copy : 0];
@@ -28,6 +37,11 @@ static inline const system_model *batch_model(const batch *self, int copy) {
 
 /* For a forced batch: replaces a copy's state at the present time. */
 pnd_status batch_place(batch *self, int copy, const double *state, pnd_error *error);
+
+/* Puts every copy at time t. A failure leaves them at different times. */
+pnd_status batch_place_all(batch *self, double t, const double *states, pnd_error *error);
+/* The states of `count` copies from `first`, at the present time. */
+void batch_states(const batch *self, int first, int count, double *states);
 
 /* Any thread may read a state. */
 static inline void batch_state(const batch *self, int copy, double t, double *state) {
@@ -59,6 +73,9 @@ typedef struct {
     long most_steps; /* of one group */
     bool waiting;
 } batch_tally;
+
+/* How many threads are worth waking to take every copy on by dt (s), up to `most`. */
+int batch_threads_for(const batch *self, double dt, int most);
 
 /* Gives PND_BUSY if any group falls short, or the failure of the first that fails. */
 pnd_status batch_run(batch *self, const batch_work *work, batch_tally *tally, pnd_error *error);

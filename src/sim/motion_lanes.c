@@ -68,4 +68,4 @@ static void read_points(lane_store *base, int first, int count, double t, double
     }
 }
 
-const lane_ops motion_lane_ops = {create, destroy, place, advance, read_state, read_points};
+const lane_ops motion_lane_ops = {create, destroy, place, advance, read_state, .points = read_points};

@@ -16,7 +16,9 @@ typedef struct {
     bool draft;  /* single precision will do */
     instruction_set instructions;
     int threads;
-    bool starting; /* the states are from the scene's keys, so an impulse at t = 0 has yet to act on them */
+    bool starting;   /* the states are from the scene's keys, so an impulse at t = 0 has yet to act on them */
+    bool held;       /* and forced: every goal's limit is its time, and no points are asked for */
+    bool own_clocks; /* and held: copies stand at different times, so a group has one, or has plain states */
 } lane_request;
 
 typedef struct lane_ops lane_ops;
@@ -46,6 +48,9 @@ struct lane_ops {
     /* A copy's state, and the system's points for a run of copies, at the time t that their groups have reached. */
     void (*read)(lane_store *self, int copy, double t, double *state);
     void (*points)(lane_store *self, int first, int count, double t, double *points);
+    /* Only a store of plain states, whose motion does not depend on the time, has these. They take every copy. */
+    void (*place_all)(lane_store *self, double t, const double *states);
+    void (*read_all)(lane_store *self, double *states);
 };
 
 #define FLIP_ANY_ANGLE (-1)

@@ -3,6 +3,7 @@
 
 #include "numeric/random.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -204,6 +205,66 @@ TEST(a_batch_agrees_with_sims) {
     check_against_sims("world.system=ball", "ball.restitution", 0.5, 1, false);
 }
 
+/* A loose tolerance gives a short chain the kernel for held inputs. Copies differ so much that they take from one step
+ * to dozens, and the last must not notice the others. */
+static void check_held(const char *shape, double tolerance) {
+    enum { MANY = 263 };
+    char words[200];
+    snprintf(words, sizeof words, "%s solver.tolerance=%g", shape, tolerance);
+    random_stream random = {7};
+    pnd_batch *batch = batch_with(words, MANY, 2), *alone = batch_with(words, 1, 1);
+    pnd_sim *sim = sim_with(shape);
+    size_t size = pnd_batch_state_size(batch), last = (MANY - 1) * size;
+    static double starts[MANY * 10], ends[MANY * 10], u[MANY];
+    for (int round = 0; round < 4; round++) {
+        double dt = (double[]){0.003, 0.02, 0.2, 1.3}[round];
+        for (size_t i = 0; i < MANY * size; i++) {
+            starts[i] = random_between(&random, -3, 3) * (dt > 1 ? 0.05 : 1);
+            u[i / size] = random_between(&random, -1, 1);
+        }
+        assert_ok(pnd_batch_restart(batch, 0, starts, &error));
+        assert_ok(pnd_batch_step(batch, u, dt, &error));
+        assert_ok(pnd_batch_states(batch, 0, MANY, ends, &error));
+        for (size_t copy = 0; copy < MANY; copy += 3) {
+            assert_ok(pnd_sim_set_state(sim, starts + copy * size, size, &error));
+            assert_ok(pnd_sim_step(sim, u[copy], dt, &error));
+            for (size_t i = 0; i < size; i++)
+                assert_near(ends[copy * size + i], pnd_sim_state(sim)[i], 100 * tolerance);
+        }
+        assert_ok(pnd_batch_restart(alone, 0, starts + last, &error));
+        assert_ok(pnd_batch_step(alone, u + MANY - 1, dt, &error));
+        assert_ok(pnd_batch_states(alone, 0, 1, starts, &error));
+        assert_memory_equal(starts, ends + last, size * sizeof *ends);
+    }
+    pnd_sim_free(sim);
+    pnd_batch_free(batch);
+    pnd_batch_free(alone);
+}
+
+TEST(short_chains_with_held_inputs_agree_with_sims) {
+    check_held(POLE, 1e-6);
+    check_held(POLE, 1e-12);
+    check_held("single chain.damping=0", 1e-9);
+    check_held("double control.joint=2", 1e-9);
+    check_held("double chain.damping=0.2", 1e-11);
+    check_held(POLE " chain.links=4 chain.drag=0.3 control.joint=3", 1e-10);
+}
+
+TEST(held_inputs_fail_by_name_and_leave_finite_states) {
+    pnd_batch *batch = batch_with("single solver.tolerance=1e-8", 300, 1);
+    double u[300] = {[290] = 1e300}, states[600] = {0};
+    assert_fails(pnd_batch_step(batch, u, 0.1, &error), PND_BLEW_UP, "copy 290: ");
+    assert_ok(pnd_batch_states(batch, 0, 300, states, &error));
+    states[15] = 1e9;
+    assert_fails(pnd_batch_restart(batch, -1, states, &error), PND_BAD_ARGUMENT, "time must lie");
+    assert_ok(pnd_batch_restart(batch, 5, states, &error));
+    assert_fails(pnd_batch_step(batch, NULL, 0.1, &error), PND_STALLED, "copy 7: ");
+    assert_contains(error.text, "t = 5");
+    states[42] = INFINITY;
+    assert_fails(pnd_batch_restart(batch, 0, states, &error), PND_BAD_ARGUMENT, "copy 21: ");
+    pnd_batch_free(batch);
+}
+
 /* The last copy's state, after the others have been given this rate. */
 static void run_beside(double rate, size_t count, double threads, double *state) {
     pnd_batch *batch = batch_with("double", count, threads);
@@ -271,6 +332,8 @@ int main(void) {
         cmocka_unit_test(null_crashes_nothing),
         cmocka_unit_test(a_controller_may_read_its_sim_but_not_change_it),
         cmocka_unit_test(a_batch_agrees_with_sims),
+        cmocka_unit_test(short_chains_with_held_inputs_agree_with_sims),
+        cmocka_unit_test(held_inputs_fail_by_name_and_leave_finite_states),
         cmocka_unit_test(a_copy_depends_on_neither_its_neighbours_nor_the_threads),
         cmocka_unit_test(a_batch_refuses_without_changing_and_recovers_from_failure),
         cmocka_unit_test(a_forked_child_steps_a_batch_without_its_threads),

@@ -8,12 +8,13 @@ if(PENDULA_X86_64)
   set(flags_avx2 -mavx2 -mfma)
   set(flags_avx512 -mavx512f -mavx512dq -mfma -mno-red-zone)
   foreach(set avx2 avx512)
-    foreach(kernel chain pair draft)
+    foreach(kernel chain pair draft held)
       target_sources(pendula_objects PRIVATE systems/chain/x86/${kernel}_${set}.c)
       set_source_files_properties(systems/chain/x86/${kernel}_${set}.c PROPERTIES COMPILE_OPTIONS "${flags_${set}}")
     endforeach()
   endforeach()
-  set_property(SOURCE numeric/instruction_set.c systems/chain/lane_plan.c APPEND PROPERTY COMPILE_DEFINITIONS X86_KERNELS)
+  set_property(SOURCE numeric/instruction_set.c systems/chain/lane_plan.c systems/chain/held_store.c
+               APPEND PROPERTY COMPILE_DEFINITIONS X86_KERNELS)
 endif()
 
 # Instrumenting unrolled kernels would take minutes and check nothing more.

@@ -2,7 +2,7 @@
  * on, and at the time last asked for, which is only read. So sampling never changes a trajectory. */
 #include "base/parallel.h"
 #include "integrate/smooth.h"
-#include "systems/chain/lane_kernel.h"
+#include "systems/chain/held_kernel.h"
 #include "systems/chain/system.h"
 #include "systems/chain/walk.h"
 
@@ -100,6 +100,8 @@ static pnd_status create(const lane_request *request, lane_store **made, pnd_err
     lane_plan plan = lane_plan_of(chain_of(request->models[0]), request->instructions, request->draft);
     if (!share_shape(request, &plan.shape))
         return PND_OK;
+    if (request->held && held_store_suits(request))
+        return held_store_create(request, made, error);
     chain_store *self = malloc(sizeof *self);
     if (!self)
         return FAIL_NO_MEMORY(error);
@@ -162,4 +164,4 @@ static void read_points(lane_store *base, int first, int count, double t, double
     }
 }
 
-const lane_ops chain_lane_ops = {create, destroy, place, advance, read_state, read_points};
+const lane_ops chain_lane_ops = {create, destroy, place, advance, read_state, .points = read_points};
