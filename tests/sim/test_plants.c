@@ -78,7 +78,7 @@ TEST(a_copy_is_a_controlled_sim_with_its_own_clock) {
     check_against_sim("cartpole solver.tolerance=1e-12 control.plant_error=0.1 " LOOP);
     check_against_sim("cartpole cart.friction=2 chain.friction=0.1 " LOOP);
     check_against_sim("cartpole disturbance.impulse=2 disturbance.force=1 disturbance.time=0.5 " LOOP);
-    check_against_sim("cartpole control.sensors=angle1,rate1 control.resolution=0.01 " LOOP);
+    check_against_sim("cartpole control.law=none control.sensors=angle1,rate1 control.resolution=0.01 " LOOP);
     check_against_sim("double solver.tolerance=1e-12 drive.omega=5 drive.x=0.1 " LOOP);
 }
 
