@@ -1,6 +1,7 @@
 #include "host/host.h"
 
 #include "base/file.h"
+#include "host/scene_file.h"
 #include "io/process.h"
 #include "picture/picture.h"
 #include "scene/formats.h"
@@ -16,6 +17,8 @@ struct host {
     lab *lab;
     livecode *controller;
     livecode *retired; /* the one before, which the lab may use until it has taken up the new one */
+    scene_file file;
+    bool file_was_shown;
     unsigned loads;
     bool controller_is_new, wrote_starter, was_idle;
     double last_frame; /* s; negative before the first */
@@ -68,6 +71,7 @@ void host_close(host *self) {
         lab_free(self->lab);
     livecode_close(self->controller);
     livecode_close(self->retired);
+    scene_file_close(&self->file);
     free(self);
 }
 
@@ -79,9 +83,22 @@ livecode *host_controller(const host *self) {
     return self->controller;
 }
 
+void host_follow_file(host *self, const char *path, bool trusted) {
+    text contents = {0};
+    scene_file_follow(&self->file, self->lab, path, trusted);
+    if (host_follows_file(self) && file_read_text(path, MAX_SCENE_BYTES, &contents, NULL) == PND_OK)
+        lab_know_text(self->lab, text_string(&contents), false);
+    text_free(&contents);
+}
+
+bool host_follows_file(const host *self) {
+    return scene_file_is_shown(&self->file, self->lab);
+}
+
 static void announce(host *self) {
     livecode_status status = self->controller ? livecode_state(self->controller) : (livecode_status){"", "", 0};
-    lab_pin_notice(self->lab, LAB_ERROR, status.problem);
+    bool bad_save = host_follows_file(self) && self->file.problem.status != PND_OK;
+    lab_pin_notice(self->lab, LAB_ERROR, bad_save ? self->file.problem.text : status.problem);
     char message[320];
     if (self->wrote_starter) {
         snprintf(message, sizeof message, "Wrote a starter controller to %s. Edit it and save.", status.name);
@@ -101,14 +118,20 @@ static bool tend_controller(host *self) {
     }
     livecode_close(self->retired);
     self->retired = NULL;
-    bool news = (self->controller && livecode_poll(self->controller)) || self->controller_is_new;
-    if (news)
-        announce(self);
+    return (self->controller && livecode_poll(self->controller)) || self->controller_is_new;
+}
+
+static bool tend_file(host *self) {
+    bool news = scene_file_poll(&self->file, self->lab) || self->file_was_shown != host_follows_file(self);
+    self->file_was_shown = host_follows_file(self);
     return news;
 }
 
 bool host_frame(host *self) {
-    bool news = tend_controller(self);
+    bool news = tend_file(self);
+    news |= tend_controller(self);
+    if (news)
+        announce(self);
     double now = process_now();
     /* Time spent asleep is not owed to the simulation. */
     lab_tick(self->lab, self->last_frame < 0 || self->was_idle ? 0 : now - self->last_frame);
@@ -120,10 +143,10 @@ bool host_frame(host *self) {
 void host_open_file(host *self, const char *path) {
     text contents = {0};
     pnd_error error;
-    if (file_read_text(path, MAX_SCENE_BYTES, &contents, &error) == PND_OK)
-        lab_open_text(self->lab, contents.data, contents.size, path, NULL);
-    else
+    if (file_read_text(path, MAX_SCENE_BYTES, &contents, &error) != PND_OK)
         lab_notify(self->lab, LAB_ERROR, error.text);
+    else if (lab_open_text(self->lab, contents.data, contents.size, path, NULL) == PND_OK && lab_has_text(self->lab))
+        scene_file_follow(&self->file, self->lab, path, false);
     text_free(&contents);
 }
 
@@ -144,7 +167,11 @@ static void choose_path(const host *self, const char *ending, char path[PATH_SIZ
 
 static pnd_status save_scene(const host *self, const char *path, pnd_error *error) {
     text contents = {0};
-    scene_write(lab_scene(self->lab), path, &contents);
+    /* A controller's path must be written anew for the new file's folder. */
+    if (lab_saves_text(self->lab) && !scene_has_law_file(lab_scene(self->lab)))
+        text_append(&contents, lab_text(self->lab));
+    else
+        scene_write(lab_scene(self->lab), path, &contents);
     pnd_status status =
         contents.failed ? FAIL_NO_MEMORY(error) : output_save(path, contents.data, contents.size, error);
     text_free(&contents);

@@ -13,11 +13,16 @@ lab *host_lab(const host *self);
 /* The C controller in use, for its log and its wake descriptor; or NULL. It holds until the lab's scene changes. */
 livecode *host_controller(const host *self);
 
-/* Call it once a frame, and after each wait: it moves the lab on by the wall clock, and looks after the controller.
- * Returns whether the controller has news, which need a redraw even if the lab is idle. */
+/* If the scene that has just been opened came from the file at `path`, each save of that reloads it. `trusted` is as
+ * --trust. While it follows a file, a front end should sleep only briefly. */
+void host_follow_file(host *self, const char *path, bool trusted);
+bool host_follows_file(const host *self);
+
+/* Call it once a frame, and after each wait: it moves the lab on by the wall clock, and looks after the controller
+ * and the scene's file. Returns whether those have news, which need a redraw even if the lab is idle. */
 bool host_frame(host *self);
 
-/* Opens a scene file or a room file, as lab_open_text does. The notice tells of a failure. */
+/* Opens a scene file or a room file, as lab_open_text does, and follows a scene file. The notice tells of a failure. */
 void host_open_file(host *self, const char *path);
 
 /* Carries out the lab's requests to save the scene or a picture, and returns the next of any other kind, or

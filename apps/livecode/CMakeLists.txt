@@ -23,7 +23,7 @@ foreach(folder tests bench)
   file(CREATE_LINK ../pendula-law ${PROJECT_BINARY_DIR}/${folder}/pendula-law SYMBOLIC)
 endforeach()
 
-add_library(pendula_livecode STATIC batch.c helper.c livecode.c loader.c log.c remote.c starter.c watch.c wire.c)
+add_library(pendula_livecode STATIC batch.c helper.c livecode.c loader.c log.c remote.c starter.c wire.c)
 file(RELATIVE_PATH bin_to_libexec ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR})
 target_compile_definitions(pendula_livecode PRIVATE PENDULA_BIN_TO_LIBEXEC="${bin_to_libexec}")
 target_link_libraries(pendula_livecode PUBLIC pendula_core pendula_io)

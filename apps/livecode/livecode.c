@@ -1,9 +1,9 @@
 /* The live law: one helper answers, while the next compiles what was saved. */
 #include "livecode/livecode.h"
 
+#include "io/watch.h"
 #include "livecode/log.h"
 #include "livecode/remote.h"
-#include "livecode/watch.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define FRAME (1.0 / 30)  /* s */
+#define LOOK_FOR_SAVE 0.1 /* s between looks at the scene's file */
 #define SEQUENCE_GAP 0.05 /* s of silence after which a lone ESC is the Escape key */
 #define CONTROL_L 12
 
@@ -92,6 +93,8 @@ static void wait_and_act(session *self) {
     double until = moving || self->stale ? self->next_frame : INFINITY;
     if (self->byte_count)
         until = fmin(until, self->typed_at + SEQUENCE_GAP);
+    if (host_follows_file(self->host))
+        until = fmin(until, process_now() + LOOK_FOR_SAVE);
     const livecode *code = host_controller(self->host);
     screen_news news = screen_wait(until - process_now(), code ? livecode_wake_descriptor(code) : -1);
     self->quitting = news.ended;

@@ -12,7 +12,7 @@ function(join result)
   set(${result} "${joined}" PARENT_SCOPE)
 endfunction()
 
-join(script dom engine painter controller run keys stage settings toolbar gallery box address opener share main)
+join(script dom engine painter controller run keys stage settings toolbar gallery editor box scene_box address opener share main)
 # The fit's modules have a scope of their own.
 join(fit fit_records fit_jobs fit_reading fit_values fit_answer fit_figure fit)
 string(APPEND script "const FitPanel = (() => {\n${fit}return FitPanel;\n})();\n")

@@ -35,11 +35,11 @@ static const char *append_up_to(text *out, const char *from, const char *marker)
 }
 
 /* The name is in base64 and the scene is percent-encoded, so neither can hold a character that HTML would act on. */
-void web_write(const pnd_scene *scene, const char *name, text *out) {
+void web_write(const pnd_scene *scene, const char *name, const char *words, text *out) {
     const char *rest = append_up_to(out, bundled_page, "@NAME@");
     append_base64(out, name, strlen(name));
     rest = append_up_to(out, rest, "@SCENE@");
-    scene_write_link(scene, out);
+    scene_write_noted_link(scene, "", "", words, out);
     rest = append_up_to(out, rest, "@ENGINE@");
     append_base64(out, bundled_engine, (size_t)((uintptr_t)bundled_engine_end - (uintptr_t)bundled_engine));
     text_append(out, rest);

@@ -259,8 +259,8 @@ static double shortest_frame(void) {
 }
 
 void window_run(window *self) {
-    /* An idle window still wakes to notice a signal, and more often to notice a saved controller. */
-    const double nap = 0.25, nap_with_controller = 0.03, frame = shortest_frame();
+    /* An idle window still wakes to notice a signal, and more often to notice a saved file. */
+    const double nap = 0.25, short_nap = 0.03, frame = shortest_frame();
     while (!self->controls.quit && !process_stop_signal()) {
         if (self->minimised || self->wayland.awaited) {
             glfwWaitEventsTimeout(nap);
@@ -269,8 +269,9 @@ void window_run(window *self) {
         double next = process_now() + frame;
         window_frame(self);
         glfwPollEvents();
+        const host *session = self->controls.session;
         if (!self->frames_owed && lab_is_idle(self->controls.lab))
-            glfwWaitEventsTimeout(host_controller(self->controls.session) ? nap_with_controller : nap);
+            glfwWaitEventsTimeout(host_controller(session) || host_follows_file(session) ? short_nap : nap);
         for (double left; (left = next - process_now()) > 0;)
             glfwWaitEventsTimeout(left);
     }

@@ -65,6 +65,9 @@ static pnd_status set_number(lab *self, key_ref key, double value, key_ref run, 
 static pnd_status set_text(lab *self, key_ref key, const char *value, pnd_error *error) {
     pnd_error spare, *cause = error ? error : &spare;
     char name[KEY_NAME_SIZE];
+    for (const lab_system *const *other = self->experiment.systems; key.id == KEY_WORLD_SYSTEM && *other; other++)
+        if ((*other)->starter && text_equal_fold(value, (*other)->schema->name))
+            return lab_open_starter(self, cause);
     pnd_scene *edited = experiment_copy_scene(&self->experiment);
     pnd_status status = edited ? pnd_scene_set(edited, key_name(key, name), value, cause) : PND_NO_MEMORY;
     return commit_setting(self, edited, key.id, ONE_CHANGE, status, cause);
@@ -127,12 +130,11 @@ pnd_status lab_setting_step(lab *self, int row, int notches, pnd_error *error) {
 }
 
 /* Appends one typed value, with "deg" if it is an angle that lacks a unit. */
-static void append_with_unit(text *to, key_ref key, const char *typed, size_t size) {
+static void append_with_unit(text *to, bool degrees, const char *typed, size_t size) {
     size_t start = to->size;
     double value = 0;
     text_append_bytes(to, typed, size);
-    if (key.id->quantity == QUANTITY_ANGLE && !to->failed &&
-        value_parse_for(key, text_string(to) + start, &value, NULL) != PND_OK &&
+    if (degrees && !to->failed && value_parse(text_string(to) + start, QUANTITY_ANGLE, "", &value, NULL) != PND_OK &&
         value_parse(text_string(to) + start, QUANTITY_PLAIN, "", &value, NULL) == PND_OK)
         text_append(to, "deg");
 }
@@ -145,7 +147,8 @@ static pnd_status type_numbers(lab *self, key_ref key, const char *typed, text *
         notice_set(&self->experiment.notice, LAB_ERROR, "%s", cause->text);
         return cause->status;
     }
-    append_with_unit(words, key, typed, strlen(typed));
+    bool degrees = settings_shows_degrees(&self->experiment, key.id);
+    append_with_unit(words, degrees, typed, strlen(typed));
     if (value_parse_for(key, text_string(words), &value, NULL) == PND_OK)
         return set_number(self, key, value, ONE_CHANGE, error);
     if (!key_is_list(key.id) || !strchr(typed, ','))
@@ -153,7 +156,7 @@ static pnd_status type_numbers(lab *self, key_ref key, const char *typed, text *
     text_clear(words);
     for (const char *item = typed; *item; item += *item == ',') {
         size_t size = strcspn(item, ",");
-        append_with_unit(words, key, item, size);
+        append_with_unit(words, degrees, item, size);
         text_append(words, ",");
         item += size;
     }

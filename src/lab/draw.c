@@ -23,7 +23,7 @@ static box split(box *area, bool sideways, float share) {
     return part;
 }
 
-static void draw_trails(const experiment *of, const stage *on, trail_exposure *exposure) {
+static void draw_trails(const experiment *of, const stage *on, trail_exposure *exposures) {
     trail_id kind = (trail_id)scene_int(of->scene, KEY_VIEW_TRAIL);
     const trajectory *main = &of->trial.main, *ghost = &of->trial.ghost;
     double fade = scene_number(of->scene, KEY_VIEW_FADE);
@@ -31,10 +31,14 @@ static void draw_trails(const experiment *of, const stage *on, trail_exposure *e
         return;
     if (ghost->sim)
         trail_draw(&ghost->path, on,
-                   (trail_look){sim_time(ghost->sim), fade, trajectory_tip(ghost),
+                   (trail_look){sim_time(ghost->sim), fade, trajectory_head(ghost, 0),
                                 theme_series(on->theme, GHOST_COLOUR), NULL});
-    trail_look look = {sim_time(main->sim), kind == TRAIL_FADE ? fade : 0, trajectory_tip(main), 0, exposure};
-    trail_draw(&main->path, on, look);
+    trail_look look = {sim_time(main->sim), kind == TRAIL_FADE ? fade : 0, {0, 0, 0}, 0, NULL};
+    for (int i = main->traced_count - 1; i >= 0; i--) {
+        look.head = trajectory_head(main, i);
+        look.exposure = &exposures[i];
+        trail_draw(i ? &main->other_paths[i - 1] : &main->path, on, look);
+    }
     look.ink = stage_colour(on, 1);
     trail_draw_marks(&main->marks, on, look);
 }
@@ -43,6 +47,7 @@ static void draw_stage(lab *self, box area) {
     const experiment *of = &self->experiment;
     stage *on = &self->stage;
     on->area = area;
+    on->camera = of->system->camera ? of->system->camera(of) : (viewpoint){0};
     stage_frame(on, area, of->system->frame(of, on));
     pointer_hover(on, of);
     shapes_clip(on->list, area);
@@ -51,7 +56,7 @@ static void draw_stage(lab *self, box area) {
     bool editing = (of->held && on->pointer.moved) || of->system->mode(of).obstacle;
     double presence = 1;
     if (of->trial.main.sim && !editing) {
-        draw_trails(of, on, &self->exposure);
+        draw_trails(of, on, self->exposures);
         if (of->trial.copies)
             presence = ensemble_view_draw(of, on, &self->ensemble_light);
         if (of->system->draw_ghost)

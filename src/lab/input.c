@@ -7,6 +7,8 @@
 #define SLOWEST (1.0 / 256)
 #define FASTEST 256
 #define ZOOM_A_NOTCH 0.3 /* e-foldings */
+#define CAMERA_NOTCH 0.2
+#define CAMERA_TURN (10 * DEGREE) /* for a key */
 
 /* ---- What the actions do. Their owner is the lab ---- */
 
@@ -72,6 +74,29 @@ static action_state zoom_state(const void *owner, const action *row) {
     return self->explorer.map && !self->stage.coarse ? ACTION_OFFERED : ACTION_HIDDEN;
 }
 
+static void zoom_camera(void *owner, const action *row) {
+    if (row->argument)
+        orbit_zoom(owner, row->argument > 0 ? 1.25 : 0.8);
+    else
+        orbit_home(owner);
+}
+
+/* The explorer has the same keys. */
+static action_state zoom_camera_state(const void *owner, const action *row) {
+    const lab *self = owner;
+    return self->experiment.system->camera && zoom_state(owner, row) == ACTION_HIDDEN ? ACTION_OFFERED : ACTION_HIDDEN;
+}
+
+static void turn(void *owner, const action *row) {
+    double angle = row->argument * CAMERA_TURN;
+    orbit_turn(owner, row->setting == KEY_CAMERA_AZIMUTH ? angle : 0, row->setting == KEY_CAMERA_AZIMUTH ? 0 : angle);
+}
+
+static action_state turn_state(const void *owner, const action *row) {
+    (void)row;
+    return experiment_has_depth(&((const lab *)owner)->experiment) ? ACTION_OFFERED : ACTION_HIDDEN;
+}
+
 static void go_back(void *owner, const action *row) {
     if (row->id == LAB_REVERT)
         work_revert(owner);
@@ -110,6 +135,14 @@ static const action LAST_ACTIONS[] = {
     {'z', "z", "Edit", "Undo", "Undo the last change", go_back, go_back_state, -1, .id = LAB_UNDO},
     {'y', "y", "Edit", "Redo", "Redo what was undone", go_back, go_back_state, 1, .id = LAB_REDO},
     {'<', "<", "Edit", "Revert", "Go back to the scene as it was opened", go_back, go_back_state, .id = LAB_REVERT},
+
+    {LAB_KEY_LEFT, "Left", "Camera", "←", "Orbit to the left", turn, turn_state, -1, .setting = KEY_CAMERA_AZIMUTH},
+    {LAB_KEY_RIGHT, "Right", "Camera", "→", "Orbit to the right", turn, turn_state, 1, .setting = KEY_CAMERA_AZIMUTH},
+    {LAB_KEY_UP, "Up", "Camera", "↑", "Look from higher up", turn, turn_state, 1, .setting = KEY_CAMERA_ELEVATION},
+    {LAB_KEY_DOWN, "Down", "Camera", "↓", "Look from lower down", turn, turn_state, -1, .setting = KEY_CAMERA_ELEVATION},
+    {']', "]", "Camera", "Zoom in", "Zoom in (also the wheel or a pinch)", zoom_camera, zoom_camera_state, .argument = 1},
+    {'[', "[", "Camera", "Zoom out", "Zoom out", zoom_camera, zoom_camera_state, .argument = -1},
+    {'0', "0", "Camera", "Home", "Put the camera back", zoom_camera, zoom_camera_state, .argument = 0},
 
     {'t', "t", "View", "Trail", "A trail that fades, stays, or none", cycle, .setting = KEY_VIEW_TRAIL},
     {'k', "k", "View", "Colours", "The next colour scheme", cycle, .setting = KEY_VIEW_COLOURS},
@@ -223,9 +256,16 @@ void lab_pointer(lab *self, lab_pointer_kind kind, lab_button button, float x, f
         on->pointer.at = (point){(float)clamp(x, -1e5, 1e5), (float)clamp(y, -1e5, 1e5)};
     if (kind == LAB_POINTER_DOWN && !self->experiment.held && tabs_press(&self->tabs, on->pointer.at))
         return;
+    if (self->orbit.dragging) {
+        orbit_follow(self, kind);
+        return;
+    }
     bool may_change = kind == LAB_POINTER_DOWN || self->experiment.held || self->explorer.dragging;
-    if (!explorer_panel_pointer(&self->explorer, &self->experiment, kind, button, on->pointer.at))
+    if (!explorer_panel_pointer(&self->explorer, &self->experiment, kind, button, on->pointer.at)) {
         pointer_event(on, &self->experiment, kind, button);
+        if (kind == LAB_POINTER_DOWN && !self->experiment.held)
+            orbit_press(self);
+    }
     if (may_change && !self->experiment.held)
         work_note(self, ONE_CHANGE);
 }
@@ -235,9 +275,13 @@ void lab_use_finger(lab *self, bool finger) {
 }
 
 bool lab_wheel(lab *self, float notches, float x, float y) {
-    if (!box_holds(self->explorer.area, (point){x, y}))
+    point at = {x, y};
+    double turned = clamp(isnan(notches) ? 0 : notches, -10, 10);
+    if (box_holds(self->explorer.area, at))
+        explorer_zoom(self->explorer.map, at, own_exp(ZOOM_A_NOTCH * turned));
+    else if (self->experiment.system->camera && box_holds(self->stage.area, at) && !self->experiment.held)
+        orbit_zoom(self, own_exp(CAMERA_NOTCH * turned));
+    else
         return false;
-    explorer_zoom(self->explorer.map, (point){x, y},
-                  own_exp(ZOOM_A_NOTCH * clamp(isnan(notches) ? 0 : notches, -10, 10)));
     return true;
 }

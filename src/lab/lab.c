@@ -11,6 +11,7 @@ static void follow_change(void *context, bool restarted) {
     if (restarted) {
         playback_restart(&self->playback);
         self->stage.pointer.part = NO_PART;
+        self->orbit.dragging = false;
     }
 }
 
@@ -39,10 +40,12 @@ void lab_free(lab *self) {
     pnd_scene_free(self->saved);
     undo_free(&self->changes);
     text_free(&self->link);
+    text_free(&self->words);
     explorer_free(self->explorer.map);
     shapes_free(&self->list);
     glow_free(&self->ensemble_light);
-    glow_free(&self->exposure.image);
+    for (int i = 0; i < MOST_TRAILS; i++)
+        glow_free(&self->exposures[i].image);
     replay_free(&self->replay);
     free(self);
 }

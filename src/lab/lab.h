@@ -36,12 +36,15 @@ void lab_free(lab *self);
  * `index` is for builtin_scene_at; a built-in scene keeps a theme that has been chosen. */
 pnd_status lab_open(lab *self, const pnd_scene *scene, const char *name, pnd_error *error);
 pnd_status lab_open_builtin(lab *self, int index, pnd_error *error);
+/* The scene to begin from when writing a mechanism. */
+pnd_status lab_open_starter(lab *self, pnd_error *error);
 /* Opens whatever a user has dropped, pasted or picked: a scene file, a room file, a link or a whole address, in any
  * usual encoding. `name` is the file's name or path, or "" for text that is not from a file. */
 pnd_status lab_open_text(lab *self, const char *bytes, size_t size, const char *name, pnd_error *error);
 
 /* The present scene, for saving and links: the sliders' values, a posed start, a drawn room. */
 const pnd_scene *lab_scene(const lab *self);
+enum { LAB_NAME_SIZE = 128 };
 const char *lab_scene_name(const lab *self);
 /* A sentence on what to try in the present built-in scene, or "". */
 const char *lab_scene_suggestion(const lab *self);
@@ -58,7 +61,29 @@ pnd_status lab_set(lab *self, const char *key, const char *value, pnd_error *err
 pnd_status lab_show_recording(lab *self, const double *times, const double *angles, int count, int links,
                               pnd_error *error);
 
-/* ---- Keeping the work: the scene, its name and any unfinished outline ---- */
+/* ---- The scene as text ---- */
+
+/* The text as it was written, with the present values put in; or just as it was typed, if that has a mistake. It holds
+ * until the next call. */
+const char *lab_text(lab *self);
+/* Why the typed text is not in effect, as in "line:12: …"; or "". */
+const char *lab_text_problem(const lab *self);
+/* Whether the scene's system is one that users write; whether the scene came from a text at all; whether that is the
+ * user's own, which links carry; and whether a saved file should be lab_text rather than a list of all the keys. */
+bool lab_is_written(const lab *self);
+bool lab_has_text(const lab *self);
+bool lab_text_is_own(const lab *self);
+bool lab_saves_text(const lab *self);
+/* Takes the text for the scene, as an edit: the motion goes on unless the change calls for a new start. Text that is
+ * refused is kept, and the scene stays as it was. Successive calls are one change to undo, until lab_end_change. */
+pnd_status lab_type_text(lab *self, const char *words, pnd_error *error);
+/* Gives the text of a scene that has just been opened. It is `own` if it came in a link. */
+void lab_know_text(lab *self, const char *words, bool own);
+/* Takes up the scene's file again after a save, likewise. A key that the save has not changed keeps any value that the
+ * command line or the lab has given it. `trusted` is as --trust. A failure changes nothing. */
+pnd_status lab_reload(lab *self, const char *words, const char *path, bool trusted, pnd_error *error);
+
+/* ---- Keeping the work: the scene, its name, its text and any unfinished outline ---- */
 
 /* Changes whenever the work does, by any input, Undo included. */
 uint32_t lab_revision(const lab *self);
@@ -138,7 +163,8 @@ typedef enum { LAB_BUTTON_LEFT, LAB_BUTTON_MIDDLE, LAB_BUTTON_RIGHT } lab_button
 void lab_pointer(lab *self, lab_pointer_kind kind, lab_button button, float x, float y);
 /* While the pointer is a finger, targets are larger, and the hints, help and notices name no keys. */
 void lab_use_finger(lab *self, bool finger);
-/* `notches` is positive away from the user, to zoom in. Returns whether the lab used it. */
+/* `notches` is positive away from the user, to zoom in on the explorer or the stage; a pinch is the same.
+ * Returns whether the lab used it. */
 bool lab_wheel(lab *self, float notches, float x, float y);
 
 /* ---- Actions and requests ---- */
@@ -246,7 +272,7 @@ typedef struct {
 const lab_readout *lab_readouts(lab *self, int *count);
 /* The keys and gestures of the present mode, most important first, in ASCII: {"Space", "pause"}. The last
  * LAB_STANDING_HINTS are the same in every mode, and end with help and quit. A finger has only gestures. */
-enum { LAB_STANDING_HINTS = 4, LAB_MOST_PAIRS = 56 };
+enum { LAB_STANDING_HINTS = 4, LAB_MOST_PAIRS = 64 };
 const lab_pair *lab_hints(lab *self, int *count);
 /* All keys and gestures of the present system, in ASCII: {"Space", "Pause or resume"}. */
 const lab_pair *lab_help(lab *self, int *count);

@@ -10,25 +10,50 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define BLANKS " \t\n"
 
-pnd_status lab_open(lab *self, const pnd_scene *scene, const char *name, pnd_error *error) {
+/* Takes over the reference to the text. */
+static pnd_status open_with_text(lab *self, const pnd_scene *scene, const char *name, manuscript *written,
+                                 pnd_error *error) {
     pnd_scene *copy = scene_clone(scene); /* it may be the lab's own, which the end of a drag replaces */
     work_let_go(self);
-    pnd_status status = copy ? work_open(self, copy, copy, name ? name : "scene", "", error) : FAIL_NO_MEMORY(error);
+    pnd_status status = copy ? work_open(self, copy, copy, name, "", written, error) : FAIL_NO_MEMORY(error);
     pnd_scene_free(copy);
+    manuscript_release(written);
     return status;
+}
+
+pnd_status lab_open(lab *self, const pnd_scene *scene, const char *name, pnd_error *error) {
+    name = name ? name : "scene";
+    return open_with_text(self, scene, name, edit_builtin_text(name), error);
+}
+
+/* It keeps a theme that has been chosen. */
+static pnd_status open_in_theme(lab *self, const char *contents, const char *name, manuscript *written,
+                                pnd_error *error) {
+    pnd_scene *scene = NULL;
+    pnd_status status = scene_read(contents, name, &scene, error);
+    if (status == PND_OK)
+        status = work_keep_theme(self, scene, error);
+    if (status == PND_OK)
+        status = open_with_text(self, scene, name, manuscript_share(written), error);
+    pnd_scene_free(scene);
+    manuscript_release(written);
+    return status;
+}
+
+pnd_status lab_open_starter(lab *self, pnd_error *error) {
+    const lab_system *system = self->experiment.systems[0];
+    for (int i = 1; system && !system->starter; i++)
+        system = self->experiment.systems[i];
+    if (!system)
+        return FAIL(error, PND_UNSUPPORTED, "no system of this lab is written as text");
+    return open_in_theme(self, system->starter, system->schema->name, manuscript_create(system->starter), error);
 }
 
 pnd_status lab_open_builtin(lab *self, int index, pnd_error *error) {
     if (index < 0 || index >= builtin_scene_count())
         return FAIL(error, PND_BAD_ARGUMENT, "there is no built-in scene number %d", index);
     const builtin_scene *chosen = builtin_scene_at(index);
-    pnd_scene *scene = NULL;
-    TRY(scene_read(chosen->contents, chosen->name, &scene, error));
-    pnd_status status = work_keep_theme(self, scene, error);
-    if (status == PND_OK)
-        status = lab_open(self, scene, chosen->name, error);
-    pnd_scene_free(scene);
-    return status;
+    return open_in_theme(self, chosen->contents, chosen->name, edit_builtin_text(chosen->name), error);
 }
 
 /* ---- Links ---- */
@@ -56,13 +81,17 @@ static pnd_status open_link(lab *self, char *link, pnd_error *error) {
     if (status == PND_OK && !present && builtin_scene_find(name))
         status = pnd_scene_open(name, &built_in, error);
     const pnd_scene *original = present ? self->original : built_in;
+    manuscript *opened =
+        present ? manuscript_share(manuscript_as_opened(self->experiment.written)) : edit_builtin_text(name);
+    manuscript *written = notes.words.size ? edit_linked_text(opened, notes.words.data) : manuscript_share(opened);
     if (status == PND_OK)
         status = work_open(self, scene, original ? original : scene, present ? self->name : name,
-                           text_string(&notes.draft), error);
+                           text_string(&notes.draft), written, error);
+    manuscript_release(written);
+    manuscript_release(opened);
     pnd_scene_free(scene);
     pnd_scene_free(built_in);
-    text_free(&notes.name);
-    text_free(&notes.draft);
+    link_notes_free(&notes);
     return status;
 }
 
@@ -79,7 +108,7 @@ static bool is_scene(const char *words) {
 static pnd_status open_scene(lab *self, const char *words, const char *name, pnd_error *error) {
     pnd_scene *scene = NULL;
     TRY(scene_read(words, name, &scene, error));
-    pnd_status status = lab_open(self, scene, name, error);
+    pnd_status status = open_with_text(self, scene, name, manuscript_create(words), error);
     pnd_scene_free(scene);
     return status;
 }

@@ -10,26 +10,34 @@
 #include "lab/instruments/ghosts.h"
 #include "lab/instruments/tabs.h"
 
-#define MAX_ACTIONS 40
+#define MAX_ACTIONS 48
 #define MAX_REQUESTS 8
 
+/* A drag that turns the camera, and where it began. */
+typedef struct {
+    bool dragging, moved;
+    point from;
+    double azimuth, elevation;
+} orbit;
+
 struct lab {
-    char name[SCENE_NAME_SIZE];
+    char name[LAB_NAME_SIZE];
     pnd_scene *original, *saved; /* as it was opened; as it was last saved, or NULL */
     undo_list changes;
     experiment experiment;
     playback playback;
     stage stage;
+    orbit orbit;
 
     explorer_panel explorer;
     tabs tabs;
     replay replay;
     glow ensemble_light;
-    trail_exposure exposure;
+    trail_exposure exposures[MOST_TRAILS];
 
     /* What the front end is given. */
     shapes list;
-    text link;
+    text link, words;
     readouts readouts;
     settings settings;
     lab_action actions[MAX_ACTIONS];
@@ -46,17 +54,33 @@ struct lab {
 void work_note(lab *self, key_ref run);
 /* Replaces all of the work. The parts are copied, and may be the lab's own. */
 pnd_status work_open(lab *self, const pnd_scene *scene, const pnd_scene *original, const char *name, const char *draft,
-                     pnd_error *error);
+                     manuscript *written, pnd_error *error);
 /* Undoes for -1, and redoes for 1. */
 void work_travel(lab *self, int way);
 void work_revert(lab *self);
 /* Gives `scene` the theme that has been chosen, or none. */
 pnd_status work_keep_theme(const lab *self, pnd_scene *scene, pnd_error *error);
 
+/* edit.c */
+/* The text of the built-in scene of this name, or NULL. */
+manuscript *edit_builtin_text(const char *name);
+/* A text that has come back in a link, with its problem if it has one. */
+manuscript *edit_linked_text(manuscript *opened, const char *words);
+
+/* orbit.c */
+void orbit_turn(lab *self, double azimuth, double elevation); /* by so many rad */
+void orbit_zoom(lab *self, double factor);
+void orbit_home(lab *self);
+/* A press that took hold of nothing; and the pointer's events while it drags. */
+void orbit_press(lab *self);
+void orbit_follow(lab *self, lab_pointer_kind kind);
+
 #define ONE_CHANGE ((key_ref){0})
 
 /* Ends any drag, as a change of its own. It must come before any other change. */
 static inline void work_let_go(lab *self) {
+    if (self->orbit.dragging)
+        orbit_follow(self, LAB_POINTER_LEAVE);
     if (!self->experiment.held)
         return;
     pointer_let_go(&self->stage, &self->experiment);

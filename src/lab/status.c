@@ -2,6 +2,8 @@
 #include "integrate/smooth.h"
 #include "lab/parts.h"
 
+#include <string.h>
+
 #define SLOW_SHARE 0.85 /* of the speed asked for */
 #define PATIENCE 0.3    /* s before a busy law is mentioned */
 
@@ -64,6 +66,12 @@ static void explain_slowness(const experiment *of, double share, notice *to) {
                key ? " makes the equations stiff, so set Method to implicit" : " cannot keep up");
 }
 
+static void explain_mistake(const char *problem, notice *to) {
+    bool has_line = text_starts_fold(problem, TYPED_NAME ":");
+    notice_set(to, LAB_ERROR, "The last good version goes on. %s%s", has_line ? "Line " : "",
+               has_line ? problem + strlen(TYPED_NAME ":") : problem);
+}
+
 /* Errors come first, then what was just said, then lasting conditions. */
 static void choose_notice(const experiment *of, const playback *clock, lab_mode mode, const notice *pinned,
                           notice *to) {
@@ -74,6 +82,8 @@ static void choose_notice(const experiment *of, const playback *clock, lab_mode 
         *to = *passing;
     else if (pinned->text[0] && pinned->severity == LAB_ERROR)
         *to = *pinned;
+    else if (manuscript_is_refused(of->written))
+        explain_mistake(of->written->problem.text, to);
     else if (of->law.failure.status != PND_OK)
         notice_set(to, LAB_ERROR, "u is 0: %s", of->law.failure.text);
     else if (all->main.failure.status != PND_OK && !mode.obstacle)
@@ -102,7 +112,9 @@ const lab_status *lab_state(lab *self) {
     choose_notice(of, &self->playback, mode, &self->pinned, &self->shown);
     const char *plain = of->paused ? "Paused" : experiment_is_running(of) || of->held ? "Running" : "Stopped";
     bool aiming = box_holds(self->explorer.area, pointer->at) || (pointer->present && mode.aiming);
-    lab_cursor cursor = aiming ? LAB_CURSOR_CROSS : pointer->part != NO_PART ? LAB_CURSOR_HAND : LAB_CURSOR_ARROW;
+    lab_cursor cursor = aiming                                             ? LAB_CURSOR_CROSS
+                        : pointer->part != NO_PART || self->orbit.dragging ? LAB_CURSOR_HAND
+                                                                           : LAB_CURSOR_ARROW;
     uint32_t look = experiment_theme(of);
     self->status =
         (lab_status){mode.name ? mode.name : plain, self->shown.text, self->shown.severity, cursor, of->paused, look};

@@ -8,7 +8,7 @@
 /* The scenes are the lab's own, and the draft is the caller's to free. */
 static snapshot present_work(const lab *self) {
     const experiment *of = &self->experiment;
-    snapshot now = {.scene = of->scene, .original = self->original};
+    snapshot now = {.scene = of->scene, .original = self->original, .written = of->written};
     memcpy(now.name, self->name, sizeof now.name);
     if (of->system->write_draft)
         of->system->write_draft(of, &now.draft);
@@ -23,7 +23,7 @@ void work_note(lab *self, key_ref run) {
 
 /* A failure changes nothing but the notice. */
 static pnd_status take_up(lab *self, const pnd_scene *scene, const pnd_scene *original, const char *name,
-                          const char *draft, change_kind kind, pnd_error *cause) {
+                          const char *draft, manuscript *written, change_kind kind, pnd_error *cause) {
     experiment *of = &self->experiment;
     char copied[sizeof self->name];
     snprintf(copied, sizeof copied, "%s", name);
@@ -33,6 +33,7 @@ static pnd_status take_up(lab *self, const pnd_scene *scene, const pnd_scene *or
     pnd_scene_free(status == PND_OK ? self->original : kept);
     TRY(status);
     self->original = kept;
+    experiment_take_text(of, manuscript_share(written));
     scene_unset(kept, KEY_VIEW_THEME); /* a choice of theme is no edit */
     memcpy(self->name, copied, sizeof copied);
     if (of->system->read_draft)
@@ -41,24 +42,13 @@ static pnd_status take_up(lab *self, const pnd_scene *scene, const pnd_scene *or
 }
 
 pnd_status work_open(lab *self, const pnd_scene *scene, const pnd_scene *original, const char *name, const char *draft,
-                     pnd_error *error) {
+                     manuscript *written, pnd_error *error) {
     pnd_error spare;
-    TRY(take_up(self, scene, original, name, draft, CHANGE_SCENE, error ? error : &spare));
+    TRY(take_up(self, scene, original, name, draft, written, CHANGE_SCENE, error ? error : &spare));
     replay_free(&self->replay);
     self->experiment.paused = *draft != '\0';
     work_note(self, ONE_CHANGE);
     return PND_OK;
-}
-
-/* The least that a trial must do to go from one scene to the other. */
-static change_kind change_between(const pnd_scene *from, const pnd_scene *to) {
-    if (scene_schema_of(from) != scene_schema_of(to))
-        return CHANGE_SCENE;
-    change_kind kind = CHANGE_QUIETLY;
-    for (key_walk key = scene_keys(to); key_next(&key);)
-        if (!scene_same_value(from, to, key.id) && change_for_key(to, key.id) > kind)
-            kind = change_for_key(to, key.id);
-    return kind;
 }
 
 /* A step that can no longer be taken up is passed over, so that it does not bar the way to the others. */
@@ -70,7 +60,8 @@ void work_travel(lab *self, int way) {
     for (int offset = way; step; step = undo_step(&self->changes, offset += way)) {
         bool same_origin = snapshot_same_origin(step, undo_step(&self->changes, 0));
         change_kind kind = same_origin ? change_between(self->experiment.scene, step->scene) : CHANGE_SCENE;
-        if (take_up(self, step->scene, step->original, step->name, text_string(&step->draft), kind, &cause) != PND_OK)
+        if (take_up(self, step->scene, step->original, step->name, text_string(&step->draft), step->written, kind,
+                    &cause) != PND_OK)
             continue;
         if (!same_origin)
             replay_free(&self->replay);
@@ -89,7 +80,8 @@ void work_revert(lab *self) {
     pnd_error cause;
     pnd_scene *scene = lab_is_edited(self) ? scene_clone(self->original) : NULL;
     if (scene && work_keep_theme(self, scene, &cause) == PND_OK &&
-        take_up(self, scene, self->original, self->name, "", CHANGE_SCENE, &cause) == PND_OK)
+        take_up(self, scene, self->original, self->name, "", manuscript_as_opened(self->experiment.written),
+                CHANGE_SCENE, &cause) == PND_OK)
         notice_set(&self->experiment.notice, LAB_INFO, "Reverted. Undo brings your changes back.");
     pnd_scene_free(scene);
 }
@@ -103,7 +95,8 @@ const char *lab_link(lab *self) {
     const char *slash = strrchr(now.name, '/'); /* the user's folders are not for sharing */
     text_free(&self->link);
     text_append(&self->link, "#");
-    scene_write_noted_link(now.scene, slash ? slash + 1 : now.name, text_string(&now.draft), &self->link);
+    scene_write_noted_link(now.scene, slash ? slash + 1 : now.name, text_string(&now.draft),
+                           lab_text_is_own(self) ? lab_text(self) : "", &self->link);
     bool failed = self->link.failed || now.draft.failed;
     text_free(&now.draft);
     return failed ? "" : text_string(&self->link);
@@ -112,6 +105,9 @@ const char *lab_link(lab *self) {
 bool lab_is_edited(const lab *self) {
     const experiment *of = &self->experiment;
     bool edited = of->system->mode(of).obstacle || scene_schema_of(of->scene) != scene_schema_of(self->original);
+    if (of->written && of->written->typed && of->written->opened)
+        edited |= strcmp(of->written->words, of->written->opened->words) != 0;
+    edited |= manuscript_is_refused(of->written) || scene_differs(of->scene, self->original, ROLE_MODEL | ROLE_START);
     for (key_walk key = scene_keys(of->scene); !edited && key_next(&key);)
         edited = key.id != KEY_VIEW_THEME && !key.id->fills && !scene_same_value(of->scene, self->original, key.id);
     return edited;

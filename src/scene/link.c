@@ -46,7 +46,10 @@ static pnd_status read_field(pnd_scene *scene, char *field, link_notes *notes, p
     *value++ = '\0';
     if (strcmp(field, "v") == 0)
         return check_format(value, LINK_FORMAT, error);
-    text *note = strcmp(field, "name") == 0 ? &notes->name : strcmp(field, "draft") == 0 ? &notes->draft : NULL;
+    text *note = strcmp(field, "name") == 0    ? &notes->name
+                 : strcmp(field, "draft") == 0 ? &notes->draft
+                 : strcmp(field, "text") == 0  ? &notes->words
+                                               : NULL;
     if (note) {
         text_clear(note);
         text_append(note, value);
@@ -97,11 +100,16 @@ pnd_status scene_read_noted_link(const char *link, pnd_scene **scene, link_notes
     return status;
 }
 
+void link_notes_free(link_notes *notes) {
+    text_free(&notes->name);
+    text_free(&notes->draft);
+    text_free(&notes->words);
+}
+
 pnd_status scene_read_link(const char *link, pnd_scene **scene, pnd_error *error) {
     link_notes notes = {0};
     pnd_status status = scene_read_noted_link(link, scene, &notes, error);
-    text_free(&notes.name);
-    text_free(&notes.draft);
+    link_notes_free(&notes);
     return status;
 }
 
@@ -124,7 +132,7 @@ static void write_field(const char *name, const char *value, bool is_list, text 
     encode(value, is_list, out);
 }
 
-void scene_write_noted_link(const pnd_scene *scene, const char *name, const char *draft, text *out) {
+void scene_write_noted_link(const pnd_scene *scene, const char *name, const char *draft, const char *words, text *out) {
     text_printf(out, "v=%d", LINK_FORMAT);
     if (*name)
         write_field("name", name, false, out);
@@ -141,9 +149,11 @@ void scene_write_noted_link(const pnd_scene *scene, const char *name, const char
     text_free(&value);
     if (*draft)
         write_field("draft", draft, false, out);
+    if (*words)
+        write_field("text", words, false, out);
     text_append(out, "&end");
 }
 
 void scene_write_link(const pnd_scene *scene, text *out) {
-    scene_write_noted_link(scene, "", "", out);
+    scene_write_noted_link(scene, "", "", "", out);
 }

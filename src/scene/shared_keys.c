@@ -1,5 +1,6 @@
 #include "scene/shared_keys.h"
 
+#include "numeric/elementary.h"
 #include "scene/key_rows.h"
 
 const key_group GROUP_WORLD = {"World", 0}, GROUP_SOLVER = {"Solver", 20}, GROUP_START = {"Start", 30},
@@ -109,4 +110,15 @@ const key_info KEY_VIEW_COMPARE[] = {{"view.compare", "Compare with", "", "the m
 const key_info KEY_VIEW_COMPARE_STEP[] = {{"view.compare_step", "Ghost's step", "s", "the step of the ghost's method; auto is solver.step",
     &GROUP_INSTRUMENTS, ROLE_VIEW, NUMBER(TIME), RANGE(LOG | AUTO, NAN, 1e-7, 1e6, 1e-4, 0.1)}};
 const key_id smooth_view_keys[] = {KEY_VIEW_EXPLORER, KEY_VIEW_COMPARE, KEY_VIEW_COMPARE_STEP, NULL};
+
+static const key_group GROUP_CAMERA = {"Camera", 55};
+const key_info KEY_CAMERA_AZIMUTH[] = {{"camera.azimuth", "Azimuth", "rad", "where the camera stands: 0 on the +z side, and 90deg on the +x side",
+    &GROUP_CAMERA, ROLE_VIEW, NUMBER(ANGLE), RANGE(0, 25 * DEGREE, -BIG, BIG, -PI, PI)}};
+const key_info KEY_CAMERA_ELEVATION[] = {{"camera.elevation", "Elevation", "rad", "how steeply the camera looks down: 0 is level, and 90deg from above",
+    &GROUP_CAMERA, ROLE_VIEW, NUMBER(ANGLE), RANGE(0, 20 * DEGREE, 0, PI / 2, 0, PI / 2)}};
+const key_info KEY_CAMERA_ZOOM[] = {{"camera.zoom", "Zoom", "", "1 shows the whole motion, and more closes in on the trail",
+    &GROUP_CAMERA, ROLE_VIEW, NUMBER(PLAIN), RANGE(LOG, 1, 0.01, 1000, 0.25, 8)}};
+const key_info KEY_CAMERA_SPIN[] = {{"camera.spin", "Spin", "rad/s", "how fast the camera circles, as for a film",
+    &GROUP_CAMERA, ROLE_VIEW, NUMBER(RATE), RANGE(0, 0, -1e6, 1e6, -1, 1)}};
+const key_id camera_keys[] = {KEY_CAMERA_AZIMUTH, KEY_CAMERA_ELEVATION, KEY_CAMERA_ZOOM, KEY_CAMERA_SPIN, NULL};
 /* clang-format on */

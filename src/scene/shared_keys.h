@@ -36,6 +36,10 @@ extern const key_info KEY_VIEW_THEME[1], KEY_VIEW_COLOURS[1], KEY_VIEW_TRAIL[1],
 extern const key_id smooth_view_keys[];
 extern const key_info KEY_VIEW_EXPLORER[1], KEY_VIEW_COMPARE[1], KEY_VIEW_COMPARE_STEP[1];
 
+/* For a system that the lab frames by its motion, in depth if it leaves the plane. */
+extern const key_id camera_keys[];
+extern const key_info KEY_CAMERA_AZIMUTH[1], KEY_CAMERA_ELEVATION[1], KEY_CAMERA_ZOOM[1], KEY_CAMERA_SPIN[1];
+
 extern const key_group GROUP_WORLD, GROUP_SOLVER, GROUP_START, GROUP_CONTROL, GROUP_VIEW, GROUP_INSTRUMENTS,
     GROUP_ENSEMBLE;
 

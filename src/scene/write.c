@@ -93,35 +93,47 @@ static void write_path(const char *path, const char *file, text *out) {
     text_free(&moved);
 }
 
-static void write_entry(const pnd_scene *scene, key_id id, const char *path, text *out) {
-    enum { UNIT_COLUMN = 28 };
-    const key_info *info = id;
-    size_t start = out->size;
-    text_printf(out, "%s = ", strrchr(info->name, '.') + 1);
-    if (info->form == FORM_TEXT)
+void scene_write_stored(const pnd_scene *scene, key_id id, const char *path, text *out) {
+    if (id->form == FORM_TEXT)
         write_quoted(scene_text(scene, id), out);
     else if (*scene_text(scene, id))
         write_path(scene_text(scene, id), path, out);
     else
         scene_write_value(scene, (key_ref){id, KEY_ALL}, out);
+}
+
+static void write_entry(const pnd_scene *scene, key_id id, const char *path, text *out) {
+    enum { UNIT_COLUMN = 28 };
+    const key_info *info = id;
+    size_t start = out->size;
+    text_printf(out, "%s = ", strrchr(info->name, '.') + 1);
+    scene_write_stored(scene, id, path, out);
     size_t width = out->size - start;
     if (*info->unit && info->quantity != QUANTITY_ANGLE)
         text_printf(out, "%*s  # %s", width < UNIT_COLUMN ? (int)(UNIT_COLUMN - width) : 0, "", info->unit);
     text_append(out, "\n");
 }
 
-void scene_write(const pnd_scene *scene, const char *path, text *out) {
-    text_printf(out, "[scene]\nformat = %d\n", SCENE_FORMAT);
+static void write_entries(const pnd_scene *scene, const char *path, bool defaults, text *out) {
     const char *previous = "";
     for (key_walk key = scene_keys(scene); key_next(&key);) {
         key_id id = key.id;
-        if (!key_is_stored(scene, id))
+        if (!key_is_stored(scene, id) || !(defaults || id == KEY_WORLD_SYSTEM || scene_is_set(scene, id)))
             continue;
         const char *name = id->name;
         size_t section_length = (size_t)(strrchr(name, '.') - name);
         if (strncmp(name, previous, section_length + 1) != 0 || strchr(previous + section_length + 1, '.'))
-            text_printf(out, "\n[%.*s]\n", (int)section_length, name);
+            text_printf(out, "%s[%.*s]\n", defaults || *previous ? "\n" : "", (int)section_length, name);
         previous = name;
         write_entry(scene, id, path, out);
     }
+}
+
+void scene_write(const pnd_scene *scene, const char *path, text *out) {
+    text_printf(out, "[scene]\nformat = %d\n", SCENE_FORMAT);
+    write_entries(scene, path, true, out);
+}
+
+void scene_write_briefly(const pnd_scene *scene, text *out) {
+    write_entries(scene, NULL, false, out);
 }

@@ -189,7 +189,7 @@ static double film_work(lab *self, int seconds) {
         for (const shape *item = list->items; item < list->items + list->count; item++)
             strokes += item->kind == SHAPE_PATH ? item->count : 0;
     }
-    return strokes + (double)self->exposure.lines;
+    return strokes + (double)self->exposures[0].lines;
 }
 
 TEST(a_film_draws_each_line_of_a_staying_trail_a_bounded_number_of_times) {
@@ -198,7 +198,7 @@ TEST(a_film_draws_each_line_of_a_staying_trail_a_bounded_number_of_times) {
     for (int i = 0; i < COUNT_OF(scenes); i++) {
         lab *self = open_lab(scenes[i]);
         double work = film_work(self, 800);
-        assert_true(self->exposure.lines > self->experiment.trial.main.path.count);
+        assert_true(self->exposures[0].lines > self->experiment.trial.main.path.count);
         assert_true(work < 160.0 * self->experiment.trial.main.path.count); /* redrawing every frame would be 400 */
         lab_free(self);
     }
@@ -212,11 +212,11 @@ TEST(a_frame_built_on_earlier_ones_matches_one_drawn_afresh) {
         int64_t lines;
         int t = 300;
         do { /* to a frame that only adds */
-            lines = self->exposure.lines;
+            lines = self->exposures[0].lines;
             require(t < 310 && lab_advance(self, ++t, NULL, NULL) == PND_OK);
             lab_draw(self, &FRAME);
-        } while (self->exposure.lines - lines > 1000);
-        const glow *image = &self->exposure.image;
+        } while (self->exposures[0].lines - lines > 1000);
+        const glow *image = &self->exposures[0].image;
         int bytes = 4 * image->width * image->height;
         uint8_t *built = malloc((size_t)bytes);
         require(built);

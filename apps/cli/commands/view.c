@@ -91,6 +91,8 @@ static pnd_status view_scene(cli_call *call, pnd_error *error) {
     TRY(choose_front_end(call, &place, error));
     host *session = NULL;
     pnd_status status = open_session(call, threads, &session, error);
+    if (status == PND_OK)
+        host_follow_file(session, call->scene_name, cli_flag(call, "--trust"));
     if (status == PND_OK && cli_flag(call, "--paused"))
         lab_act(host_lab(session), LAB_PAUSE);
     if (status == PND_OK)

@@ -1,8 +1,11 @@
 #include "web/web.h"
+#include "base/file.h"
 #include "cli/cli.h"
+#include "scene/formats.h"
 #include "sim/sim.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static pnd_status check_scene(const pnd_scene *scene, pnd_error *error) {
     if (scene_has_law_file(scene))
@@ -18,14 +21,27 @@ static pnd_status check_scene(const pnd_scene *scene, pnd_error *error) {
     return PND_OK;
 }
 
+/* A mechanism's file goes with it, for the page's box. */
+static void read_words(const cli_call *call, text *words) {
+    struct stat about;
+    text contents = {0};
+    if (strcmp(scene_schema_of(call->scene)->name, "mechanism") == 0 && !builtin_scene_find(call->scene_name) &&
+        stat(call->scene_name, &about) == 0 && S_ISREG(about.st_mode) &&
+        file_read_text(call->scene_name, MAX_SCENE_BYTES, &contents, NULL) == PND_OK)
+        scene_rewrite(text_string(&contents), call->scene, words);
+    text_free(&contents);
+}
+
 static pnd_status write_page(cli_call *call, pnd_error *error) {
     TRY(cli_require_ending(call, "html htm", error));
     if (!cli_flag(call, "--output"))
         return FAIL(error, PND_BAD_ARGUMENT, "web needs -o FILE.html");
     TRY(check_scene(call->scene, error));
     const char *slash = strrchr(call->scene_name, '/');
-    text page = {0};
-    web_write(call->scene, slash ? slash + 1 : call->scene_name, &page);
+    text page = {0}, words = {0};
+    read_words(call, &words);
+    web_write(call->scene, slash ? slash + 1 : call->scene_name, text_string(&words), &page);
+    text_free(&words);
     return cli_deliver(call, &page, error);
 }
 

@@ -1,20 +1,19 @@
 // The controller box. Text that the user has not typed runs only after a click.
 import { Controller } from "./controller.js";
-import { byId, make, setText } from "./dom.js";
+import { byId, setText } from "./dom.js";
+import { asSentence, Editor, whenPressed } from "./editor.js";
 import { SEVERITY, STATUS } from "./engine.js";
 /** @import { Lab } from "./engine.js" */
 
 const PAUSE_IN_TYPING = 120; // ms
 const FOREIGN = "This scene came with a controller. Read it, then press “Run this controller”.";
 const NEAR_UPRIGHT_KEY = "n".charCodeAt(0);
-
-/** @param {string} words */
-const asSentence = (words) => words.replace(/^./, (first) => first.toUpperCase()).replace(/[^.?!]$/, "$&.");
+const SCRIPT_SYNTAX = /(?<comment>\/\/.*)|(?<key>\b(?:const|let|var|function|if|else|for|while|return)\b)/g;
 
 export class ControllerBox {
   #section = byId("controller", HTMLDetailsElement);
   #editor = byId("script", HTMLTextAreaElement);
-  #gutter = byId("line-numbers", HTMLElement);
+  #lines = new Editor(this.#editor, SCRIPT_SYNTAX);
   #button = byId("consent", HTMLButtonElement);
   #upright = byId("near-upright", HTMLButtonElement);
   /** The scripts that were typed here or agreed to, so that Undo and Back bring them back running. */
@@ -24,7 +23,6 @@ export class ControllerBox {
   #law = "";
   #takingOver = false; // the script is to become the law, once it compiles
   #pinned = "";
-  #numbered = "";
   #timer = 0;
 
   /**
@@ -48,26 +46,22 @@ export class ControllerBox {
     this.#whenPressed(this.#button, () => this.#apply());
     this.#whenPressed(this.#upright, () => lab.tell("lab_key", NEAR_UPRIGHT_KEY));
     this.#editor.onblur = lab.changed;
-    this.#editor.onscroll = () => (this.#gutter.scrollTop = this.#editor.scrollTop);
     this.#editor.oninput = () => {
       clearTimeout(this.#timer);
-      this.#showLineNumbers(undefined);
       // A stray key in a stranger's code is not consent.
       if (this.trusted) this.#timer = setTimeout(() => this.#apply(), PAUSE_IN_TYPING);
     };
   }
 
   /**
-   * On a phone the layout shifts when the editor loses the focus, so that waits until the click has arrived.
    * @param {HTMLButtonElement} button
    * @param {() => void} act
    */
   #whenPressed(button, act) {
-    button.onmousedown = (event) => event.preventDefault();
-    button.onclick = () => {
+    whenPressed(button, () => {
       act();
       this.#editor.blur();
-    };
+    });
   }
 
   /** Whether the scene's script is the user's own, or has been agreed to. */
@@ -150,19 +144,9 @@ export class ControllerBox {
     setText(status, words);
     status.className = ["", "doubtful", "failed"][severity];
     setText(byId("log", HTMLElement), inCharge ? log.join("\n") : "");
-    this.#showLineNumbers(severity === SEVERITY.error ? faultyLine : undefined);
+    this.#lines.show({ line: severity === SEVERITY.error ? faultyLine : undefined });
 
     const banner = severity === SEVERITY.info || !this.#law ? "" : words;
     if (banner !== this.#pinned) this.lab.tell("lab_pin_notice", severity, (this.#pinned = banner));
-  }
-
-  /** @param {number | undefined} faulty from 1 */
-  #showLineNumbers(faulty) {
-    const numbers = this.#editor.value.split("\n").map((_, i) => i + 1);
-    const numbered = `${numbers.length} ${faulty}`;
-    if (numbered === this.#numbered) return;
-    this.#numbered = numbered;
-    this.#gutter.replaceChildren(...numbers.map((line) => make(line === faulty ? "mark" : "span", {}, String(line))));
-    this.#gutter.scrollTop = this.#editor.scrollTop;
   }
 }

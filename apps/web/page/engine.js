@@ -190,6 +190,11 @@ export class Lab {
     this.#opened();
   }
 
+  openStarter() {
+    this.ask("lab_open_starter", 0);
+    this.#opened();
+  }
+
   #opened() {
     this.openings++;
     if (matchMedia("(prefers-reduced-motion: reduce)").matches && !this.status().paused)

@@ -8,6 +8,7 @@ import { Gallery } from "./gallery.js";
 import { Keys } from "./keys.js";
 import { Opener } from "./opener.js";
 import { runScene } from "./run.js";
+import { SceneBox } from "./scene_box.js";
 import { Settings } from "./settings.js";
 import { Share } from "./share.js";
 import { Stage } from "./stage.js";
@@ -34,6 +35,7 @@ class Page {
     this.gallery = new Gallery(this.lab);
     this.keys = new Keys(this.lab);
     this.settings = new Settings(this.lab);
+    this.sceneBox = new SceneBox(this.lab);
     this.address = new Address(this.lab, this.box);
     this.opener = new Opener(this.lab);
     this.fit = new FitPanel(this.lab, this.opener);
@@ -88,6 +90,7 @@ class Page {
     if (this.#wasChanged) {
       this.toolbar.showControls();
       this.settings.show();
+      this.sceneBox.show();
       this.address.update();
     }
     this.#wasChanged = false;

@@ -65,8 +65,12 @@ export class Share {
   }
 
   saveScene() {
-    if (this.lab.tell("lab_finish_edit"))
-      this.#download("ini", new Blob([this.lab.read("page_scene")], { type: "text/plain" }));
+    const { lab } = this;
+    if (!lab.tell("lab_finish_edit")) return;
+    const contents = lab.read(lab.ask("lab_saves_text") ? "lab_text" : "page_scene");
+    this.#download("ini", new Blob([contents], { type: "text/plain" }));
+    if (lab.read("lab_text_problem"))
+      lab.tell("lab_notify", SEVERITY.warning, "Saved as typed. It will open once its mistake is mended.");
   }
 
   /** The present scene from its start, for as long as it has run and at least ten seconds. */

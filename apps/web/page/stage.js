@@ -41,8 +41,8 @@ export class Stage {
     canvas.onpointercancel = lift(POINTER.cancel);
     const wheel = (/** @type {WheelEvent} */ event) => {
       const notches = -event.deltaY / (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 100 : 3);
-      if (lab.ask("lab_wheel", notches, event.offsetX, event.offsetY)) event.preventDefault();
-      redraw();
+      const pinch = event.ctrlKey && Math.abs(notches) < 0.5 ? 6 : 1; // a touch pad's comes in small steps
+      if (lab.tell("lab_wheel", pinch * notches, event.offsetX, event.offsetY)) event.preventDefault();
     };
     canvas.addEventListener("wheel", wheel, { passive: false });
   }
@@ -67,8 +67,7 @@ export class Stage {
     const span = (/** @type {number[]} */ [x, y]) => Math.max(Math.hypot(x - other[0], y - other[1]), 1);
     const notchesToDouble = 3;
     this.#fingers.set(pointerId, [offsetX, offsetY]);
-    this.lab.ask("lab_wheel", notchesToDouble * Math.log2(span([offsetX, offsetY]) / span(before)), ...other);
-    this.redraw();
+    this.lab.tell("lab_wheel", notchesToDouble * Math.log2(span([offsetX, offsetY]) / span(before)), ...other);
   }
 
   /** @param {boolean} forFilm leaves out handles */

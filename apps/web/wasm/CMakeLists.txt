@@ -19,7 +19,8 @@ set(exports malloc free lab_tick lab_time lab_is_idle lab_draw lab_key lab_point
     lab_take_request lab_settings lab_setting_slide lab_setting_choose lab_setting_step lab_setting_type lab_set
     lab_readouts lab_hints lab_help lab_state lab_notify lab_pin_notice lab_open_builtin lab_scene_name
     lab_open_text lab_prefer_theme lab_revision lab_link lab_is_edited lab_finish_edit lab_end_change
-    lab_forget_changes lab_use_finger lab_setting_text
+    lab_forget_changes lab_use_finger lab_setting_text lab_text lab_text_problem lab_type_text lab_is_written
+    lab_text_is_own lab_saves_text lab_open_starter
     lab_scene_suggestion lab_free builtin_scene_count builtin_scene_at theme_get)
 list(TRANSFORM exports PREPEND "LINKER:--export=")
 # The stack comes first in memory, so that an overflow traps rather than overwriting data.

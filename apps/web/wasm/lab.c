@@ -50,11 +50,15 @@ static pnd_status create_lab(const pnd_scene *scene, const char *name, lab **mad
 /* Opens a link in the present lab, or in a new one if that is NULL. Gives the lab, or NULL on failure. */
 lab *EXPORTED(page_open)(lab *present, const char *link, const char *name) {
     pnd_scene *scene;
-    pnd_status status = scene_read_link(link, &scene, &page_failure);
+    link_notes notes = {0};
+    pnd_status status = scene_read_noted_link(link, &scene, &notes, &page_failure);
     if (status == PND_OK)
         status = scene_check(scene, &page_failure);
     if (status == PND_OK)
         status = present ? lab_open(present, scene, name, &page_failure) : create_lab(scene, name, &present);
+    if (status == PND_OK && notes.words.size)
+        lab_know_text(present, notes.words.data, true);
+    link_notes_free(&notes);
     pnd_scene_free(scene);
     return status == PND_OK ? present : NULL;
 }

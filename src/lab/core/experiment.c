@@ -13,6 +13,17 @@ change_kind change_for_key(const pnd_scene *scene, key_id id) {
     return id->roles == ROLE_VIEW ? CHANGE_QUIETLY : CHANGE_MODEL;
 }
 
+change_kind change_between(const pnd_scene *from, const pnd_scene *to) {
+    if (scene_schema_of(from) != scene_schema_of(to))
+        return CHANGE_SCENE;
+    change_kind kind = CHANGE_QUIETLY;
+    for (int side = 0; side < 2; side++) /* each may name keys that the other lacks */
+        for (key_walk key = scene_keys(side ? from : to); key_next(&key);)
+            if (!scene_same_value(from, to, key.id) && change_for_key(to, key.id) > kind)
+                kind = change_for_key(to, key.id);
+    return kind;
+}
+
 static pnd_status find_system(const experiment *of, const pnd_scene *scene, const lab_system **found,
                               pnd_error *error) {
     for (int i = 0; (*found = of->systems[i]); i++)
@@ -142,7 +153,13 @@ pnd_status experiment_change(experiment *of, change_kind kind, const key_value *
     return experiment_commit(of, edited, kind, status, &cause);
 }
 
+void experiment_take_text(experiment *of, manuscript *written) {
+    manuscript_release(of->written);
+    of->written = written;
+}
+
 void experiment_free(experiment *of) {
+    manuscript_release(of->written);
     trial_free(&of->trial);
     free_own(of);
     pnd_scene_free(of->scene);
@@ -151,5 +168,8 @@ void experiment_free(experiment *of) {
 int experiment_plot_column(const experiment *of, key_id id) {
     const pnd_sim *sim = of->trial.main.sim;
     int column = pnd_sim_column(sim, scene_text(of->scene, id));
-    return column >= 0 ? column : pnd_sim_column(sim, id == KEY_VIEW_PLOT_X ? of->system->plot_x : of->system->plot_y);
+    const char *usual = id == KEY_VIEW_PLOT_X ? of->system->plot_x : of->system->plot_y;
+    if (!usual)
+        usual = model_variable_column(sim_model(sim), id == KEY_VIEW_PLOT_Y)->name;
+    return column >= 0 ? column : pnd_sim_column(sim, usual);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lab/core/failsafe.h"
+#include "lab/core/manuscript.h"
 #include "lab/core/notice.h"
 #include "lab/core/trial.h"
 
@@ -13,6 +14,7 @@ struct experiment {
     void *context;
 
     pnd_scene *scene;
+    manuscript *written; /* the text that it came from, or NULL */
     const lab_system *system;
     void *own; /* the system's */
     failsafe law;
@@ -31,6 +33,8 @@ typedef enum {
 } change_kind;
 
 change_kind change_for_key(const pnd_scene *scene, key_id id);
+/* The least that a trial must do to go from one scene to the other. */
+change_kind change_between(const pnd_scene *from, const pnd_scene *to);
 
 /* A change is made on a copy of the scene, which is NULL when out of memory. Committing takes the copy, and either
  * adopts it or, if `status` or anything after it is a failure, posts `cause` as a notice and gives the failure. */
@@ -44,6 +48,8 @@ typedef struct {
 
 /* Sets whole keys to numbers, as one change. */
 pnd_status experiment_change(experiment *of, change_kind kind, const key_value *values, int count);
+/* Takes over the reference. */
+void experiment_take_text(experiment *of, manuscript *written);
 void experiment_free(experiment *of);
 
 /* The column that view.plot_x or view.plot_y means now. */
@@ -55,6 +61,10 @@ static inline void experiment_restart(experiment *of) {
 
 static inline bool experiment_shows(const experiment *of, key_id id) {
     return scene_int(of->scene, id) != 0;
+}
+
+static inline bool experiment_has_depth(const experiment *of) {
+    return of->system->camera && of->system->camera(of).distance > 0;
 }
 
 static inline theme_id experiment_theme(const experiment *of) {

@@ -24,7 +24,7 @@ static void follow(stage *on, experiment *of) {
         return;
     pointer->place = stage_tidy_place(on, pointer->at);
     float travel = fabsf(pointer->at.x - pointer->pressed_at.x) + fabsf(pointer->at.y - pointer->pressed_at.y);
-    pointer->moved |= travel > (on->coarse ? 1 : pointer->finger ? 10 : 4);
+    pointer->moved |= travel > stage_click_slop(on);
     if (pointer->moved)
         of->system->drag(of, on);
 }

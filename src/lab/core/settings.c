@@ -56,6 +56,8 @@ static slider slider_of(const experiment *of, key_id id) {
     }
     if (of->system->fit_slider)
         of->system->fit_slider(of->scene, id, &range);
+    if (of->system->tune_slider)
+        of->system->tune_slider(of, id, &range);
     return range;
 }
 
@@ -69,6 +71,10 @@ double settings_value_at(const experiment *of, key_id id, double position) {
     double fineness = (range.logarithmic ? value / 30 : (range.high - range.low) / 100) / range.unit;
     value = round_to_power(value / range.unit, id->form == FORM_INTEGER ? 1 : power_of_ten_below(fineness));
     return clamp(value * range.unit, id->low, id->high);
+}
+
+bool settings_shows_degrees(const experiment *of, key_id id) {
+    return slider_of(of, id).unit == DEGREE;
 }
 
 static float position_of(slider range, double value) {
@@ -120,8 +126,8 @@ static void describe_number(const experiment *of, key_ref key, lab_setting *row,
         row->unit = "";
         return;
     }
-    if (range.unit != 1)
-        row->unit = "°";
+    row->unit = range.unit_name ? range.unit_name : range.unit != 1 ? "°" : row->unit;
+    row->help = range.help ? range.help : row->help;
     if (isnan(value)) {
         snprintf(out, size, "auto");
         return;
@@ -185,7 +191,7 @@ static void add_row(settings *list, const experiment *of, key_ref key) {
 static int keys_shown(const experiment *of, bool explorable, key_id ids[MAX_SETTINGS]) {
     int count = 0;
     for (key_walk key = scene_keys(of->scene); count < MAX_SETTINGS && key_next(&key);) {
-        if (!key.id->group || !matters(of, key.id, explorable))
+        if (!key.id->group || !matters(of, key.id, explorable) || slider_of(of, key.id).hidden)
             continue;
         int at = count++;
         for (; at > 0 && ids[at - 1]->group->rank > key.id->group->rank; at--)

@@ -3,7 +3,7 @@
 
 #include "draw/metrics.h"
 #include "draw/palette.h"
-#include "numeric/plane.h"
+#include "lab/core/camera.h"
 
 /* A part of the world that must be in view (m). */
 typedef struct {
@@ -31,6 +31,7 @@ typedef struct {
     bool moving;   /* this is one of a film's frames */
     float density; /* device pixels to a logical one */
     box area;
+    viewpoint camera;
     planar centre; /* m, shown at the middle of the area */
     double scale;  /* pixels a metre */
     float pen;     /* pixels: a thin line, which grows with the pane */
@@ -46,6 +47,11 @@ box stage_overlap(const stage *on, box area);
 box stage_inset(const stage *on, box area);
 
 point stage_point(const stage *on, planar at);
+/* The same through the camera. */
+static inline point stage_project(const stage *on, spatial at) {
+    return stage_point(on, camera_project(&on->camera, at));
+}
+
 /* The place under a pixel. */
 planar stage_place(const stage *on, point at);
 /* The same, kept inside the pane and rounded to the fewest decimals that still tell pixels apart. */
@@ -53,6 +59,10 @@ planar stage_tidy_place(const stage *on, point at);
 double stage_tidy_length(const stage *on, double metres);
 /* How near the pointer must come to take hold of something (m). */
 double stage_reach(const stage *on);
+/* How far it may stray in a click (pixels). */
+static inline float stage_click_slop(const stage *on) {
+    return on->coarse ? 1 : on->pointer.finger ? 10 : 4;
+}
 
 /* The scene's colour scheme at a share from 0 to 1. */
 colour stage_colour(const stage *on, double share);

@@ -15,8 +15,15 @@
 #define GRID 128            /* cells a side, for measuring how a trail covers the stage */
 #define SHORTEST_BAND 0.125 /* s */
 
-static planar place_of(trail_sample sample) {
-    return (planar){sample.x, sample.y};
+static spatial place_of(trail_sample sample) {
+    return (spatial){sample.x, sample.y, sample.z};
+}
+
+static double distance_to_chord(spatial at, spatial from, spatial to) {
+    spatial along = spatial_minus(to, from);
+    double square = spatial_dot(along, along);
+    double share = square > 0 ? clamp(spatial_dot(spatial_minus(at, from), along) / square, 0, 1) : 0;
+    return spatial_distance(at, spatial_moved(from, share, along));
 }
 
 /* Appends, or moves the last point on if the path to it is straight enough. */
@@ -24,7 +31,7 @@ static void append(trail *path, trail_sample next, double size) {
     trail_sample *points = path->points;
     int count = path->count;
     if (count >= 2 && size > 0) {
-        path->strayed += distance_to_edge(place_of(points[count - 1]), place_of(points[count - 2]), place_of(next));
+        path->strayed += distance_to_chord(place_of(points[count - 1]), place_of(points[count - 2]), place_of(next));
         if (path->strayed < ldexp(TOLERANCE * size, path->thinnings)) {
             points[count - 1] = next;
             return;
@@ -60,9 +67,18 @@ static bool make_room(trail *path, double size) {
     return true;
 }
 
-void trail_add(trail *path, double t, planar at, double size) {
+static trail_sample sample_of(double t, spatial at) {
+    return (trail_sample){t, (float)clamp(at.x, -1e30, 1e30), (float)clamp(at.y, -1e30, 1e30),
+                          (float)clamp(at.z, -1e30, 1e30)};
+}
+
+void trail_add_in_depth(trail *path, double t, spatial at, double size) {
     if (make_room(path, size))
-        append(path, (trail_sample){t, (float)clamp(at.x, -1e30, 1e30), (float)clamp(at.y, -1e30, 1e30)}, size);
+        append(path, sample_of(t, at), size);
+}
+
+void trail_add(trail *path, double t, planar at, double size) {
+    trail_add_in_depth(path, t, (spatial){at.x, at.y, 0}, size);
 }
 
 void trail_forget(trail *path, double t) {
@@ -92,21 +108,21 @@ static trail_sample sample_at(const walker *walk, int index) {
 }
 
 /* Goes on to time t and gives the place there. With a stage, adds the points on the way to its latest path. */
-static planar walk_to(walker *walk, double t, const stage *on) {
+static spatial walk_to(walker *walk, double t, const stage *on) {
     for (; walk->next < walk->path->count && sample_at(walk, walk->next).t <= t; walk->next++)
         if (on)
-            shapes_point(on->list, stage_point(on, place_of(sample_at(walk, walk->next))));
+            shapes_point(on->list, stage_project(on, place_of(sample_at(walk, walk->next))));
     trail_sample before = sample_at(walk, walk->next - 1), after = sample_at(walk, walk->next);
     double share = after.t > before.t ? clamp((t - before.t) / (after.t - before.t), 0, 1) : 1;
-    return planar_moved(place_of(before), share, planar_minus(place_of(after), place_of(before)));
+    return spatial_between(place_of(before), place_of(after), share);
 }
 
 static void draw_band(walker *walk, const stage *on, double from, double to, float thickness, colour ink,
                       unsigned flags) {
-    planar start = walk_to(walk, from, NULL);
+    spatial start = walk_to(walk, from, NULL);
     shapes_path(on->list, on->coarse ? 1 : thickness, ink, flags | SHAPE_FLAT_ENDS);
-    shapes_point(on->list, stage_point(on, start));
-    shapes_point(on->list, stage_point(on, walk_to(walk, to, on)));
+    shapes_point(on->list, stage_project(on, start));
+    shapes_point(on->list, stage_project(on, walk_to(walk, to, on)));
 }
 
 static void draw_fading(walker walk, const stage *on, trail_look look, bool halo) {
@@ -152,7 +168,7 @@ static double measure_cover(const walker *walk, const stage *on, box *used) {
     double length = 0; /* in cells */
     point last = {0, 0};
     for (int i = 0; i <= walk->path->count; i++) {
-        point at = stage_point(on, place_of(sample_at(walk, i)));
+        point at = stage_project(on, place_of(sample_at(walk, i)));
         at = (point){(at.x - area.x) / cell, (at.y - area.y) / cell};
         float dx = i ? last.x - at.x : 0, dy = i ? last.y - at.y : 0, span = sqrtf(dx * dx + dy * dy);
         for (int step = 0; step < GRID && (float)step < span; step++)
@@ -198,14 +214,14 @@ static void expose(trail_exposure *of, const walker *walk, const stage *on, int 
                                              : stroke * (1 + stroke / 2));
     float width = thickness_for(on, of->cover) * of->image.density;
     glow_light light = {0};
-    point from = stage_point(on, place_of(sample_at(walk, of->reached)));
+    point from = stage_project(on, place_of(sample_at(walk, of->reached)));
     for (; of->reached < last; of->lines++) {
         trail_sample next = sample_at(walk, ++of->reached);
         if (next.t > coloured + span / 256) {
             coloured = next.t;
             light = glow_light_of(stage_colour(on, age_share(walk->head.t - next.t, span)), weight);
         }
-        point to = stage_point(on, place_of(next));
+        point to = stage_project(on, place_of(next));
         if (of->as_light)
             glow_line(&of->image, from, to, light * width);
         else
@@ -229,7 +245,9 @@ static void draw_exposure(trail_exposure *of, walker walk, const stage *on) {
 static bool looks_the_same(const stage *a, const stage *b) {
     return a->theme == b->theme && a->colours == b->colours && a->density == b->density && a->scale == b->scale &&
            planar_equal(a->centre, b->centre) && a->area.x == b->area.x && a->area.y == b->area.y &&
-           a->area.width == b->area.width && a->area.height == b->area.height;
+           a->area.width == b->area.width && a->area.height == b->area.height &&
+           a->camera.distance == b->camera.distance && spatial_distance(a->camera.target, b->camera.target) == 0 &&
+           spatial_distance(a->camera.back, b->camera.back) == 0;
 }
 
 /* Whether the image of an earlier frame will do for this one. As it is begun anew only when the trail has grown by a
@@ -243,7 +261,7 @@ static bool can_go_on(const trail_exposure *of, const walker *walk, const stage 
     float rim = 2 / of->image.density + on->pen;
     box inner = {all.x + rim, all.y + rim, all.width - 2 * rim, all.height - 2 * rim};
     for (int i = of->reached + 1; i < path->count; i++)
-        if (!box_holds(inner, stage_point(on, place_of(path->points[i]))))
+        if (!box_holds(inner, stage_project(on, place_of(path->points[i]))))
             return false;
     return true;
 }
@@ -273,7 +291,7 @@ static void draw_staying(walker walk, const stage *on, trail_exposure *exposure)
 void trail_draw(const trail *path, const stage *on, trail_look look) {
     if (path->count == 0)
         return;
-    walker walk = {path, {look.now, (float)look.head.x, (float)look.head.y}, 1};
+    walker walk = {path, sample_of(look.now, look.head), 1};
     if (look.fade == 0) {
         draw_staying(walk, on, look.exposure);
         return;
@@ -295,6 +313,6 @@ void trail_draw_marks(const trail *path, const stage *on, trail_look look) {
                         on->coarse ? 2 : on->pen * (float)(look.fade > 0 ? 6 : clamp(40 / sqrt(path->count), 3.2, 6)),
                         colour_fade(look.ink, level / 16.0), 0);
         shown = level;
-        shapes_point(on->list, stage_point(on, place_of(mark)));
+        shapes_point(on->list, stage_project(on, place_of(mark)));
     }
 }

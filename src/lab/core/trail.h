@@ -7,9 +7,9 @@
 #define TRAIL_LIVE_POINTS 32768
 #define TRAIL_FILM_POINTS 1048576
 
-typedef struct {
-    double t;   /* s */
-    float x, y; /* m */
+typedef struct __attribute__((packed, aligned(4))) {
+    double t;      /* s */
+    float x, y, z; /* m */
 } trail_sample;
 
 /* Start from {0} with `most` set. A full trail drops its oldest points, unless it must stay `whole`: then it is drawn
@@ -24,6 +24,7 @@ typedef struct {
 
 /* `size` (m) is that of the scene. With 0, every point is kept, as for a list of marks. */
 void trail_add(trail *path, double t, planar at, double size);
+void trail_add_in_depth(trail *path, double t, spatial at, double size);
 /* Allows the points before time t to be dropped. */
 void trail_forget(trail *path, double t);
 void trail_clear(trail *path);
@@ -44,7 +45,7 @@ typedef struct {
 typedef struct {
     double now;               /* s */
     double fade;              /* s for a point to vanish; 0 if it stays */
-    planar head;              /* where the trail ends */
+    spatial head;             /* where the trail ends */
     colour ink;               /* of marks or a fading trail; 0 for the colour scheme */
     trail_exposure *exposure; /* working space for a trail that stays */
 } trail_look;

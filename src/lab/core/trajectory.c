@@ -11,8 +11,12 @@ static void sample(trajectory *of) {
     double now = sim_time(of->sim);
     if (of->system->at_sample)
         of->system->at_sample(of);
-    trail_add(&of->path, now, trajectory_tip(of), of->size);
-    trail_forget(&of->path, now - of->memory);
+    const double *points = trajectory_points(of);
+    for (int i = 0; i < of->traced_count; i++) {
+        trail *path = i ? &of->other_paths[i - 1] : &of->path;
+        trail_add_in_depth(path, now, trajectory_point(of, points, of->traced[i]), of->size);
+        trail_forget(path, now - of->memory);
+    }
     history_record(&of->rows, of->sim);
     of->sampled = now;
     of->next_sample = now + of->system->sample_interval(of);
@@ -27,6 +31,9 @@ pnd_status trajectory_start(trajectory *of, const lab_system *system, const pnd_
     TRY(sim_create(scene, outside, &of->sim, error));
     const system_model *model = sim_model(of->sim);
     of->point_count = model->point_count;
+    of->traced[of->traced_count++] = of->point_count - 1;
+    for (int i = 0; i < COUNT_OF(of->other_paths); i++)
+        of->other_paths[i] = of->path;
     of->own = calloc(1, system->trajectory_own_size + 1);
     of->state = malloc((size_t)(2 * model->size + model->augmented_size + 2 * of->point_count) * sizeof *of->state);
     if (!of->own || !of->state) {
@@ -42,6 +49,8 @@ pnd_status trajectory_start(trajectory *of, const lab_system *system, const pnd_
 void trajectory_free(trajectory *of) {
     pnd_sim_free(of->sim);
     trail_free(&of->path);
+    for (int i = 0; i < COUNT_OF(of->other_paths); i++)
+        trail_free(&of->other_paths[i]);
     trail_free(&of->marks);
     poincare_free(&of->poincare);
     history_free(&of->rows);
@@ -50,8 +59,17 @@ void trajectory_free(trajectory *of) {
     *of = (trajectory){0};
 }
 
+void trajectory_clear_trails(trajectory *of) {
+    trail_clear(&of->path);
+    for (int i = 0; i < COUNT_OF(of->other_paths); i++)
+        trail_clear(&of->other_paths[i]);
+}
+
 void trajectory_resume(trajectory *of) {
-    of->size = of->system->size(sim_scene(of->sim));
+    if (of->system->lay_out)
+        of->system->lay_out(of);
+    else
+        of->size = of->system->size(sim_scene(of->sim));
     of->energy = trajectory_energy(of);
     of->counted_from = sim_time(of->sim);
     poincare_restart(&of->poincare, of->sim);
@@ -97,6 +115,8 @@ double *trajectory_copy_state(const trajectory *of) {
 }
 
 double *trajectory_points_of(const trajectory *of, double t, const double *state) {
+    if (of->system->locate)
+        return of->system->locate(of, t, state);
     const system_model *model = sim_model(of->sim);
     double *augmented = of->state + model->size;
     model_augment(model, state, augmented);

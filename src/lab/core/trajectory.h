@@ -6,6 +6,8 @@
 #include "lab/core/poincare.h"
 #include "lab/core/system.h"
 
+#define MOST_TRAILS 4
+
 /* All zero is no trajectory. */
 struct trajectory {
     const lab_system *system;
@@ -21,6 +23,10 @@ struct trajectory {
     double energy;               /* J, at the start or the latest change by hand */
     double counted_from;         /* s: when that was */
     int point_count;
+    int traced[MOST_TRAILS], traced_count; /* the points that leave trails; the first is the tip */
+    trail other_paths[MOST_TRAILS - 1];
+    const int (*joins)[2]; /* pairs of points with a rod or a spring between; NULL if each is joined to the next */
+    int join_count;
     double *state, *xy;              /* working space: a state, then an augmented one; points */
     double *kept_state, kept_energy; /* from before a drag */
 };
@@ -41,15 +47,27 @@ void trajectory_put_back(trajectory *of);
 pnd_status trajectory_step(trajectory *of, double t);
 
 double trajectory_energy(const trajectory *of);
-/* These give the working space: a copy of the present state; x, y of the points of any state, or of the present. */
+/* These give the working space: a copy of the present state; the points of any state, or of the present. */
 double *trajectory_copy_state(const trajectory *of);
 double *trajectory_points_of(const trajectory *of, double t, const double *state);
 double *trajectory_points(const trajectory *of);
 
-/* The last point, which leaves the trail. */
-static inline planar trajectory_tip(const trajectory *of) {
-    return planar_at(trajectory_points(of), of->point_count - 1);
+/* One of those points, which are pairs unless the system locates them in depth. */
+static inline spatial trajectory_point(const trajectory *of, const double *points, int index) {
+    return of->system->locate ? spatial_at(points, index) : (spatial){points[2 * index], points[2 * index + 1], 0};
 }
+
+/* Where one of the trails ends now. */
+static inline spatial trajectory_head(const trajectory *of, int which) {
+    return trajectory_point(of, trajectory_points(of), of->traced[which]);
+}
+
+static inline planar trajectory_tip(const trajectory *of) {
+    spatial tip = trajectory_head(of, 0);
+    return (planar){tip.x, tip.y};
+}
+
+void trajectory_clear_trails(trajectory *of);
 
 static inline bool trajectory_moves(const trajectory *of) {
     return of->sim && of->failure.status == PND_OK;

@@ -83,11 +83,11 @@ void trial_free(trial *of) {
 }
 
 pnd_status trial_retune(trial *of, const pnd_scene *scene, law *outside, pnd_error *error) {
-    planar tip = trajectory_tip(&of->main);
+    spatial tip = trajectory_head(&of->main, 0);
     TRY(sim_retune(of->main.sim, scene, outside, error));
-    if (planar_distance(tip, trajectory_tip(&of->main)) > 1e-9 * of->main.size) {
-        trail_clear(&of->main.path);
-        trail_clear(&of->ghost.path);
+    if (spatial_distance(tip, trajectory_head(&of->main, 0)) > 1e-9 * of->main.size) {
+        trajectory_clear_trails(&of->main);
+        trajectory_clear_trails(&of->ghost);
     }
     trajectory_resume(&of->main);
     if (trajectory_moves(&of->ghost) && tune_ghost(of, scene, &of->warning) != PND_OK)

@@ -12,13 +12,15 @@ bool snapshot_same_origin(const snapshot *a, const snapshot *b) {
 
 static bool same_snapshot(const snapshot *a, const snapshot *b) {
     return a && same_scene(a->scene, b->scene) && strcmp(text_string(&a->draft), text_string(&b->draft)) == 0 &&
-           snapshot_same_origin(a, b);
+           snapshot_same_origin(a, b) &&
+           (a->written == b->written || strcmp(manuscript_words(a->written), manuscript_words(b->written)) == 0);
 }
 
 static void free_snapshot(snapshot *old) {
     pnd_scene_free(old->scene);
     pnd_scene_free(old->original);
     text_free(&old->draft);
+    manuscript_release(old->written);
 }
 
 /* Drops the steps from `first` up to `end`. */
@@ -36,6 +38,7 @@ void undo_record(undo_list *list, const snapshot *now, key_ref run) {
     snapshot copy = *now;
     copy.scene = scene_clone(now->scene);
     copy.original = scene_clone(now->original);
+    manuscript_share(copy.written);
     copy.draft = (text){0};
     text_append(&copy.draft, text_string(&now->draft));
     if (!copy.scene || !copy.original || copy.draft.failed) {
@@ -65,6 +68,14 @@ const snapshot *undo_step(const undo_list *list, int offset) {
 void undo_move(undo_list *list, int offset) {
     list->present += offset;
     list->run.id = NULL;
+    list->revision++;
+}
+
+void undo_amend(undo_list *list, manuscript *written) {
+    if (list->count == 0)
+        return;
+    manuscript_release(list->steps[list->present].written);
+    list->steps[list->present].written = manuscript_share(written);
     list->revision++;
 }
 

@@ -1,17 +1,19 @@
 /* The states that the user's work has been in, for Undo and Redo. Each is whole, so no change needs an inverse. */
 #pragma once
 
+#include "lab/core/manuscript.h"
+#include "lab/lab.h"
 #include "scene/scene.h"
 
 #include <stdint.h>
 
-#define SCENE_NAME_SIZE 128
 #define MOST_UNDOS 1000
 
 typedef struct {
     pnd_scene *scene, *original; /* as it is, and as it was opened */
-    char name[SCENE_NAME_SIZE];
+    char name[LAB_NAME_SIZE];
     text draft; /* as lab_system's write_draft gives it */
+    manuscript *written;
 } snapshot;
 
 /* Start from {0}. */
@@ -28,6 +30,8 @@ void undo_record(undo_list *list, const snapshot *now, key_ref run);
 /* The step so many after the present one, or NULL. */
 const snapshot *undo_step(const undo_list *list, int offset);
 void undo_move(undo_list *list, int offset);
+/* Gives the present step this text. */
+void undo_amend(undo_list *list, manuscript *written);
 /* Keeps only the present step. */
 void undo_forget(undo_list *list);
 void undo_free(undo_list *list);

@@ -9,14 +9,28 @@
 
 typedef struct {
     ensemble *copies;
-    int count, last; /* the copies, and the index of a copy's last point */
-    double *points;
+    const trajectory *like;
+    int count, lines; /* the copies, and the rods of each */
     colour shades[SHADES];
 } ensemble_view;
 
 static const double *points_of(const ensemble_view *all, int copy) {
-    ensemble_points(all->copies, copy, 1, all->points);
-    return all->points;
+    const trajectory *like = all->like;
+    if (like->system->locate) {
+        ensemble_state(all->copies, copy, like->state);
+        return trajectory_points_of(like, ensemble_time(all->copies), like->state);
+    }
+    ensemble_points(all->copies, copy, 1, like->xy);
+    return like->xy;
+}
+
+static point pixel_of(const ensemble_view *all, const stage *on, const double *points, int index) {
+    return stage_project(on, trajectory_point(all->like, points, index));
+}
+
+/* The point at one end (0 or 1) of a rod. */
+static int end_of(const ensemble_view *all, int line, int end) {
+    return all->like->joins ? all->like->joins[line][end] : line + end;
 }
 
 static colour shade_of(const ensemble_view *all, int copy) {
@@ -37,9 +51,13 @@ static void draw_rods(const ensemble_view *all, const stage *on) {
     for (int i = 0; i < shown; i++) {
         int copy = spread(all, i, shown);
         const double *points = points_of(all, copy);
-        shapes_path(on->list, on->coarse ? 1 : 2 * on->pen, colour_fade(shade_of(all, copy), 0.7), 0);
-        for (int k = 0; k <= all->last; k++)
-            shapes_point(on->list, stage_point(on, planar_at(points, k)));
+        for (int k = 0; k < all->lines; k++) {
+            if (k == 0 || end_of(all, k, 0) != end_of(all, k - 1, 1)) {
+                shapes_path(on->list, on->coarse ? 1 : 2 * on->pen, colour_fade(shade_of(all, copy), 0.7), 0);
+                shapes_point(on->list, pixel_of(all, on, points, end_of(all, k, 0)));
+            }
+            shapes_point(on->list, pixel_of(all, on, points, end_of(all, k, 1)));
+        }
     }
 }
 
@@ -50,7 +68,9 @@ static void draw_tips(const ensemble_view *all, const stage *on, float diameter,
         int copy = spread(all, i, shown);
         if (shade_of(all, copy) != begun)
             shapes_dots(on->list, diameter, colour_fade(begun = shade_of(all, copy), opacity), 0);
-        shapes_point(on->list, stage_point(on, planar_at(points_of(all, copy), all->last)));
+        const double *points = points_of(all, copy);
+        for (int k = 0; k < all->like->traced_count; k++)
+            shapes_point(on->list, pixel_of(all, on, points, all->like->traced[k]));
     }
 }
 
@@ -63,22 +83,23 @@ static void draw_light(const experiment *of, const ensemble_view *all, const sta
         return;
     double length = of->trial.main.size * on->scale * image->density; /* of the scene, in the image's pixels */
 
-    int shown = all->last ? at_most(all, (on->film ? FILM_STROKE : LIVE_STROKE) / (length + 20 * all->last)) : 0;
+    int shown = all->lines ? at_most(all, (on->film ? FILM_STROKE : LIVE_STROKE) / (length + 20 * all->lines)) : 0;
     float weight = (float)fmin(2.6 * length / fmax(shown, 1), 0.8);
     for (int i = 0; i < shown; i++) {
         int copy = spread(all, i, shown);
         const double *points = points_of(all, copy);
-        for (int k = 0; k < all->last; k++) {
+        for (int k = 0; k < all->lines; k++) {
             /* Inner links share a smaller space, so each is fainter. */
-            glow_light light = glow_light_of(shade_of(all, copy), weight * (float)(k + 1) / (float)all->last);
-            glow_line(image, stage_point(on, planar_at(points, k)), stage_point(on, planar_at(points, k + 1)), light);
+            glow_light light = glow_light_of(shade_of(all, copy), weight * (float)(k + 1) / (float)all->lines);
+            glow_line(image, pixel_of(all, on, points, end_of(all, k, 0)), pixel_of(all, on, points, end_of(all, k, 1)),
+                      light);
         }
     }
     shown = all->count > MOST_DOTS ? at_most(all, on->film ? MAX_COPIES : LIVE_TIPS) : 0;
-    weight = (float)fmin((all->last ? 0.6 : 0.3) * length * length / fmax(shown, 1), 6);
+    weight = (float)fmin((all->lines ? 0.6 : 0.3) * length * length / fmax(shown, 1), 6);
     for (int i = 0; i < shown; i++) {
         int copy = spread(all, i, shown);
-        glow_dot(image, stage_point(on, planar_at(points_of(all, copy), all->last)),
+        glow_dot(image, pixel_of(all, on, points_of(all, copy), all->like->traced[0]),
                  glow_light_of(shade_of(all, copy), weight));
     }
     glow_end(image, on->theme->dark ? GLOW_BURNING : GLOW_SOFT, false, on->list);
@@ -86,24 +107,27 @@ static void draw_light(const experiment *of, const ensemble_view *all, const sta
 
 /* While the copies are together they look like one body, which dissolves as they part. */
 static double togetherness(const trajectory *main, const ensemble_view *all) {
-    planar own = trajectory_tip(main);
+    spatial own = trajectory_head(main, 0);
     double apart = 0;
     int asked = at_most(all, 16);
     for (int i = 0; i < asked; i++)
-        apart += planar_distance(own, planar_at(points_of(all, spread(all, i, asked)), all->last)) / asked;
+        apart += spatial_distance(own, trajectory_point(main, points_of(all, spread(all, i, asked)), main->traced[0])) /
+                 asked;
     return clamp(1.2 - apart / (0.04 * main->size), 0, 1);
 }
 
 double ensemble_view_draw(const experiment *of, const stage *on, glow *light) {
     ensemble *copies = of->trial.copies;
-    ensemble_view all = {copies, ensemble_count(copies), ensemble_points_per_copy(copies) - 1, of->trial.main.xy, {0}};
+    const trajectory *main = &of->trial.main;
+    ensemble_view all = {
+        copies, main, ensemble_count(copies), main->joins ? main->join_count : main->point_count - 1, {0}};
     for (int i = 0; i < SHADES; i++)
         all.shades[i] = stage_colour(on, i / (SHADES - 1.0));
 
     bool lines = on->coarse || all.count <= FEW_COPIES, dots = on->coarse || all.count <= MOST_DOTS;
-    if (lines && all.last)
+    if (lines && all.lines)
         draw_rods(&all, on);
-    if (!dots || (!lines && all.last))
+    if (!dots || (!lines && all.lines))
         draw_light(of, &all, on, light);
     if (dots) {
         double diameter = on->coarse ? 1 : on->pen * clamp(90 / sqrt(all.count), 3.2, 14);

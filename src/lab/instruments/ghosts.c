@@ -42,7 +42,8 @@ static void draw_plan(const trajectory *main, const stage *on, const law_plan *p
     colour ink = on->theme->good;
     shapes_path(on->list, on->coarse ? 1 : 1.5F * on->pen, colour_fade(ink, 0.55), 0);
     for (int i = first; i < plan->count; i++)
-        shapes_point(on->list, stage_point(on, planar_at(planned_points(main, plan, i), main->point_count - 1)));
+        shapes_point(on->list,
+                     stage_project(on, trajectory_point(main, planned_points(main, plan, i), main->traced[0])));
     for (int pose = on->coarse ? 1 : PLAN_POSES; pose > 0; pose--) {
         double index = (floor(first / gap) + pose) * gap, ahead = (index - now) / gap / PLAN_POSES;
         if (index < plan->count)

@@ -1,7 +1,6 @@
-#include "livecode/watch.h"
+#include "io/watch.h"
 
 #include "io/process.h"
-#include "livecode/helper.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -20,6 +19,11 @@
     0.75 /* of quiet while the file is empty, missing or still open, which is usually about to change \
           */
 #define LOOK_AGAIN 0.5
+
+static const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
 
 static uint64_t stir(uint64_t sum, uint64_t more) {
     return (sum ^ (sum >> 29) ^ more) * 0x9E3779B97F4A7C15;
@@ -41,7 +45,7 @@ static uint64_t stamp_of(const char *path) {
 }
 
 static void watch_folder(watch *self, int entry, const char *path) {
-    const char *name = helper_base_name(path);
+    const char *name = base_name(path);
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
     self->entries[entry].folder = inotify_add_watch(
@@ -77,7 +81,7 @@ static void add_path(watch *self, const char *path) {
 void watch_add(watch *self, const char *name) {
     const char *main_path = self->paths.data;
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s%s", (int)(helper_base_name(main_path) - main_path), main_path, name);
+    snprintf(path, sizeof path, "%.*s%s", (int)(base_name(main_path) - main_path), main_path, name);
     add_path(self, path);
 }
 
