@@ -68,9 +68,9 @@ struct smooth_ops {
 
     /* The rest is optional. */
 
-    /* A quicker recurrence that holds for this model while u is zero, or NULL. It needs no `augment` or `derivative`.
-     */
-    const recurrence *(*unforced)(const system_model *model);
+    /* The recurrence for this model's Taylor steps, with or without a u. If it is not `values`, it needs no `augment`
+     * or `derivative`, and is extended only once after each `begin`. */
+    const recurrence *(*quickest)(const system_model *model, bool forced);
     /* How large the motion is, from above 0 to 1. The tolerance is relative to this. */
     double (*amplitude)(const system_model *model, const double *augmented);
     /* The key whose friction keeps steps as short as this (s), or NULL. */

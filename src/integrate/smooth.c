@@ -25,15 +25,16 @@ typedef struct {
     int slopes, cubics; /* of a fixed step */
     int implicit, guard_values;
     int mode_work;
-    int series, unforced_series;
+    int series, quick_series[2];
     int end;
 } places;
 
 typedef struct {
     system_motion base;
     const smooth_ops *system;
-    const recurrence *unforced;
-    const recurrence *expanded; /* of the present Taylor step */
+    const recurrence *quick[2]; /* for Taylor steps while u is zero, and while it is not */
+    const recurrence *expanded; /* of the present one */
+    int expanded_at;
     places at;
     int degree;
     double fastest_rate;
@@ -50,11 +51,10 @@ typedef struct {
     _Alignas(vector) double memory[];
 } smooth_motion;
 
-static const recurrence *unforced_of(const system_model *model) {
+static const recurrence *quickest(const system_model *model, bool forced) {
     const smooth_ops *system = model->smooth;
-    return system->unforced && model->solver.method == METHOD_TAYLOR && !model->disturbance.acts
-               ? system->unforced(model)
-               : NULL;
+    bool plain = model->solver.method == METHOD_TAYLOR && !model->disturbance.acts;
+    return system->quickest && plain ? system->quickest(model, forced) : system->values;
 }
 
 static int reserve(places *at, size_t bytes) {
@@ -72,7 +72,6 @@ static int guard_nodes(const system_model *model) {
 static places places_for(const system_model *model) {
     size_t augmented = (size_t)model->augmented_size * sizeof(double);
     size_t stepped = method_is_adaptive(model->solver.method) ? 0 : (size_t)model->size;
-    const recurrence *unforced = unforced_of(model);
     places at = {0};
     at.first = reserve(&at, augmented);
     at.last = reserve(&at, augmented);
@@ -84,7 +83,12 @@ static places places_for(const system_model *model) {
     at.guard_values = reserve(&at, (size_t)model->guard_count * (size_t)guard_nodes(model) * sizeof(double));
     at.mode_work = reserve(&at, (size_t)model->switch_count * MODE_WORK * sizeof(double));
     at.series = reserve(&at, model->smooth->values->bytes(model));
-    at.unforced_series = reserve(&at, unforced ? unforced->bytes(model) : 0);
+    const recurrence *held = model->smooth->values;
+    for (int forced = 1, place = at.series; forced >= 0; forced--) {
+        const recurrence *ops = quickest(model, forced);
+        at.quick_series[forced] = place = ops == held ? place : reserve(&at, ops->bytes(model));
+        held = ops;
+    }
     return at;
 }
 
@@ -96,13 +100,15 @@ static void open_motion(system_motion *base) {
     smooth_motion *self = (smooth_motion *)base;
     const system_model *model = base->model;
     self->system = model->smooth;
-    self->unforced = unforced_of(model);
     self->at = places_for(model);
     self->degree = degree_for(model->solver.tolerance);
     self->fastest_rate = fastest_sane_rate(model->solver);
     self->system->values->open(self->memory + self->at.series, model);
-    if (self->unforced)
-        self->unforced->open(self->memory + self->at.unforced_series, model);
+    for (int forced = 1, opened = self->at.series; forced >= 0; opened = self->at.quick_series[forced--]) {
+        self->quick[forced] = quickest(model, forced);
+        if (self->at.quick_series[forced] != opened)
+            self->quick[forced]->open(self->memory + self->at.quick_series[forced], model);
+    }
 }
 
 static implicit_step *implicit_of(const smooth_motion *self) {
@@ -123,16 +129,12 @@ static pnd_status place(system_motion *base, double t, const double *state, pnd_
     return PND_OK;
 }
 
-static int expanded_at(const smooth_motion *self) {
-    return self->expanded == self->unforced ? self->at.unforced_series : self->at.series;
-}
-
 /* Each of these three makes the step's polynomials, and returns the time at which it ends. */
 static double expand_taylor(smooth_motion *self, double limit) {
     const system_model *model = self->base.model;
-    const recurrence *ops = self->expanded =
-        self->unforced && self->base.input == 0 ? self->unforced : self->system->values;
-    void *series = self->memory + expanded_at(self);
+    const recurrence *ops = self->expanded = self->quick[self->base.input != 0];
+    self->expanded_at = self->at.quick_series[self->base.input != 0];
+    void *series = self->memory + self->expanded_at;
     const double *first = self->memory + self->at.first;
     double t = self->base.begin, allowed = TOLERANCE_SHARE * model->solver.tolerance;
     if (self->system->amplitude)
@@ -192,7 +194,7 @@ static double rise_of(const smooth_motion *self, int variable, double after) {
 static void evaluate(const smooth_motion *self, double after, double *to) {
     const system_model *model = self->base.model;
     if (model->solver.method == METHOD_TAYLOR) {
-        self->expanded->evaluate(self->memory + expanded_at(self), after, to);
+        self->expanded->evaluate(self->memory + self->expanded_at, after, to);
         return;
     }
     const double *first = self->memory + self->at.first;
@@ -238,7 +240,7 @@ static void read_guard(smooth_motion *self, int guard, dense_output *along) {
     along->begin = along->from = 0;
     along->to = self->span;
     if (self->base.model->solver.method == METHOD_TAYLOR) {
-        along->degree = self->expanded->guard(self->memory + expanded_at(self), guard, along->terms);
+        along->degree = self->expanded->guard(self->memory + self->expanded_at, guard, along->terms);
         return;
     }
     dense_interpolate(along, guard_at, &(guard_probe){self, guard, 0}, guard_nodes(self->base.model) - 1);
@@ -414,9 +416,9 @@ static int polynomial(const system_motion *base, int variable, double *terms) {
         memcpy(terms, of->terms, sizeof of->terms);
         return CUBIC_DEGREE;
     }
-    int degree = self->expanded->polynomial(self->memory + expanded_at(self), variable, terms);
+    int degree = self->expanded->polynomial(self->memory + self->expanded_at, variable, terms);
     /* A shortcut finds its end state in another way. Meeting that, no crossing can hide between two steps. */
-    if (self->expanded == self->unforced)
+    if (self->expanded != self->system->values)
         terms[1] += (last - polynomial_at(terms, degree, span)) / span;
     return degree;
 }

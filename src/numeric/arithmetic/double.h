@@ -10,6 +10,10 @@ INLINE real swapped(real a) {
 INLINE real first_of_each(real a, real b) {
     return (real){a[0], b[0]};
 }
+INLINE real plane_y(real a) {
+    return (real){a[1], a[1]};
+}
+#define plane_add_two vector_add_two
 INLINE real times(vector signs, ratio factor, real a) {
     return (signs * factor.rounded) * a;
 }

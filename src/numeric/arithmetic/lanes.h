@@ -3,6 +3,7 @@
 
 #define VECTOR_MAY_FUSE
 #include "numeric/arithmetic/plain.h"
+#include "numeric/vector_sincos.h"
 
 #define ALL_LANES ((uint32_t)(((uint64_t)1 << VECTOR_WIDTH) - 1))
 
@@ -54,6 +55,15 @@ INLINE real plane_x(plane a) {
     return a.x;
 }
 
+INLINE real plane_y(plane a) {
+    return a.y;
+}
+
+/* a·b + c·d + sum */
+INLINE plane plane_add_two(real a, plane b, real c, plane d, plane sum) {
+    return (plane){vector_add_two(a, b.x, c, d.x, sum.x), vector_add_two(a, b.y, c, d.y, sum.y)};
+}
+
 INLINE real plane_sum(plane a) {
     return a.x + a.y;
 }
@@ -79,31 +89,9 @@ INLINE void set_parameter(real *to, int lane, double value) {
     (*to)[lane] = (number)value;
 }
 
-/* (cos, sin). In single precision the angle must lie within a turn of zero. */
+/* (cos, sin) */
 static inline plane normal_at(real angle) {
-    static const number quarter_turn[] = {OF_PRECISION(0x1.921fb54400000p+0, 0x1.921fb6p+0f),
-                                          OF_PRECISION(0x1.0b4611a600000p-34, -0x1.777a5cp-25f),
-                                          OF_PRECISION(0x1.3198a2e037073p-69, 0)};
-    static const number sine_terms[] = {-1. / 6,        1. / 120,        -1. / 5040,          1. / 362880,
-                                        -1. / 39916800, 1. / 6227020800, -1. / 1307674368000, 1. / 355687428096000};
-    static const number cosine_terms[] = {-1. / 2,       1. / 24,        -1. / 720,         1. / 40320,
-                                          -1. / 3628800, 1. / 479001600, -1. / 87178291200, 1. / 20922789888000};
-    vector shifted = mad(angle, splat(0.6366197723675814), splat(ROUNDER)), turns = shifted - ROUNDER;
-    UNROLLED
-    for (int i = 0; i < OF_PRECISION(3, 2); i++)
-        angle = nmad(turns, splat(quarter_turn[i]), angle);
-    const int top = OF_PRECISION(7, 3);
-    vector square = angle * angle, sine = splat(sine_terms[top]), cosine = splat(cosine_terms[top]);
-    UNROLLED
-    for (int k = top - 1; k >= 0; k--) {
-        sine = mad(sine, square, splat(sine_terms[k]));
-        cosine = mad(cosine, square, splat(cosine_terms[k]));
-    }
-    sine = mad(sine * square, angle, angle);
-    cosine = mad(cosine, square, splat(1));
-
-    vector_bits quadrant = (vector_bits)shifted, odd = -(quadrant & 1);
-    const int to_sign = 8 * sizeof(number) - 2;
-    return (plane){(vector)((vector_bits)vector_choose(odd, sine, cosine) ^ (((quadrant + 1) & 2) << to_sign)),
-                   (vector)((vector_bits)vector_choose(odd, cosine, sine) ^ ((quadrant & 2) << to_sign))};
+    plane normal;
+    vector_sincos(angle, &normal.y, &normal.x);
+    return normal;
 }

@@ -13,7 +13,11 @@ if(PENDULA_X86_64)
       set_source_files_properties(systems/chain/x86/${kernel}_${set}.c PROPERTIES COMPILE_OPTIONS "${flags_${set}}")
     endforeach()
   endforeach()
-  set_property(SOURCE numeric/instruction_set.c systems/chain/lane_plan.c systems/chain/held_store.c
+  foreach(kernel short pair)
+    target_sources(pendula_objects PRIVATE systems/chain/x86/${kernel}_values_avx2.c)
+    set_source_files_properties(systems/chain/x86/${kernel}_values_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
+  endforeach()
+  set_property(SOURCE numeric/instruction_set.c systems/chain/lane_plan.c systems/chain/held_store.c systems/chain/system.c
                APPEND PROPERTY COMPILE_DEFINITIONS X86_KERNELS)
 endif()
 

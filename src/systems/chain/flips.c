@@ -114,7 +114,8 @@ static void release_kernel(search *s) {
 static bool suits(const lane_set *c, const lane_kernel *kernel, const lane_plan *plan) {
     chain_shape a = c->shape, b = plan->shape;
     return c->kernel == kernel && c->degree == plan->degree && a.links == b.links && a.cart == b.cart &&
-           a.driven == b.driven && a.damped == b.damped && a.dragged == b.dragged && a.method == b.method;
+           a.driven == b.driven && a.damped == b.damped && a.dragged == b.dragged && a.lopsided == b.lopsided &&
+           a.method == b.method;
 }
 
 /* Finishes the starts under way, and opens a kernel for ones of another kind. Its idle lanes hang at rest. */

@@ -49,6 +49,7 @@ static bool share_shape(const lane_request *request, chain_shape *shape) {
         shape->driven |= own.driven;
         shape->damped |= own.damped;
         shape->dragged |= own.dragged;
+        shape->lopsided |= own.lopsided;
     }
     return true;
 }

@@ -88,11 +88,23 @@ pnd_status chain_model_create(const pnd_scene *scene, const model_options *optio
     return status;
 }
 
+/* Two coordinates are solved as well one way as another. */
+static bool is_lopsided(const chain_model *model) {
+    const double least_share = 0.01;
+    double beyond = 0;
+    bool light = false;
+    for (const chain_link *link = model->link + model->links; link-- > model->link; beyond += link->mass)
+        light |=
+            link->inertia + link->mass * link->com * link->com < least_share * beyond * link->length * link->length;
+    return model->links + model->cart > 2 && (light || (model->cart && model->cart_mass < least_share * beyond));
+}
+
 chain_shape chain_shape_of(const chain_model *model) {
     chain_shape shape = {.links = model->links,
                          .joint = model->joint,
                          .cart = model->cart,
                          .driven = model->drive_torque != 0 || model->drive_x != 0 || model->drive_y != 0,
+                         .lopsided = is_lopsided(model),
                          .dry = chain_dry_friction(model, model->links) != 0,
                          .method = model->solver.method};
     for (int i = 0; i < model->links; i++) {

@@ -12,6 +12,7 @@
 typedef struct {
     int links, joint;
     bool cart, driven, damped, dragged;
+    bool lopsided;       /* something is so much lighter than its load that the mass matrix may be near singular */
     bool dry, quadratic; /* it has such friction, or such drag */
     method_id method;
 } chain_shape;
@@ -22,6 +23,15 @@ static inline bool shape_switches(chain_shape shape) {
 }
 
 chain_shape chain_shape_of(const chain_model *model);
+
+#define SHORT_COORDINATES 5
+
+/* A few links, counting a cart as one, have a cheaper recurrence under the Taylor method, if nothing drags on them.
+ * It inverts the mass matrix outright, which loses digits on a lopsided one. */
+static inline bool shape_is_short(chain_shape shape) {
+    return shape.links + shape.cart <= SHORT_COORDINATES && !shape.dragged && !shape.dry && !shape.lopsided &&
+           shape.method == METHOD_TAYLOR;
+}
 
 /* Two links on a still pivot without friction, under the Taylor method, have a cheaper recurrence of their own. */
 static inline bool shape_is_pair(chain_shape shape) {

@@ -32,8 +32,16 @@ static void describe(system_model *model, const chain_model *chain, double targe
     model_add_coordinate(model, position, 0, 4 * links + 2, (key_ref){KEY_CART_V, KEY_ALL});
 }
 
-static const recurrence *unforced(const system_model *model) {
-    return shape_is_pair(chain_shape_of(chain_of(model))) ? &pair_recurrence : NULL;
+static const recurrence *quickest(const system_model *model, bool forced) {
+    chain_shape shape = chain_shape_of(chain_of(model));
+    if (!shape_is_short(shape))
+        return &chain_values;
+    bool pair = shape_is_pair(shape) && !forced;
+#ifdef X86_KERNELS
+    if (instructions_available(INSTRUCTIONS_AVX2))
+        return pair ? &pair_values_avx2 : &short_values_avx2;
+#endif
+    return pair ? &pair_values : &short_values;
 }
 
 /* Small swings are followed to the tolerance relative to their size (rad), down to 1e-20. */
@@ -59,7 +67,7 @@ static double amplitude_with_base(const system_model *model, const double *augme
 
 #define SUSPECTS "the rates, the drive, the control and the sizes of the links"
 static const smooth_ops smooth = {
-    &chain_values, &chain_duals, &chain_double_doubles, unforced, amplitude, chain_stiff_key, SUSPECTS, chain_damp};
+    &chain_values, &chain_duals, &chain_double_doubles, quickest, amplitude, chain_stiff_key, SUSPECTS, chain_damp};
 static const smooth_ops switching = {&chain_friction_values,
                                      &chain_friction_duals,
                                      .amplitude = amplitude_with_base,

@@ -6,7 +6,8 @@
 
 extern const system_info chain_system, cart_system;
 
-extern const recurrence chain_values, chain_duals, chain_double_doubles, pair_recurrence;
+extern const recurrence chain_values, chain_duals, chain_double_doubles;
+extern const recurrence short_values, short_values_avx2, pair_values, pair_values_avx2;
 extern const recurrence chain_friction_values, chain_friction_duals;
 extern const lane_ops chain_lane_ops;
 extern const actuator_ops chain_actuator;

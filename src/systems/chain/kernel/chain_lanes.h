@@ -5,6 +5,7 @@
 #include "integrate/step_size.h"
 #include "numeric/elementary.h"
 #include "systems/chain/kernel/recurrence.h"
+#include "systems/chain/kernel/short_chain.h"
 #include "systems/chain/lane_kernel.h"
 
 #define STEP_NUMBER vector
@@ -20,6 +21,7 @@ struct lane_group {
 
 struct lane_work {
     series *series;
+    short_series *brief;    /* for a short chain, which leaves `series` only its shape; else NULL */
     vector *state, *slopes; /* of a fixed step, by coordinate */
     cubic *cubics;
     int stage, degree;
@@ -31,7 +33,8 @@ struct lane_work {
 
 static size_t work_bytes(chain_shape shape) {
     size_t size = 2 * (size_t)(shape.links + shape.cart);
-    return sizeof(lane_work) + size * (2 * sizeof(vector) + sizeof(cubic)) + series_bytes(shape);
+    return sizeof(lane_work) + size * (2 * sizeof(vector) + sizeof(cubic)) + series_bytes(shape) +
+           (shape_is_short(shape) ? short_bytes(shape) : 0);
 }
 
 static size_t group_bytes(chain_shape shape) {
@@ -46,13 +49,22 @@ static void open_work(lane_work *work, chain_shape shape, int degree) {
     work->series = (series *)(work->cubics + size);
     work->degree = degree;
     series_open(work->series, shape);
+    if (shape_is_short(shape))
+        short_open(work->brief = (short_series *)((char *)work->series + series_bytes(shape)), shape);
 }
 
 static size_t constants_bytes(chain_shape shape) {
-    return sizeof(base_constants) + (size_t)shape.links * sizeof(link_constants);
+    return shape_is_short(shape) ? sizeof(short_base) + (size_t)(shape.links + shape.cart) * sizeof(short_constants)
+                                 : sizeof(base_constants) + (size_t)shape.links * sizeof(link_constants);
 }
 
 static void save_constants(const lane_work *work, void *to) {
+    if (work->brief) {
+        *(short_base *)to = work->brief->base;
+        for (int i = 0; i < work->brief->count; i++)
+            ((short_constants *)((short_base *)to + 1))[i] = work->brief->row[i].is;
+        return;
+    }
     *(base_constants *)to = work->series->base;
     link_constants *links = (link_constants *)((base_constants *)to + 1);
     for (int i = 0; i < work->series->shape.links; i++)
@@ -60,6 +72,12 @@ static void save_constants(const lane_work *work, void *to) {
 }
 
 static void restore_constants(lane_work *work, const void *from) {
+    if (work->brief) {
+        work->brief->base = *(const short_base *)from;
+        for (int i = 0; i < work->brief->count; i++)
+            work->brief->row[i].is = ((const short_constants *)((const short_base *)from + 1))[i];
+        return;
+    }
     work->series->base = *(const base_constants *)from;
     const link_constants *links = (const link_constants *)((const base_constants *)from + 1);
     for (int i = 0; i < work->series->shape.links; i++)
@@ -67,7 +85,10 @@ static void restore_constants(lane_work *work, const void *from) {
 }
 
 static void load(lane_work *work, int lane, const chain_model *model, double tolerance) {
-    series_load(work->series, lane, model);
+    if (work->brief)
+        short_load(work->brief, lane, model);
+    else
+        series_load(work->series, lane, model);
     work->allowed[lane] = TOLERANCE_SHARE * tolerance;
     work->step[lane] = model->solver.step;
     work->fastest[lane] = fastest_sane_rate(model->solver);
@@ -82,6 +103,7 @@ static void put(const lane_work *work, lane_group *group, int lane, double t, co
         at->position[lane] = state[state_index(s, i)];
         at->rate[lane] = state[state_index(s, i) + 1];
         at->residue[lane] = 0;
+        at->normal.x[lane] = 1;
         if (i == s->shape.links)
             break;
         own_sincos(at->position[lane], &normals[2 * i + 1], &normals[2 * i]);
@@ -143,6 +165,22 @@ static vector expand_taylor(lane_work *work, const lane_group *group, double lim
     return vector_choose(covered, splat(limit), vector_min(splat(limit), group->t + step));
 }
 
+static vector expand_short(lane_work *work, const lane_group *group, double limit) {
+    short_series *s = work->brief;
+    for (int i = 0; i < s->count; i++) {
+        const coordinate_state *at = &group->at[i];
+        s->row[i].start = (short_state){at->position, at->rate, at->normal.x, at->normal.y, at->residue};
+    }
+    s->input = work->series->input;
+    vector span = limit - group->t;
+    short_limit early = {span, work->allowed, .power = span * span};
+    short_expander_of(s)(s, group->t, work->degree, limit < INFINITY ? &early : NULL);
+    work->series->degree = s->degree;
+    vector step = taylor_step(short_size(s, s->degree - 1), short_size(s, s->degree), s->degree, work->allowed);
+    vector end = group->t + step;
+    return limit < INFINITY ? vector_choose(early.covered, splat(limit), vector_min(splat(limit), end)) : end;
+}
+
 static void stage_slopes(void *context, vector t, const vector *state, vector *slopes) {
     lane_work *work = context;
     series *s = work->series;
@@ -179,21 +217,30 @@ static vector expand_fixed(lane_work *work, const lane_group *group, double limi
 
 /* Makes the series of each lane's next step, and returns the times at which they end. */
 static vector expand(lane_work *work, const lane_group *group, double limit, vector *origin) {
-    vector end = work->series->shape.method == METHOD_TAYLOR ? expand_taylor(work, group, limit)
-                                                             : expand_fixed(work, group, limit, origin);
+    vector end = work->brief                                   ? expand_short(work, group, limit)
+                 : work->series->shape.method == METHOD_TAYLOR ? expand_taylor(work, group, limit)
+                                                               : expand_fixed(work, group, limit, origin);
     work->begin = group->t;
     work->span = end - group->t;
     return end;
+}
+
+INLINE coordinate_state state_after(const lane_work *work, int i, vector after) {
+    if (work->brief) {
+        short_state at = short_state_at(work->brief, i, after);
+        return (coordinate_state){at.position, at.rate, {at.cosine, at.sine}, at.residue};
+    }
+    coordinate_state at = series_state(work->series, i, after);
+    if (work->series->shape.method != METHOD_TAYLOR)
+        at.normal = normal_at(at.position);
+    return at;
 }
 
 /* Writes the states a time `after` into the step, and returns the lanes in which they have blown up. */
 static lane_mask evaluate(const lane_work *work, vector after, lane_group *to) {
     lane_mask sane = ALL_LANES;
     for (int i = 0; i < work->series->count; i++) {
-        coordinate_state at = series_state(work->series, i, after);
-        if (work->series->shape.method != METHOD_TAYLOR)
-            at.normal = normal_at(at.position);
-        to->at[i] = at;
+        coordinate_state at = to->at[i] = state_after(work, i, after);
         sane &= lanes_at_most(vector_abs(at.rate) + 0 * (at.position + plane_sum(at.normal)), work->fastest);
     }
     return ~sane & ALL_LANES;
@@ -203,9 +250,13 @@ static lane_mask stalled(const lane_group *group) {
     return lanes_at_most(splat(MOST_EXCESS_STEPS), group->excess_steps);
 }
 
+static const vector *angle_terms(const lane_work *work, int i) {
+    return work->brief ? work->brief->row[i].position : work->series->of[i].position;
+}
+
 /* The lanes in which link i could have reached the top if all its terms pushed that way. */
 static lane_mask near_top(const lane_work *work, int i) {
-    const vector *terms = work->series->of[i].position;
+    const vector *terms = angle_terms(work, i);
     vector reach = vector_abs(terms[work->series->degree]);
     for (int k = work->series->degree - 1; k >= 0; k--)
         reach = mad(reach, work->span, vector_abs(terms[k]));
@@ -233,11 +284,11 @@ static double flip_time(const lane_work *work, const lane_group *group, int lane
     for (int i = work->first_watched; i <= work->last_watched; i++) {
         double reach = 0;
         for (int k = s->degree; k >= 1; k--) {
-            terms[k] = s->of[i].position[k][lane];
+            terms[k] = angle_terms(work, i)[k][lane];
             reach = (reach + fabs(terms[k])) * span;
         }
         for (int side = -1; side <= 1; side += 2) {
-            terms[0] = s->of[i].position[0][lane] - side * PI;
+            terms[0] = angle_terms(work, i)[0][lane] - side * PI;
             if (fabs(terms[0]) <= reach + 1e-12)
                 first = fmin(first, lanes_first_root(terms, s->degree, span, side * group->at[i].position[lane] >= PI));
         }

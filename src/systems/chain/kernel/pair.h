@@ -97,7 +97,8 @@ INLINE void pair_solve(pair_series *p, const pair_masses *m, int k, pair_sums (*
         if (which)
             sideways[r] = vector_mad(p->tension[k - 1][r], twice_integrated * p->across[1][r], sideways[r]);
     }
-    EACH_ROW(r) across[r] = vector_nmad(m->cross[r], OTHER(sideways, r), m->own[r] * sideways[r]);
+    EACH_ROW(r)
+        across[r] = vector_nmad(m->cross[r], OTHER(sideways, r), m->own[r] * sideways[r]);
     EACH_ROW(r) {
         p->along[k + 2][r] = along[r];
         p->across[k + 2][r] = across[r];
@@ -114,7 +115,7 @@ INLINE void pair_expand(pair_series *p, int degree) {
     pair_factor(p, &masses);
     pair_sums sums[PAIR_ROWS][2];
     EACH_ROW(r)
-    sums[r][0] = (pair_sums){.sideways = -p->weight[r] * p->sine[r], .lengthways = p->weight[r] * p->cosine[r]};
+        sums[r][0] = (pair_sums){.sideways = -p->weight[r] * p->sine[r], .lengthways = p->weight[r] * p->cosine[r]};
     pair_solve(p, &masses, 0, sums, 0);
     UNROLLED
     for (int k = 1; k + 2 < PAIR_MAX_DEGREE; k += 2) {
@@ -122,7 +123,8 @@ INLINE void pair_expand(pair_series *p, int degree) {
             continue;
         if (k >= 5) /* until then, the terms fit in registers */
             FORGET_CONTENTS(p);
-        EACH_ROW(r) pair_convolve(p, r, k, sums[r]);
+        EACH_ROW(r)
+            pair_convolve(p, r, k, sums[r]);
         UNROLLED
         for (int which = 0; which < 2; which++)
             pair_solve(p, &masses, k + which, sums, which);

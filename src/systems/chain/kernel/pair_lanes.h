@@ -50,7 +50,8 @@ static size_t group_bytes(chain_shape shape) {
 static void open_work(lane_work *work, chain_shape shape, int degree) {
     (void)shape;
     work->degree = degree;
-    EACH_ROW(r) work->series.along[0][r] = splat(1);
+    EACH_ROW(r)
+        work->series.along[0][r] = splat(1);
 }
 
 INLINE int degree_of(const lane_work *work) {
@@ -209,7 +210,8 @@ static pnd_status advance(lane_work *work, lane_group *group, lane_group *sample
             group->t[v] += __builtin_convertvector(vector_choose(whole[v], work->span[v], splat(0)), clocks);
         }
         evaluate(work, after, sample);
-        EACH_ROW(r) sample->turns[r] = turns_after(work, group, sample, r);
+        EACH_ROW(r)
+            sample->turns[r] = turns_after(work, group, sample, r);
         if (!stepped)
             return PND_OK;
         EACH_ROW(r) {

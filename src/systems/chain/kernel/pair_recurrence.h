@@ -1,4 +1,7 @@
-/* One trajectory of a frictionless double pendulum, while u is zero. The two links share each vector. */
+/* One trajectory of a frictionless double pendulum, while u is zero. The two links share each vector.
+ * Defines the `recurrence` named RECURRENCE. */
+#pragma once
+
 #define ARITHMETIC_DOUBLE
 #include "systems/chain/kernel/series.h"
 #include "systems/chain/system.h"
@@ -101,4 +104,4 @@ static int polynomial(const void *memory, int variable, double *terms) {
     return step->degree - !is_angle;
 }
 
-const recurrence pair_recurrence = {bytes, open_series, .begin = begin, extend, size, evaluate, polynomial};
+const recurrence RECURRENCE = {bytes, open_series, .begin = begin, extend, size, evaluate, polynomial};

@@ -1,0 +1,82 @@
+/* The Taylor series of one link on a pivot: two convolutions, and two more if the pivot is shaken.
+ *
+ * The angle is two degrees ahead of its cosine and sine, and its terms are smaller than theirs. So the step is as long
+ * as the angle's terms allow, and the normal is then turned by the angle gained. */
+#pragma once
+
+#include "systems/chain/kernel/short_series.h"
+
+/* Order k of the acceleration, which raises the angle's degree to k + 2. */
+FOR_A_FORM void lone_accelerate(short_series *s, int k, bool shaken) {
+    short_row *link = s->row;
+    real torque = link->is.drive_torque * s->drive[k];
+    if (k == 0)
+        torque = mad(link->is.input_gain, s->input, torque);
+    if (shaken) {
+        plane sum = plane_scale(s->drive[k], link->normal[0]);
+        for (int j = 1; j <= k; j++)
+            sum = plane_mad(s->drive[k - j], link->normal[j], sum);
+        torque += plane_sum(plane_mul_each(plane_of(link->is.shake_x, link->is.shake_y), sum));
+    }
+    torque = nmad(link->is.weight, plane_y(link->normal[k]), mad(link->is.damping, link->rate[k], torque));
+    link->rate[k + 1] = s->per[k + 1] * torque;
+    link->position[k + 2] = s->per[k + 2] * link->rate[k + 1];
+}
+
+/* Adds the terms in normal[low] and in its opposite number to the sums for orders k and k + 1. */
+FOR_A_FORM void lone_add_terms(const short_row *link, int k, int low, plane sums[2]) {
+    int high = k - 1 - low;
+    EACH(later, 0, 2)
+        sums[later] = plane_add_two(link->rate[high + later], link->normal[low], link->rate[low + later],
+                                    link->normal[high], sums[later]);
+}
+
+/* Orders k and k + 1, for an odd k, by normal' = rate·(-sine, cosine). They are summed together because they read the
+ * same terms, and from the middle outward, since the newest are at the ends. */
+FOR_A_FORM void lone_two_orders(short_series *s, int k, bool unrolled) {
+    const real *rate = s->row->rate;
+    plane *normal = s->row->normal, sums[2];
+    EACH(later, 0, 2)
+        sums[later] = plane_scale(rate[k / 2 + later], normal[k / 2]);
+    if (unrolled) {
+        UNROLLED
+        for (int low = k / 2 - 1; low > 0; low--)
+            lone_add_terms(s->row, k, low, sums);
+    } else {
+        for (int low = k / 2 - 1; low > 0; low--)
+            lone_add_terms(s->row, k, low, sums);
+    }
+    EACH(later, 0, 2) {
+        int order = k + later;
+        if (later && k > 1)
+            sums[1] = plane_mad(rate[1], normal[k - 1], sums[1]);
+        if (k > 1)
+            sums[later] = plane_mad(rate[order - 1], normal[0], sums[later]);
+        if (later || k > 1) {
+            sums[later] = plane_mad(rate[0], normal[order - 1], sums[later]);
+            short_extend_drive(s, order);
+        }
+        normal[order] = plane_turned(reciprocal(order), sums[later]);
+        lone_accelerate(s, order, !unrolled && s->base.shaken);
+    }
+}
+
+static void expand_lone(short_series *s, vector t, int degree, short_limit *limit) {
+    short_row *link = s->row;
+    short_begin_drive(s, t);
+    link->position[0] = link->start.position;
+    link->position[1] = link->rate[0] = link->start.rate;
+    link->normal[0] = plane_of(link->start.cosine, link->start.sine);
+    lone_accelerate(s, 0, s->base.shaken);
+    if (limit || s->base.shaken || degree < SEGMENT_MAX_DEGREE - 1) {
+        for (int k = 1; k == 1 || !short_has_enough(s, k + 1, degree, limit); k += 2)
+            lone_two_orders(s, k, false);
+        return;
+    }
+    UNROLLED
+    for (int k = 1; k + 3 <= SEGMENT_MAX_DEGREE; k += 2) {
+        lone_two_orders(s, k, true);
+        FORGET_CONTENTS(s);
+    }
+    s->degree = SEGMENT_MAX_DEGREE;
+}
