@@ -1,5 +1,7 @@
 #include "api/rows.h"
 
+#include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,18 +22,31 @@ pnd_status cursor_open(const cursor_kind *kind, const pnd_scene *scene, const pn
     return status;
 }
 
+/* Closes each outline from `first` to `last`, and puts a row of NaN between one and the next. */
+static void add_outlines(pnd_rows *self, const char *name, int first, int last) {
+    const system_model *model = sim_model(self->sim);
+    double perimeter;
+    size_t rows = 0;
+    for (int i = first, count; i <= last && (count = model->system->outline(model, i, NULL, &perimeter)) > 0; i++)
+        rows += (size_t)count + 1 + (i > first);
+    double *xy = rows ? result_add_matrix(self->call.result, name, NULL, rows, 2) : NULL;
+    for (size_t row = 0; xy && row < rows; row++) {
+        double *start = xy + 2 * row;
+        row += (size_t)model->system->outline(model, first++, start, &perimeter);
+        memcpy(xy + 2 * row++, start, 2 * sizeof *xy);
+        if (row < rows)
+            xy[2 * row] = xy[2 * row + 1] = NAN;
+    }
+}
+
 static void add_outline(pnd_rows *self) {
     const system_model *model = sim_model(self->sim);
     if (!model->system->outline)
         return;
     double perimeter;
-    int walls = model->system->outline(model, NULL, &perimeter);
-    double *xy = result_add_matrix(self->call.result, "outline", NULL, (size_t)walls + 1, 2);
-    if (xy) {
-        model->system->outline(model, xy, &perimeter);
-        xy[2 * walls] = xy[0];
-        xy[2 * walls + 1] = xy[1];
-    }
+    model->system->outline(model, 0, NULL, &perimeter);
+    add_outlines(self, "outline", 0, 0);
+    add_outlines(self, "obstacles", 1, INT_MAX);
     result_add_number(self->call.result, "perimeter", perimeter);
 }
 

@@ -38,10 +38,12 @@ pnd_status pnd_scene_set_numbers(pnd_scene *scene, const char *key, const double
     key_ref found;
     if (scene_find_key(scene, key, &found, NULL) != PND_OK)
         TRY(key_find(key, &found, error));
-    bool pairs = found.id->form == FORM_POINTS;
-    if (!pairs && !key_is_numeric(found.id))
+    size_t point_size = (size_t)key_point_size(found.id);
+    if (!point_size && !key_is_numeric(found.id))
         return FAIL(error, PND_BAD_VALUE, "%s takes a text, not numbers", key);
-    size_t most = pairs ? 2 * MAX_VERTICES + 2 : key_is_list(found.id) && found.item == KEY_ALL ? MAX_STATE_ITEMS : 1;
+    size_t most = point_size                                       ? point_size * (MAX_VERTICES + 1)
+                  : key_is_list(found.id) && found.item == KEY_ALL ? MAX_STATE_ITEMS
+                                                                   : 1;
     if (count > most)
         return FAIL(error, most > 1 ? PND_TOO_LARGE : PND_BAD_VALUE, "%s is given %zu numbers, and takes at most %zu",
                     key, count, most);
@@ -51,7 +53,7 @@ pnd_status pnd_scene_set_numbers(pnd_scene *scene, const char *key, const double
                         isnan(values[i]) ? "nan" : "infinite");
     text typed = {0};
     for (size_t i = 0; i < count; i++) {
-        text_append(&typed, i == 0 ? "" : pairs && i % 2 ? " " : ", ");
+        text_append(&typed, i == 0 ? "" : point_size && i % point_size ? " " : ", ");
         text_append(&typed, value_format(found.id, values[i], (char[VALUE_TEXT_SIZE]){0}));
     }
     pnd_status status = typed.failed ? FAIL_NO_MEMORY(error) : pnd_scene_set(scene, key, typed.data, error);
@@ -99,9 +101,9 @@ static void add_typed(pnd_result *to, const char *name, const pnd_scene *scene, 
 
 static void add_value(pnd_result *to, const pnd_scene *scene, key_id id) {
     int count = scene_item_count(scene, id);
-    if (id->form == FORM_POINTS) {
+    if (key_point_size(id)) {
         const double *xy = scene_points(scene, id, &count);
-        result_add_matrix(to, "value", xy, (size_t)count, 2);
+        result_add_matrix(to, "value", xy, (size_t)count, (size_t)key_point_size(id));
     } else if (key_is_list(id) && !(id->form == FORM_PER_SENSOR && scene_items_agree(scene, id))) {
         double *items = result_add_vector(to, "value", NULL, (size_t)count);
         for (int i = 0; items && i < count; i++)

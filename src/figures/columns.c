@@ -34,6 +34,8 @@ struct column_plot {
     trace *traces;            /* y_count for each copy shown */
     const double *outline;    /* drawn behind y against x */
     size_t outline_size;
+    const double *obstacles;
+    size_t obstacles_size;
     plot_key legends[MOST_SERIES][MOST_SERIES];
 };
 
@@ -91,8 +93,10 @@ static pnd_status prepare(column_plot *chart, const char *spec, pnd_error *error
     bool ordered = !chart->is_section && chart->x.column == 0;
     for (int i = 0; i < count; i++)
         chart->traces[i] = (trace){.capacity = ordered ? TIME_POINTS : MOST_POINTS / count, .ordered = ordered};
-    if (chart->y_count == 1 && !strcmp(chart->x.name, "x") && !strcmp(chart->y[0].name, "y"))
+    if (chart->y_count == 1 && !strcmp(chart->x.name, "x") && !strcmp(chart->y[0].name, "y")) {
         chart->outline = pnd_result_numbers(chart->about, "outline", &chart->outline_size);
+        chart->obstacles = pnd_result_numbers(chart->about, "obstacles", &chart->obstacles_size);
+    }
     return PND_OK;
 }
 
@@ -216,6 +220,9 @@ static void draw_outline(const column_plot *chart, plot *graph) {
     plot_line(graph, 2, chart->sheet->theme->rod, 0);
     for (size_t i = 0; i < chart->outline_size; i += 2)
         plot_add(graph, chart->outline[i], chart->outline[i + 1]);
+    plot_line(graph, chart->obstacles_size > 2000 ? 1.2F : 2, chart->sheet->theme->rod, 0);
+    for (size_t i = 0; i < chart->obstacles_size; i += 2)
+        plot_add(graph, chart->obstacles[i], chart->obstacles[i + 1]);
 }
 
 static plot_spec panel_spec(column_plot *chart, int leader) {

@@ -76,7 +76,8 @@ double svg_length(const svg_element *of, const char *name, int axis, double abse
     double length;
     if (!at || svg_value_ends(at = after_blanks(at)) || svg_word_is(at, "auto"))
         return absent;
-    at = read_measure(at, of->viewport[axis], &length);
+    const double *page = of->viewport;
+    at = read_measure(at, axis < 2 ? page[axis] : sqrt((page[0] * page[0] + page[1] * page[1]) / 2), &length);
     return at && svg_value_ends(after_blanks(at)) ? length : NAN;
 }
 
@@ -206,7 +207,8 @@ static void apply_styles(const style_sheet *sheet, svg_element *tag, bool is_roo
         tag->invisible = !text_starts_fold(after_blanks(visibility), "visible");
     if (styles[STYLE_MOVE].value && !svg_word_is(styles[STYLE_MOVE].value, "none"))
         doubt(tag, styles[STYLE_MOVE].name, "translate, rotate, scale or offset-path as a style of its own");
-    if (styles[STYLE_GEOMETRY].value && (svg_word_is(tag->name, "rect") || svg_word_is(tag->name, "path")))
+    if (styles[STYLE_GEOMETRY].value && (svg_word_is(tag->name, "rect") || svg_word_is(tag->name, "path") ||
+                                         svg_word_is(tag->name, "circle") || svg_word_is(tag->name, "ellipse")))
         doubt(tag, styles[STYLE_GEOMETRY].name, "a size, place or outline in a style");
     apply_transform(tag, styles, is_root);
 }

@@ -37,7 +37,7 @@ pnd_status svg_next_element(svg_reader *in, const svg_element **found);
 
 /* The value, which ends at its quote, or NULL. */
 const char *svg_attribute(const svg_element *of, const char *wanted);
-/* In user units, along x (0) or y (1). NaN if its unit cannot be followed. */
+/* In user units, along x (0), y (1) or neither (2). NaN if its unit cannot be followed. */
 double svg_length(const svg_element *of, const char *name, int axis, double absent);
 
 /* These read in place, inside a name or a value. */

@@ -64,6 +64,9 @@ static style_property property_named(const char *name) {
                  {"y", STYLE_GEOMETRY},
                  {"width", STYLE_GEOMETRY},
                  {"height", STYLE_GEOMETRY},
+                 {"cx", STYLE_GEOMETRY},
+                 {"cy", STYLE_GEOMETRY},
+                 {"r", STYLE_GEOMETRY},
                  {"rx", STYLE_GEOMETRY},
                  {"ry", STYLE_GEOMETRY},
                  {"d", STYLE_GEOMETRY}};

@@ -114,7 +114,7 @@ static pnd_status open_scene(lab *self, const char *words, const char *name, pnd
 }
 
 /* The present scene keeps its other values if it has a room. */
-static pnd_status open_outline(lab *self, const double *xy, int count, const char *name, pnd_error *error) {
+static pnd_status open_outline(lab *self, const outline_list *outlines, const char *name, pnd_error *error) {
     const experiment *of = &self->experiment;
     const lab_system *system = of->system;
     for (int i = 0; system && !system->take_outline; i++)
@@ -127,7 +127,7 @@ static pnd_status open_outline(lab *self, const double *xy, int count, const cha
     if (status == PND_OK)
         status = work_keep_theme(self, scene, error);
     if (status == PND_OK)
-        status = system->take_outline(scene, xy, count, error);
+        status = system->take_outline(scene, outlines, error);
     if (status == PND_OK)
         status = lab_open(self, scene, name, error);
     pnd_scene_free(scene);
@@ -137,16 +137,15 @@ static pnd_status open_outline(lab *self, const double *xy, int count, const cha
 }
 
 static pnd_status open_room(lab *self, text *contents, const char *name, pnd_error *error) {
-    double *xy = NULL;
-    int count = 0;
-    pnd_status status = points_read_text(contents, name, &xy, &count, error);
+    outline_list outlines = {0};
+    pnd_status status = points_read_text(contents, name, &outlines, error);
     if (status == PND_OK)
-        status = open_outline(self, xy, count, name, error);
+        status = open_outline(self, &outlines, name, error);
     else if (text_ends_fold(name, ".csv") || text_ends_fold(name, ".json") || text_ends_fold(name, ".svg"))
         error_prefix(error, "This is not a room file: ");
     else if (status_blames_input(status))
         error_set(error, status, "%s is not a scene file, a link or a room file (CSV, JSON or SVG).", name);
-    free(xy);
+    outlines_free(&outlines);
     return status;
 }
 

@@ -138,7 +138,7 @@ bool lab_has_unsaved_room(const lab *self) {
     const experiment *of = &self->experiment;
     bool unsaved = of->system->mode(of).sketching;
     for (key_walk key = scene_keys(of->scene); key_next(&key);)
-        unsaved |= key.id->form == FORM_POINTS && !scene_same_value(of->scene, self->original, key.id) &&
+        unsaved |= key_is_shape(key.id) && !scene_same_value(of->scene, self->original, key.id) &&
                    !(self->saved && scene_same_value(of->scene, self->saved, key.id));
     return unsaved;
 }

@@ -101,9 +101,19 @@ static pnd_status assign_choice(pnd_scene *scene, key_ref key, const char *value
 static pnd_status assign_points(pnd_scene *scene, key_id id, const char *value, origin from, pnd_error *error) {
     double *xy;
     int count;
-    TRY(id->fills ? points_read_file(value, &xy, &count, error) : points_parse(value, id->name, &xy, &count, error));
-    TRY(store_points(scene, id->fills ? id->fills : id, xy, count, from, error));
-    return id->fills ? store_text(scene, id, value, from, error) : PND_OK;
+    TRY((id->form == FORM_DISCS ? points_parse_discs : points_parse)(value, id->name, &xy, &count, error));
+    return store_points(scene, id, xy, count, from, error);
+}
+
+static pnd_status assign_outlines(pnd_scene *scene, key_id id, const char *value, origin from, pnd_error *error) {
+    outline_list list = {0};
+    pnd_status status =
+        id->fills ? points_read_file(value, &list, error) : points_parse_path(value, id->name, &list, error);
+    if (status == PND_OK)
+        status = id->fills ? store_simplest(scene, id->fills, &list, from, error)
+                           : store_outlines(scene, id, &list, from, error);
+    outlines_free(&list);
+    return status == PND_OK && id->fills ? store_text(scene, id, value, from, error) : status;
 }
 
 static pnd_status assign_law_file(pnd_scene *scene, const char *path, origin from, pnd_error *error) {
@@ -122,7 +132,7 @@ static pnd_status assign_path(pnd_scene *scene, key_id id, const char *value, or
         text_append_bytes(&path, scene->file, (size_t)(slash + 1 - scene->file));
     text_append(&path, value);
     pnd_status status = path.failed ? FAIL_NO_MEMORY(error)
-                        : id->fills ? assign_points(scene, id, path.data, from, error)
+                        : id->fills ? assign_outlines(scene, id, path.data, from, error)
                                     : assign_law_file(scene, path.data, from, error);
     text_free(&path);
     return status;
@@ -135,7 +145,10 @@ static pnd_status assign_plain(pnd_scene *scene, key_ref key, char *value, origi
     case FORM_PER_SENSOR:
         return assign_list(scene, key, value, from, error);
     case FORM_POINTS:
+    case FORM_DISCS:
         return assign_points(scene, key.id, value, from, error);
+    case FORM_OUTLINES:
+        return assign_outlines(scene, key.id, value, from, error);
     case FORM_CHOICE:
     case FORM_LAW:
         return assign_choice(scene, key, value, from, error);

@@ -6,6 +6,7 @@
 #define MAX_PARTS 1000
 #define MAX_STATE_ITEMS (2 * MAX_PARTS + 2)
 #define MAX_VERTICES 100000
+#define MAX_DISCS 100000
 
 typedef enum {
     FORM_NUMBER,
@@ -14,9 +15,11 @@ typedef enum {
     FORM_PER_STATE,  /* one number a state variable, or one for all */
     FORM_PER_SENSOR, /* one number for each of control.sensors, or one for all */
     FORM_POINTS,     /* an outline, as x y pairs */
+    FORM_DISCS,      /* circles, each as x y and a radius */
+    FORM_OUTLINES,   /* closed curves, in the grammar of an SVG path */
     FORM_CHOICE,
     FORM_LAW,  /* a choice, or the path of a C file */
-    FORM_PATH, /* a file of points for another key */
+    FORM_PATH, /* a file of outlines for another key */
     FORM_TEXT
 } key_form;
 
@@ -82,7 +85,8 @@ struct key_info {
     const char *const *choices;     /* ends in NULL */
     const double *preset_points;    /* FORM_POINTS: the default, */
     int preset_count;               /* and how many pairs it has */
-    key_id fills;                   /* FORM_PATH: the key that gets the file's points */
+    key_id fills;                   /* FORM_PATH: the key that gets the file's outlines */
+    key_id rival;                   /* FORM_POINTS and FORM_OUTLINES: the other way to give the same shape */
     key_id after;                   /* a key of an earlier table that this one is listed after, if any */
     key_id pattern;                 /* for a key that a scene has named: the row that it was made from, */
     const char *given_name;         /* and what stands for NAME */
@@ -128,6 +132,15 @@ bool key_next(key_walk *walk);
 
 static inline bool key_is_list(key_id id) {
     return id->form == FORM_PER_PART || id->form == FORM_PER_STATE || id->form == FORM_PER_SENSOR;
+}
+
+static inline bool key_is_shape(key_id id) {
+    return id->form == FORM_POINTS || id->form == FORM_DISCS || id->form == FORM_OUTLINES;
+}
+
+/* How many numbers make one of a key's points, or 0 if it is no list of them. */
+static inline int key_point_size(key_id id) {
+    return id->form == FORM_POINTS ? 2 : id->form == FORM_DISCS ? 3 : 0;
 }
 
 static inline bool key_is_numeric(key_id id) {

@@ -7,31 +7,47 @@
 #include "scene/value.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define MAX_ROOM_BYTES ((size_t)16 << 20)
 
+static pnd_status refuse_size(pnd_error *error) {
+    return FAIL(error, PND_TOO_LARGE, "a room may have at most %d vertices", MAX_VERTICES);
+}
+
 pnd_status point_list_add(point_list *list, double x, double y, pnd_error *error) {
+    outline_list *outlines = &list->outlines;
+    planar vertex = {x + 0.0, y + 0.0}; /* adding zero turns -0, which a flipped axis makes, into 0 */
     if (!isfinite(x) || !isfinite(y))
-        return FAIL(error, PND_BAD_VALUE, "vertex %d is not a pair of finite numbers", list->count + 1);
+        return FAIL(error, PND_BAD_VALUE, "vertex %d is not a pair of finite numbers", point_list_size(list) + 1);
     if (list->count == MAX_VERTICES) {
-        if (x == list->xy[0] && y == list->xy[1])
-            return PND_OK;
-        return FAIL(error, PND_TOO_LARGE, "a room may have at most %d vertices", MAX_VERTICES);
+        bool closes = list->is_open && planar_equal(vertex, outlines->at[outlines->count - 1].edges[0].start);
+        return closes ? PND_OK : refuse_size(error);
     }
-    if (list->count == list->capacity) {
-        int capacity = 2 * list->capacity + 16;
-        double *xy = realloc(list->xy, 2 * sizeof *xy * capacity);
-        if (!xy)
-            return FAIL_NO_MEMORY(error);
-        list->xy = xy;
-        list->capacity = capacity;
-    }
-    /* Adding zero turns -0, which a flipped axis makes, into 0. */
-    list->xy[2 * list->count] = x + 0.0;
-    list->xy[2 * list->count + 1] = y + 0.0;
+    if (!list->is_open)
+        outlines_begin(outlines);
+    outlines_add_edge(outlines, (outline_edge){.start = vertex});
+    list->is_open = !outlines->failed;
     list->count++;
-    return PND_OK;
+    return outlines->failed ? FAIL_NO_MEMORY(error) : PND_OK;
+}
+
+pnd_status point_list_add_ellipse(point_list *list, planar centre, planar radii, pnd_error *error) {
+    if (list->count + 2 > MAX_VERTICES)
+        return refuse_size(error);
+    outlines_add_ellipse(&list->outlines, centre, radii);
+    list->count += 2;
+    list->is_open = false;
+    return list->outlines.failed ? FAIL_NO_MEMORY(error) : PND_OK;
+}
+
+pnd_status point_list_add_path(point_list *list, svg_path_reader *path) {
+    path->most_edges = MAX_VERTICES - list->count;
+    pnd_status status = svg_path_read(path, &list->outlines);
+    list->count = MAX_VERTICES - path->most_edges;
+    list->is_open = false;
+    return status == PND_TOO_LARGE ? refuse_size(path->error) : status;
 }
 
 /* What stands between two numbers of a value, weakest first. */
@@ -110,32 +126,112 @@ static pnd_status read_pairs(const char *at, const char *name, point_list *list,
     return PND_OK;
 }
 
-/* Gives the caller the points if all went well, and frees them if not. */
-static pnd_status hand_over(pnd_status status, point_list *list, double **xy, int *count) {
-    if (status != PND_OK) {
-        free(list->xy);
-        return status;
+/* A copy of a value to read from, with a space in front and plain signs. */
+static pnd_status copy_plainly(const char *value, text *plain, pnd_error *error) {
+    text_append(plain, " ");
+    text_append(plain, value);
+    if (plain->failed)
+        return FAIL_NO_MEMORY(error);
+    text_plain_signs(plain->data);
+    return PND_OK;
+}
+
+pnd_status points_of_polygon(const plane_outline *polygon, double **xy, pnd_error *error) {
+    *xy = malloc(2 * (size_t)polygon->count * sizeof **xy);
+    if (!*xy)
+        return FAIL_NO_MEMORY(error);
+    for (int i = 0; i < polygon->count; i++) {
+        (*xy)[2 * i] = polygon->edges[i].start.x;
+        (*xy)[2 * i + 1] = polygon->edges[i].start.y;
     }
-    *xy = list->xy;
-    *count = list->count;
     return PND_OK;
 }
 
 pnd_status points_parse(const char *value, const char *name, double **xy, int *count, pnd_error *error) {
     text plain = {0};
-    text_append(&plain, " ");
-    text_append(&plain, value);
     point_list list = {0};
-    pnd_status status = plain.failed ? FAIL_NO_MEMORY(error) : PND_OK;
-    if (status == PND_OK) {
-        text_plain_signs(plain.data);
+    pnd_status status = copy_plainly(value, &plain, error);
+    if (status == PND_OK)
         status = read_pairs(plain.data, name, &list, error);
-    }
     if (status == PND_OK && list.count < 3)
         status = FAIL(error, PND_BAD_VALUE, "%s needs at least 3 x y pairs, as in 0 0, 4 0, 4 3; it has %d", name,
                       list.count);
+    if (status == PND_OK)
+        status = points_of_polygon(list.outlines.at, xy, error);
+    *count = list.count;
     text_free(&plain);
-    return hand_over(status, &list, xy, count);
+    outlines_free(&list.outlines);
+    return status;
+}
+
+/* As with pairs, the gaps within a disc are all alike, and no stronger than those between discs. */
+static pnd_status read_disc(const char **cursor, const char *name, int number, gap_kind *within, double disc[3],
+                            pnd_error *error) {
+    for (int i = 0; i < 3; i++) {
+        TRY(read_coordinate(cursor, name, &disc[i], error));
+        gap_kind gap = read_gap(cursor);
+        if (i < 2 ? !**cursor || gap > GAP_COMMA || !keeps_to(within, gap) : !isfinite(disc[0] + disc[1] + disc[2]))
+            return FAIL(error, PND_BAD_VALUE,
+                        "%s: disc %d is not x, y and a radius; write them with decimal points, as in 1 2 0.5, 3 2 0.25",
+                        name, number);
+        disc[i] += 0.0;
+    }
+    if (disc[2] <= 0)
+        return FAIL(error, PND_BAD_VALUE, "%s: the radius of disc %d is %g m; it must be above zero", name, number,
+                    disc[2]);
+    return PND_OK;
+}
+
+pnd_status points_parse_discs(const char *value, const char *name, double **xy, int *count, pnd_error *error) {
+    text plain = {0}, discs = {0};
+    pnd_status status = copy_plainly(value, &plain, error);
+    const char *at = text_equal_fold(value, "none") ? "" : text_string(&plain);
+    gap_kind within = GAP_UNSEEN;
+    read_gap(&at);
+    for (*count = 0; status == PND_OK && *at; ++*count) {
+        double disc[3] = {0};
+        status = *count == MAX_DISCS ? FAIL(error, PND_TOO_LARGE, "%s may have at most %d discs", name, MAX_DISCS)
+                                     : read_disc(&at, name, *count + 1, &within, disc, error);
+        text_append_bytes(&discs, disc, sizeof disc);
+    }
+    if (status == PND_OK && discs.failed)
+        status = FAIL_NO_MEMORY(error);
+    if (status != PND_OK)
+        text_free(&discs);
+    *xy = (void *)discs.data;
+    text_free(&plain);
+    return status;
+}
+
+static pnd_status read_path(const char *value, const char *name, point_list *list, pnd_error *error) {
+    svg_path_reader path = {.at = after_blanks(value), .error = error};
+    if (!*path.at)
+        return PND_OK;
+    if (!is_among(*path.at, "Mm"))
+        return FAIL(error, PND_BAD_VALUE, "%s must start with M, as in M 0 0 H 2 A 1 1 0 0 1 0 0 Z", name);
+    pnd_status status = point_list_add_path(list, &path);
+    if (status == PND_OK && *path.at)
+        status = FAIL(error, PND_BAD_VALUE, "a path has no quotes inside it");
+    if (status == PND_OK && list->count == 0)
+        status = FAIL(error, PND_BAD_VALUE, "it draws nothing");
+    if (status == PND_OK)
+        return PND_OK;
+    char words[32];
+    snprintf(words, sizeof words, "%s", path.at - value > 20 ? path.at - 20 : value + 1);
+    utf8_clean(words);
+    error_prefix(error, "%s, at character %d ('%s'): ", name, (int)(path.at - value), words);
+    return status;
+}
+
+pnd_status points_parse_path(const char *value, const char *name, outline_list *list, pnd_error *error) {
+    text plain = {0};
+    point_list read = {0};
+    pnd_status status = copy_plainly(value, &plain, error);
+    if (status == PND_OK)
+        status = read_path(plain.data, name, &read, error);
+    *list = read.outlines;
+    text_free(&plain);
+    return status;
 }
 
 /* The contents decide the format, since people rename files; the ending settles what is left. */
@@ -151,19 +247,51 @@ static pnd_status read_contents(text *contents, const char *name, point_list *li
     return points_from_csv(contents->data, name, list, error);
 }
 
-pnd_status points_read_text(text *contents, const char *name, double **xy, int *count, pnd_error *error) {
-    point_list list = {0};
-    pnd_status status = read_contents(contents, name, &list, error);
-    if (status == PND_OK && list.count < 3)
-        status = FAIL(error, PND_BAD_FILE, "%s: a room needs at least 3 vertices; found %d", name, list.count);
-    return hand_over(status, &list, xy, count);
+static double extent_of(const plane_outline *of) {
+    planar low, high;
+    outline_bounds(of, &low, &high);
+    return high.x - low.x + high.y - low.y;
 }
 
-pnd_status points_read_file(const char *path, double **xy, int *count, pnd_error *error) {
+/* Files give their outlines in any order, and often repeat the first vertex of each. */
+static pnd_status put_room_first(outline_list *list, const char *name, pnd_error *error) {
+    int room = 0;
+    double widest = 0;
+    for (int i = 0; i < list->count; i++) {
+        plane_outline *of = &list->at[i];
+        const outline_edge *last = &of->edges[of->count - 1];
+        if (!outline_is_within(of, 1e100))
+            return FAIL(error, PND_BAD_VALUE, "%s has a coordinate that is far too large, or not finite", name);
+        if (of->count < 3 && outline_is_straight(of))
+            return FAIL(error, PND_BAD_FILE, "%s: %s needs at least 3 vertices; found %d", name,
+                        list->count == 1 ? "a room" : "each outline", of->count);
+        if (list->count > 1 && last->kind == EDGE_LINE && planar_equal(last->start, of->edges[0].start))
+            of->count--;
+        double extent = list->count > 1 ? extent_of(of) : 0;
+        room = extent > widest ? i : room;
+        widest = fmax(widest, extent);
+    }
+    plane_outline outer = list->at[room];
+    memmove(list->at + 1, list->at, (size_t)room * sizeof outer);
+    list->at[0] = outer;
+    return PND_OK;
+}
+
+pnd_status points_read_text(text *contents, const char *name, outline_list *list, pnd_error *error) {
+    point_list read = {0};
+    pnd_status status = read_contents(contents, name, &read, error);
+    *list = read.outlines;
+    TRY(status);
+    if (list->count == 0)
+        return FAIL(error, PND_BAD_FILE, "%s: a room needs at least 3 vertices; found 0", name);
+    return put_room_first(list, name, error);
+}
+
+pnd_status points_read_file(const char *path, outline_list *list, pnd_error *error) {
     text contents = {0};
     pnd_status status = file_read_text(path, MAX_ROOM_BYTES, &contents, error);
     if (status == PND_OK)
-        status = points_read_text(&contents, path, xy, count, error);
+        status = points_read_text(&contents, path, list, error);
     text_free(&contents);
     return status;
 }

@@ -335,8 +335,8 @@ static pnd_status read_rows(table_reader *table, text_cursor cursor, vertex_layo
             TRY(list->count > 0 ? check_aside(table, shape, &after_table, last_vertex, error) : PND_OK);
             continue;
         }
-        if (after_table && list->count >= 3)
-            return FAIL(error, PND_BAD_FILE, "a second table starts here; a room is one outline, without holes");
+        if (after_table && point_list_size(list) >= 3)
+            list->is_open = false;
         TRY(read_vertex(table, shape, width, list, error));
         width = width == MAX_CELLS ? row->width : width;
         last_vertex = *line;

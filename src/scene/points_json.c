@@ -1,4 +1,5 @@
-/* Vertices from JSON: a list of [x, y] or {"x", "y"} points, a flat list, or two lists x and y, at any depth. */
+/* Outlines from JSON. Each is a list of [x, y] or {"x", "y"} points, a flat list, or two lists x and y, at any depth.
+ */
 #include "formats/json_reader.h"
 #include "scene/keys.h"
 #include "scene/points_list.h"
@@ -34,23 +35,38 @@ static int rank_as_room(const json_node *nodes, const json_node *candidate) {
     return named && candidate[1].kind == JSON_NUMBER ? 2 : 0;
 }
 
+static bool holds_holes(const json_node *item) {
+    static const char *const names[] = {"holes", "hole", "obstacles", "obstacle", "interiors"};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (json_word_is(item->key, names[i]))
+            return item->kind >= JSON_LIST;
+    return false;
+}
+
+/* The end of the list that an outline is the first ring of, as in GeoJSON; or else its own end. */
+static const json_node *end_of_rings(const json_node *nodes, const json_node *room) {
+    return json_next(nodes, room - 1 > nodes && room[-1].kind == JSON_LIST && room[-1].children > 0 ? room - 1 : room);
+}
+
 static pnd_status find_room(json_reader *in, const char *start, const json_node **room) {
     const json_node *rival = NULL;
     int best = 0;
-    for (const json_node *candidate = in->nodes; candidate < in->nodes + in->count; candidate++) {
-        int rank = rank_as_room(in->nodes, candidate);
+    for (const json_node *candidate = in->nodes; candidate < in->nodes + in->count;
+         candidate = holds_holes(candidate) ? json_next(in->nodes, candidate) : candidate + 1) {
+        int rank = holds_holes(candidate) ? 0 : rank_as_room(in->nodes, candidate);
         if (rank > best) {
             best = rank;
             *room = candidate;
             rival = NULL;
-        } else if (rank == best && !rival && best > 0 && candidate >= json_next(in->nodes, *room)) {
+        } else if (rank == best && !rival && best > 0 && candidate >= end_of_rings(in->nodes, *room)) {
             rival = candidate;
         }
     }
     in->at = rival ? rival->at : start;
     if (rival)
-        return FAIL(in->error, PND_BAD_FILE,
-                    "a second list of points starts here; a room is one outline, without holes");
+        return FAIL(
+            in->error, PND_BAD_FILE,
+            "a second list of points starts here; name the room's \"vertices\", and list obstacles as \"holes\"");
     if (best == 0)
         return FAIL(in->error, PND_BAD_FILE, "there is no list of points, such as [[0, 0], [4, 0], [4, 3]]");
     return PND_OK;
@@ -86,7 +102,7 @@ static pnd_status find_unit(json_reader *in, const json_node *room, double *per_
 }
 
 static pnd_status check_members(json_reader *in) {
-    static const char *const unread[] = {"holes", "obstacles", "interiors", "transform", "scale"};
+    static const char *const unread[] = {"transform", "scale"};
     for (const json_node *item = in->nodes + 1; item < in->nodes + in->count; item++)
         for (int i = 0; i < COUNT_OF(unread); i++) {
             bool is_idle = item->kind == JSON_NUMBER ? item->number == 1
@@ -94,8 +110,7 @@ static pnd_status check_members(json_reader *in) {
                                                      : item->children == 0;
             in->at = item->at;
             if (!is_idle && json_word_is(item->key, unread[i]))
-                return FAIL(in->error, PND_BAD_FILE,
-                            "\"%s\" is not read; a room is one outline at its true size, without holes", unread[i]);
+                return FAIL(in->error, PND_BAD_FILE, "\"%s\" is not read; give the room at its true size", unread[i]);
         }
     return PND_OK;
 }
@@ -105,6 +120,7 @@ static pnd_status collect(json_reader *in, const json_node *room, double per_met
                     *ys = json_member(in->nodes, room, "y", JSON_LIST);
     bool split = xs && ys, flat = !split && room[1].kind == JSON_NUMBER;
     in->at = room->at;
+    list->is_open = false;
     if (split ? xs->children != ys->children : flat && room->children % 2 != 0)
         return FAIL(in->error, PND_BAD_FILE, "every x needs a y");
     const json_node *parent = split ? xs : room;
@@ -114,9 +130,48 @@ static pnd_status collect(json_reader *in, const json_node *room, double per_met
         in->at = item->at;
         if (split || flat ? item->kind != JSON_NUMBER || other->kind != JSON_NUMBER
                           : !read_point(in->nodes, item, &x, &y))
-            return FAIL(in->error, PND_BAD_FILE, "vertex %d is not a pair of numbers", list->count + 1);
+            return FAIL(in->error, PND_BAD_FILE, "vertex %d is not a pair of numbers", point_list_size(list) + 1);
         TRY(point_list_add(list, x / per_metre, y / per_metre, in->error));
     }
+    return PND_OK;
+}
+
+/* Such as {"x": 1, "y": 2, "radius": 0.5} or {"centre": [1, 2], "r": 0.5}. */
+static bool read_disc(const json_node *nodes, const json_node *item, planar *centre, double *radius) {
+    const json_node *size = json_member(nodes, item, "radius", JSON_NUMBER), *place = item;
+    size = size ? size : json_member(nodes, item, "r", JSON_NUMBER);
+    for (const json_node *member = item + 1; size && member < json_next(nodes, item); member = json_next(nodes, member))
+        if (json_word_is(member->key, "centre") || json_word_is(member->key, "center"))
+            place = member;
+    *radius = size ? size->number : 0;
+    return *radius > 0 && read_point(nodes, place, &centre->x, &centre->y);
+}
+
+/* A hole is an outline, a disc, an object that holds one, or a list of any of these. */
+static pnd_status collect_holes(json_reader *in, const json_node *item, double per_metre, point_list *list) {
+    const json_node *nodes = in->nodes, *end = json_next(nodes, item);
+    planar centre = {0, 0};
+    double radius = 0;
+    if (read_disc(nodes, item, &centre, &radius)) {
+        in->at = item->at;
+        return point_list_add_ellipse(list, (planar){centre.x / per_metre, centre.y / per_metre},
+                                      (planar){radius / per_metre, radius / per_metre}, in->error);
+    }
+    bool is_list = item->kind == JSON_LIST;
+    bool is_flat = is_list && item->children >= 6 && item[1].kind == JSON_NUMBER;
+    bool has_discs = is_list && item->children > 0 && read_disc(nodes, item + 1, &centre, &radius);
+    if (is_flat || (!has_discs && rank_as_room(nodes, item) > 0))
+        return collect(in, item, per_metre, list);
+    int before = list->count;
+    for (const json_node *part = item + 1; part < end; part = json_next(nodes, part))
+        if (is_list || rank_as_room(nodes, part) > 0 || json_word_is(part->key, "coordinates") ||
+            json_word_is(part->key, "geometry"))
+            TRY(collect_holes(in, part, per_metre, list));
+    in->at = item->at;
+    if (list->count == before && (item->kind < JSON_LIST || item->children > 0))
+        return FAIL(
+            in->error, PND_BAD_FILE,
+            "this obstacle is neither a list of points nor a disc, such as {\"x\": 1, \"y\": 2, \"radius\": 0.5}");
     return PND_OK;
 }
 
@@ -131,7 +186,18 @@ static pnd_status read_document(json_reader *in, point_list *list) {
     TRY(find_room(in, start, &room));
     TRY(check_members(in));
     TRY(find_unit(in, room, &per_metre));
-    return collect(in, room, per_metre > 0 ? per_metre : 1, list);
+    per_metre = per_metre > 0 ? per_metre : 1;
+    TRY(collect(in, room, per_metre, list));
+    const json_node *nodes = in->nodes;
+    for (const json_node *ring = json_next(nodes, room); ring < end_of_rings(nodes, room);
+         ring = json_next(nodes, ring))
+        if (rank_as_room(nodes, ring) > 0)
+            TRY(collect(in, ring, per_metre, list));
+    for (const json_node *item = nodes; item < nodes + in->count;
+         item = holds_holes(item) ? json_next(nodes, item) : item + 1)
+        if (holds_holes(item))
+            TRY(collect_holes(in, item, per_metre, list));
+    return PND_OK;
 }
 
 pnd_status points_from_json(const char *contents, const char *name, point_list *list, pnd_error *error) {

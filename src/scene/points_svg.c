@@ -1,4 +1,4 @@
-/* Vertices from the one straight-edged shape of an SVG drawing. A user unit is a metre, and y is flipped. */
+/* Outlines from the shapes of an SVG drawing. A user unit is a metre, and y is flipped. */
 #include "formats/svg_reader.h"
 #include "scene/points_list.h"
 
@@ -6,9 +6,11 @@
 #include <stdlib.h>
 
 typedef struct {
+    const char *contents;
     const char *at; /* where a failure lies */
-    svg_element shape;
+    svg_reader *drawing;
     point_list *list;
+    int rank, shapes; /* of the elements that make the room, and how many they are */
     pnd_error *error;
 } outline_reader;
 
@@ -38,148 +40,192 @@ static int rank_as_room(const svg_element *tag) {
     return 0;
 }
 
-static pnd_status find_shape(outline_reader *in, svg_reader *drawing) {
-    const char *start = in->at, *rival = NULL, *line = NULL;
-    int best = 0, lines = 0;
-    pnd_status status = svg_begin(drawing, start, in->error);
-    for (const svg_element *tag; status == PND_OK && (status = svg_next_element(drawing, &tag)) == PND_OK && tag;) {
-        int rank = rank_as_room(tag);
-        if (rank > best) {
-            best = rank;
-            in->shape = *tag;
-            rival = NULL;
-        } else if (rank == best && !rival) {
-            rival = tag->name;
-        }
-        if (svg_word_is(tag->name, "line") && !tag->hidden && !tag->invisible && lines++ == 0)
-            line = tag->name;
+typedef pnd_status element_visitor(outline_reader *in, const svg_element *tag, void *context);
+
+static pnd_status visit_elements(outline_reader *in, element_visitor *visit, void *context) {
+    pnd_status status = svg_begin(in->drawing, in->contents, in->error);
+    for (const svg_element *tag; status == PND_OK && (status = svg_next_element(in->drawing, &tag)) == PND_OK && tag;)
+        TRY(visit(in, tag, context));
+    in->at = in->drawing->at;
+    return status;
+}
+
+typedef struct {
+    const char *first;
+    int count;
+} loose_lines;
+
+static pnd_status rank_element(outline_reader *in, const svg_element *tag, void *context) {
+    loose_lines *lines = context;
+    int rank = rank_as_room(tag);
+    if (rank >= in->rank) {
+        in->shapes = rank == in->rank ? in->shapes + 1 : 1;
+        in->rank = rank;
     }
-    in->at = drawing->at;
-    TRY(status);
-    bool has_loose_walls = lines >= 3 && best < RANK_OUTLINE;
-    in->at = has_loose_walls ? line : best == 0 ? start : rival ? rival : in->shape.name;
-    if (has_loose_walls)
-        return FAIL(
-            in->error, PND_BAD_FILE,
-            "separate line elements are not read as walls; join them into one path, or give the room id=\"room\"");
-    if (best == 0)
-        return FAIL(in->error, PND_BAD_FILE, "the drawing has no polygon, polyline, rect or path");
-    if (rival)
-        return FAIL(in->error, PND_BAD_FILE, "there is a second shape here; delete it, or give the room id=\"room\"");
-    if (svg_word_is(in->shape.name, "use"))
-        return FAIL(in->error, PND_BAD_FILE, "the shape is a use of another, which is not followed; unlink the clone");
-    if (!in->shape.doubt)
-        return PND_OK;
-    in->at = in->shape.doubt_at;
-    return FAIL(in->error, PND_BAD_FILE, "the room depends on %s; remove that, or save the drawing as plain SVG",
-                in->shape.doubt);
+    if (svg_word_is(tag->name, "line") && !tag->hidden && !tag->invisible && lines->count++ == 0)
+        lines->first = tag->name;
+    return PND_OK;
 }
 
-static pnd_status add_point(outline_reader *in, double x, double y) {
-    const svg_transform *m = &in->shape.to_page;
-    return point_list_add(in->list, m->a * x + m->c * y + m->e, m->b * x + m->d * y + m->f, in->error);
-}
-
-static pnd_status refuse_curve(outline_reader *in, const char *curve) {
-    return FAIL(in->error, PND_BAD_FILE,
-                "the shape has a curve (%s), but a room's walls are straight; turn it into lines", curve);
-}
-
-static pnd_status read_polygon(outline_reader *in) {
-    const char *points = svg_attribute(&in->shape, "points");
+static pnd_status read_polygon(outline_reader *in, const svg_element *shape) {
+    const char *points = svg_attribute(shape, "points");
     if (!points)
         return FAIL(in->error, PND_BAD_FILE, "the shape has no points attribute");
     for (in->at = svg_after_gap(points); !svg_value_ends(in->at);) {
         double xy[2];
         if (svg_read_numbers(&in->at, xy, 2) != 2)
-            return FAIL(in->error, PND_BAD_FILE, "vertex %d is not a pair of numbers", in->list->count + 1);
-        TRY(add_point(in, xy[0], xy[1]));
+            return FAIL(in->error, PND_BAD_FILE, "vertex %d is not a pair of numbers", point_list_size(in->list) + 1);
+        TRY(point_list_add(in->list, xy[0], xy[1], in->error));
     }
     return PND_OK;
 }
 
-static pnd_status read_rect(outline_reader *in) {
-    const svg_element *rect = &in->shape;
-    double rx = svg_length(rect, "rx", 0, svg_length(rect, "ry", 1, 0)), ry = svg_length(rect, "ry", 1, rx);
-    if (rx != 0 && ry != 0)
-        return refuse_curve(in, "a rect's rounded corner");
-    double x = svg_length(rect, "x", 0, 0), width = svg_length(rect, "width", 0, 0);
-    double y = svg_length(rect, "y", 1, 0), height = svg_length(rect, "height", 1, 0);
-    if (isnan(x + y + width + height))
+static pnd_status check_lengths(outline_reader *in, double sum, planar size, const char *needs) {
+    if (isnan(sum + size.x + size.y))
+        return FAIL(in->error, PND_BAD_FILE,
+                    "the shape has a length whose unit is not px, in, cm, mm, pt, pc or %% of a known page; give plain "
+                    "numbers");
+    return size.x > 0 && size.y > 0 ? PND_OK : FAIL(in->error, PND_BAD_FILE, "the %s", needs);
+}
+
+/* Either of rx and ry stands for both. */
+static planar radii_of(const svg_element *shape) {
+    double rx = svg_length(shape, "rx", 0, svg_length(shape, "ry", 1, 0));
+    return (planar){rx, svg_length(shape, "ry", 1, rx)};
+}
+
+static pnd_status read_rect(outline_reader *in, const svg_element *rect) {
+    planar at = {svg_length(rect, "x", 0, 0), svg_length(rect, "y", 1, 0)}, radii = radii_of(rect);
+    planar size = {svg_length(rect, "width", 0, 0), svg_length(rect, "height", 1, 0)};
+    TRY(check_lengths(in, at.x + at.y + radii.x + radii.y, size, "rect needs a width and a height"));
+    radii = (planar){fmin(radii.x, size.x / 2), fmin(radii.y, size.y / 2)};
+    bool is_rounded = radii.x > 0 && radii.y > 0;
+    planar heading = {0, 1}; /* into the corner at the bottom left of the page */
+    for (int i = 0; i < 4; i++, heading = planar_right(heading)) {
+        planar corner = {i == 1 || i == 2 ? at.x + size.x : at.x, i < 2 ? at.y + size.y : at.y};
+        planar onward = planar_right(heading);
+        if (is_rounded) {
+            TRY(point_list_add(in->list, corner.x - heading.x * radii.x, corner.y - heading.y * radii.y, in->error));
+            plane_outline *drawn = &in->list->outlines.at[in->list->outlines.count - 1];
+            drawn->edges[drawn->count - 1].kind = EDGE_ARC;
+            drawn->edges[drawn->count - 1].radii = radii;
+            corner = (planar){corner.x + onward.x * radii.x, corner.y + onward.y * radii.y};
+        }
+        if (!is_rounded || (i % 2 ? radii.y < size.y / 2 : radii.x < size.x / 2))
+            TRY(point_list_add(in->list, corner.x, corner.y, in->error));
+    }
+    return PND_OK;
+}
+
+static pnd_status read_ellipse(outline_reader *in, const svg_element *shape) {
+    planar centre = {svg_length(shape, "cx", 0, 0), svg_length(shape, "cy", 1, 0)}, radii = radii_of(shape);
+    if (svg_word_is(shape->name, "circle"))
+        radii.x = radii.y = svg_length(shape, "r", 2, 0);
+    TRY(check_lengths(in, centre.x + centre.y, radii, "shape needs a radius"));
+    return point_list_add_ellipse(in->list, centre, radii, in->error);
+}
+
+static pnd_status refuse_rival(outline_reader *in) {
+    return FAIL(in->error, PND_BAD_FILE,
+                "there is a second shape here, which is no obstacle inside the room; delete it, or give the room "
+                "id=\"room\"");
+}
+
+/* Among several shapes, one that is not closed is an arrow or the like. */
+static pnd_status read_path(outline_reader *in, const svg_element *shape) {
+    svg_path_reader path = {.at = svg_attribute(shape, "d"), .rounded = true, .error = in->error};
+    if (!path.at)
+        return FAIL(in->error, PND_BAD_FILE, "the path has no d attribute");
+    pnd_status status = point_list_add_path(in->list, &path);
+    in->at = status == PND_OK ? shape->name : path.at;
+    return status == PND_OK && path.left_open && in->shapes > 1 ? refuse_rival(in) : status;
+}
+
+static pnd_status read_shape(outline_reader *in, const svg_element *shape) {
+    in->at = shape->name;
+    in->list->is_open = false;
+    if (svg_word_is(shape->name, "use"))
+        return FAIL(in->error, PND_BAD_FILE, "the shape is a use of another, which is not followed; unlink the clone");
+    if (shape->doubt) {
+        in->at = shape->doubt_at;
+        return FAIL(in->error, PND_BAD_FILE, "the room depends on %s; remove that, or save the drawing as plain SVG",
+                    shape->doubt);
+    }
+    if (svg_word_is(shape->name, "circle") || svg_word_is(shape->name, "ellipse"))
+        return read_ellipse(in, shape);
+    if (svg_word_is(shape->name, "rect"))
+        return read_rect(in, shape);
+    return svg_word_is(shape->name, "path") ? read_path(in, shape) : read_polygon(in, shape);
+}
+
+/* The box round all the shapes so far, and whether one of them reaches to its four sides. */
+typedef struct {
+    planar low, high;
+    const char *outside; /* a shape that spoils that, or NULL */
+    bool fills_page;     /* whether that one does, as a background would */
+    const char *second;
+    int count;
+} shape_nest;
+
+static void nest_outline(shape_nest *nest, const plane_outline *of, const svg_element *shape) {
+    planar low, high;
+    outline_bounds(of, &low, &high);
+    bool is_first = nest->low.x > nest->high.x;
+    if (low.x < nest->low.x && low.y < nest->low.y && high.x > nest->high.x && high.y > nest->high.y) {
+        nest->outside = NULL;
+        nest->fills_page = of->count == 4 && outline_is_straight(of) && high.x - low.x >= 0.999 * shape->viewport[0] &&
+                           high.y - low.y >= 0.999 * shape->viewport[1];
+    } else if (!is_first && !nest->outside &&
+               !(low.x > nest->low.x && low.y > nest->low.y && high.x < nest->high.x && high.y < nest->high.y)) {
+        nest->outside = shape->name;
+    }
+    nest->low = (planar){fmin(low.x, nest->low.x), fmin(low.y, nest->low.y)};
+    nest->high = (planar){fmax(high.x, nest->high.x), fmax(high.y, nest->high.y)};
+}
+
+static pnd_status add_element(outline_reader *in, const svg_element *tag, void *context) {
+    shape_nest *nest = context;
+    outline_list *outlines = &in->list->outlines;
+    int first = outlines->count;
+    if (rank_as_room(tag) != in->rank)
+        return PND_OK;
+    TRY(read_shape(in, tag));
+    nest->second = ++nest->count == 2 ? tag->name : nest->second;
+    const svg_transform *m = &tag->to_page;
+    for (int i = first; i < outlines->count; i++) {
+        outline_transform(&outlines->at[i], (planar){m->a, m->b}, (planar){m->c, m->d}, (planar){m->e, m->f});
+        if (in->shapes > 1 && outline_is_within(&outlines->at[i], 1e100))
+            nest_outline(nest, &outlines->at[i], tag);
+    }
+    return PND_OK;
+}
+
+/* The shapes of the highest rank are read. If there are several, one must lie round the others. */
+static pnd_status read_drawing(outline_reader *in) {
+    loose_lines lines = {0};
+    TRY(visit_elements(in, rank_element, &lines));
+    bool has_loose_walls = lines.count >= 3 && in->rank < RANK_OUTLINE;
+    in->at = has_loose_walls ? lines.first : in->contents;
+    if (has_loose_walls)
         return FAIL(
             in->error, PND_BAD_FILE,
-            "the rect has a length whose unit is not px, in, cm, mm, pt, pc or %% of a known page; give plain numbers");
-    if (width <= 0 || height <= 0)
-        return FAIL(in->error, PND_BAD_FILE, "the rect needs a width and a height");
-    TRY(add_point(in, x, y + height));
-    TRY(add_point(in, x + width, y + height));
-    TRY(add_point(in, x + width, y));
-    return add_point(in, x, y);
-}
-
-static pnd_status check_command(outline_reader *in, char command, bool ended) {
-    if (is_among(command, "CcSs"))
-        return refuse_curve(in, is_among(command, "Cc") ? "C, a cubic Bézier" : "S, a smooth cubic Bézier");
-    if (is_among(command, "QqTt"))
-        return refuse_curve(in, is_among(command, "Qq") ? "Q, a quadratic Bézier" : "T, a smooth quadratic Bézier");
-    if (is_among(command, "Aa"))
-        return refuse_curve(in, "A, an elliptical arc");
-    if (!is_among(command, "MmLlHhVvZz"))
-        return FAIL(in->error, PND_BAD_FILE, "the path cannot be read at vertex %d", in->list->count + 1);
-    if (ended && !is_among(command, "MmZz"))
-        return FAIL(in->error, PND_BAD_FILE, "the path has a second part; a room is one outline, without holes");
-    return PND_OK;
-}
-
-static pnd_status read_path(outline_reader *in) {
-    const char *data = svg_attribute(&in->shape, "d");
-    if (!data)
-        return FAIL(in->error, PND_BAD_FILE, "the path has no d attribute");
-    double pen[2] = {0, 0};
-    char command = '\0';
-    bool ended = false;
-    for (in->at = svg_after_gap(data); !svg_value_ends(in->at); in->at = svg_after_gap(in->at)) {
-        if (is_letter(*in->at))
-            command = *in->at++;
-        else if (is_among(command, "Zz"))
-            command = '\0';
-        TRY(check_command(in, command, ended));
-        /* A move that nothing is drawn from, such as the one that cairo ends with, is no vertex. */
-        if (is_among(command, "MmZz"))
-            ended = in->list->count > 0;
-        else if (in->list->count == 0)
-            TRY(add_point(in, pen[0], pen[1]));
-        if (is_among(command, "Zz"))
-            continue;
-        int first = is_among(command, "Vv"), count = is_among(command, "HhVv") ? 1 : 2;
-        double values[2];
-        if (svg_read_numbers(&in->at, values, count) != count)
-            return FAIL(in->error, PND_BAD_FILE, "vertex %d of the path lacks a number", in->list->count + 1);
-        for (int i = 0; i < count; i++)
-            pen[first + i] = values[i] + (command >= 'a' ? pen[first + i] : 0);
-        if (is_among(command, "Mm")) /* further pairs are lines */
-            command = command == 'M' ? 'L' : 'l';
-        else
-            TRY(add_point(in, pen[0], pen[1]));
-    }
-    return PND_OK;
-}
-
-static pnd_status read_drawing(outline_reader *in) {
-    svg_reader *drawing = malloc(sizeof *drawing);
-    pnd_status status = drawing ? find_shape(in, drawing) : FAIL_NO_MEMORY(in->error);
-    free(drawing);
-    TRY(status);
-    if (svg_word_is(in->shape.name, "circle") || svg_word_is(in->shape.name, "ellipse"))
-        return refuse_curve(in, *in->shape.name == 'c' ? "a circle" : "an ellipse");
-    if (svg_word_is(in->shape.name, "rect"))
-        return read_rect(in);
-    return svg_word_is(in->shape.name, "path") ? read_path(in) : read_polygon(in);
+            "separate line elements are not read as walls; join them into one path, or give the room id=\"room\"");
+    if (in->rank == 0)
+        return FAIL(in->error, PND_BAD_FILE, "the drawing has no polygon, polyline, path, rect, circle or ellipse");
+    shape_nest nest = {.low = {INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY}};
+    TRY(visit_elements(in, add_element, &nest));
+    in->at = nest.outside ? nest.outside : nest.second;
+    if (!nest.outside && nest.fills_page)
+        return FAIL(in->error, PND_BAD_FILE,
+                    "there is a second shape here, and one that fills the page may be a background; combine the room "
+                    "and its obstacles into one path, and give that id=\"room\"");
+    return nest.outside ? refuse_rival(in) : PND_OK;
 }
 
 pnd_status points_from_svg(const char *contents, const char *name, point_list *list, pnd_error *error) {
-    outline_reader in = {.at = contents, .shape = {.name = "", .attributes = ""}, .list = list, .error = error};
-    pnd_status status = read_drawing(&in);
+    outline_reader in = {contents, contents, malloc(sizeof(svg_reader)), list, .error = error};
+    pnd_status status = in.drawing ? read_drawing(&in) : FAIL_NO_MEMORY(error);
+    free(in.drawing);
     if (status != PND_OK)
         error_prefix(error, "%s:%d: ", name, line_number_at(contents, in.at));
     return status;

@@ -118,6 +118,9 @@ static pnd_status store(reader *in, const char *name, const char *value, int lin
         return FAIL(error, PND_TOO_LARGE, "a scene file holds at most %d values", MAX_VALUES);
     if (key.id->form == FORM_PATH && slot_of(in->scene, key.id))
         return FAIL(error, PND_BAD_FILE, "%s is given twice", key.id->name);
+    if (key.id->rival && *value && scene_is_set(in->scene, key.id->rival))
+        return FAIL(error, PND_BAD_FILE, "%s and %s give the same shape; keep one of them", key.id->rival->name,
+                    key.id->name);
     return store_parsed(in->scene, key, value, (origin){LAYER_OPENED, line}, error);
 }
 

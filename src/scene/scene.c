@@ -88,16 +88,20 @@ const double *scene_points(const pnd_scene *scene, key_id id, int *count) {
     return points ? points->xy : id->preset_points;
 }
 
-void *scene_kept(const pnd_scene *scene, key_id id) {
-    shared_points *points = points_of(scene, id);
-    return points ? atomic_load(&points->kept) : NULL;
+const outline_list *scene_outlines(const pnd_scene *scene, key_id id) {
+    static const outline_list none = {0};
+    const shared_points *points = points_of(scene, id);
+    return points ? &points->outlines : &none;
 }
 
-void scene_keep(const pnd_scene *scene, key_id id, void *built, void (*release)(void *built)) {
-    shared_points *points = points_of(scene, id);
+void *scene_kept(const pnd_scene *scene) {
+    return scene->kept ? atomic_load(&scene->kept->built) : NULL;
+}
+
+void scene_keep(const pnd_scene *scene, void *built, void (*release)(void *built)) {
     void *none = NULL;
-    if (points && atomic_compare_exchange_strong(&points->kept, &none, built))
-        points->release_kept = release;
+    if (scene->kept && atomic_compare_exchange_strong(&scene->kept->built, &none, built))
+        scene->kept->release = release;
     else
         release(built);
 }
@@ -112,9 +116,12 @@ bool scene_is_typed(const pnd_scene *scene, key_id id) {
 
 bool scene_same_value(const pnd_scene *a, const pnd_scene *b, key_id id) {
     int count = scene_item_count(a, id), other_count = scene_item_count(b, id);
-    if (id->form == FORM_POINTS) {
+    if (id->form == FORM_OUTLINES)
+        return outlines_equal(scene_outlines(a, id), scene_outlines(b, id));
+    if (key_point_size(id)) {
         const double *xy = scene_points(a, id, &count), *other = scene_points(b, id, &other_count);
-        return count == other_count && (xy == other || memcmp(xy, other, 2 * (size_t)count * sizeof *xy) == 0);
+        return count == other_count &&
+               (xy == other || memcmp(xy, other, (size_t)key_point_size(id) * count * sizeof *xy) == 0);
     }
     if (count != other_count || (id->pattern && scene_uses(a, id) != scene_uses(b, id)))
         return false;

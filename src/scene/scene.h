@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "numeric/outlines.h"
 #include "scene/shared_keys.h"
 
 typedef struct scene_schema scene_schema;
@@ -32,12 +33,14 @@ bool scene_items_agree(const pnd_scene *scene, key_id id);
 const char *scene_sensor_name(const pnd_scene *scene, int index, size_t *length);
 /* A text or a path; "" if unset. For control.law, the C file's path when the choice is LAW_FILE. */
 const char *scene_text(const pnd_scene *scene, key_id id);
-/* An outline as x, y pairs, whether it was typed or came from a file. */
+/* An outline as x, y pairs, whether it was typed or came from a file; or discs, as x, y and a radius. */
 const double *scene_points(const pnd_scene *scene, key_id id, int *count);
-/* A scene and its copies share an outline, and with it the first thing that any thread builds from it, such as an
- * index. scene_keep takes over a reference, and drops it in the end with `release`. */
-void *scene_kept(const pnd_scene *scene, key_id id);
-void scene_keep(const pnd_scene *scene, key_id id, void *built, void (*release)(void *built));
+/* Of a FORM_OUTLINES key; none if it is unset. */
+const outline_list *scene_outlines(const pnd_scene *scene, key_id id);
+/* A scene and its copies share their shapes, and until one changes, the first thing that any thread builds from them,
+ * such as an index. scene_keep takes over a reference, and drops it in the end with `release`. */
+void *scene_kept(const pnd_scene *scene);
+void scene_keep(const pnd_scene *scene, void *built, void (*release)(void *built));
 /* Whether a file, a link or the user gave the key a value. */
 bool scene_is_set(const pnd_scene *scene, key_id id);
 /* Whether the user did, after the scene was opened. */
@@ -54,7 +57,9 @@ static inline int scene_int(const pnd_scene *scene, key_id id) {
 /* Sets a numeric key or a choice, checking its range. Cheap enough for every pixel of a map: it allocates only the
  * first time that a key or an item is set. */
 pnd_status scene_set_number(pnd_scene *scene, key_ref key, double value, pnd_error *error);
+/* Setting a shape unsets its rival. One straight outline goes to the rival, as points. */
 pnd_status scene_set_points(pnd_scene *scene, key_id id, const double *xy, int count, pnd_error *error);
+pnd_status scene_set_outlines(pnd_scene *scene, key_id id, const outline_list *list, pnd_error *error);
 /* Puts a key back to its default. */
 void scene_unset(pnd_scene *scene, key_id id);
 /* Sets "key=value", as one word of a command line. */

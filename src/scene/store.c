@@ -1,6 +1,7 @@
 /* A scene's memory, and putting values into it. */
 #include "scene/store.h"
 
+#include "scene/points.h"
 #include "scene/value.h"
 
 #include <math.h>
@@ -42,10 +43,25 @@ static slot *slot_for(pnd_scene *scene, key_id id) {
 static void release_points(shared_points *points) {
     if (!points || atomic_fetch_sub(&points->references, 1) > 1)
         return;
-    if (points->release_kept)
-        points->release_kept(atomic_load(&points->kept));
+    outlines_free(&points->outlines);
     free(points->xy);
     free(points);
+}
+
+static void release_kept(shared_build *kept) {
+    if (!kept || atomic_fetch_sub(&kept->references, 1) > 1)
+        return;
+    if (kept->release)
+        kept->release(atomic_load(&kept->built));
+    free(kept);
+}
+
+/* With no memory for it, nothing is kept. */
+static void forget_kept(pnd_scene *scene) {
+    release_kept(scene->kept);
+    scene->kept = malloc(sizeof *scene->kept);
+    if (scene->kept)
+        *scene->kept = (shared_build){.references = 1};
 }
 
 /* Gives the slot its default, marked as coming from `from`. */
@@ -79,6 +95,8 @@ pnd_scene *scene_create(void) {
 
 void scene_unset(pnd_scene *scene, key_id id) {
     slot *old = slot_of(scene, id);
+    if (old && old->points)
+        forget_kept(scene);
     if (old)
         reset(old, (origin){LAYER_UNSET, 0});
     follow_system(scene);
@@ -89,6 +107,7 @@ void pnd_scene_free(pnd_scene *scene) {
         return;
     for (int i = 0; i < scene->count; i++)
         reset(&scene->slots[i], (origin){LAYER_UNSET, 0});
+    release_kept(scene->kept);
     free(scene->slots);
     free(scene->file);
     free(scene);
@@ -115,6 +134,8 @@ pnd_scene *scene_clone(const pnd_scene *scene) {
     }
     copy->index = (int *)(copy->slots + copy->capacity);
     copy->file = duplicate_text(copy->file, &failed);
+    if (copy->kept)
+        atomic_fetch_add(&copy->kept->references, 1);
     for (slot *at = copy->slots; at < copy->slots + copy->count; at++) {
         at->whole.values = duplicate(at->whole.values, (size_t)at->whole.count * sizeof(double), &failed);
         at->singles.values = duplicate(at->singles.values, (size_t)at->singles.count * sizeof(double), &failed);
@@ -149,29 +170,71 @@ pnd_status store_list(pnd_scene *scene, key_id id, double *values, int count, or
     return PND_OK;
 }
 
-pnd_status store_points(pnd_scene *scene, key_id id, double *xy, int count, origin from, pnd_error *error) {
+/* Takes over what `shape` holds. */
+static pnd_status store_shape(pnd_scene *scene, key_id id, shared_points *shape, origin from, pnd_error *error) {
     slot *to = slot_for(scene, id);
-    shared_points *points = to ? malloc(sizeof *points) : NULL;
+    shared_points *points = to && !shape->outlines.failed ? malloc(sizeof *points) : NULL;
     if (!points) {
-        free(xy);
+        free(shape->xy);
+        outlines_free(&shape->outlines);
         return FAIL_NO_MEMORY(error);
     }
-    *points = (shared_points){.references = 1, .xy = xy, .count = count};
-    for (slot *path = scene->slots; path < scene->slots + scene->count; path++)
-        if (path->id->fills == id)
-            reset(path, (origin){LAYER_UNSET, 0});
+    *points = (shared_points){.references = 1, .xy = shape->xy, .count = shape->count, .outlines = shape->outlines};
+    for (slot *other = scene->slots; id->rival && other < scene->slots + scene->count; other++)
+        if (other->id == id->rival || other->id->fills == id || other->id->fills == id->rival)
+            reset(other, (origin){LAYER_UNSET, 0});
     reset(to, from);
     to->points = points;
+    forget_kept(scene);
     return PND_OK;
 }
 
+pnd_status store_points(pnd_scene *scene, key_id id, double *xy, int count, origin from, pnd_error *error) {
+    if (count > 0)
+        return store_shape(scene, id, &(shared_points){.xy = xy, .count = count}, from, error);
+    free(xy);
+    scene_unset(scene, id);
+    return PND_OK;
+}
+
+pnd_status store_outlines(pnd_scene *scene, key_id id, outline_list *list, origin from, pnd_error *error) {
+    shared_points shape = {.outlines = *list};
+    *list = (outline_list){0};
+    if (shape.outlines.count > 0 || shape.outlines.failed)
+        return store_shape(scene, id, &shape, from, error);
+    outlines_free(&shape.outlines);
+    scene_unset(scene, id);
+    return PND_OK;
+}
+
+pnd_status store_simplest(pnd_scene *scene, key_id id, outline_list *list, origin from, pnd_error *error) {
+    if (list->failed || list->count != 1 || list->at->count < 3 || !outline_is_straight(list->at))
+        return store_outlines(scene, id, list, from, error);
+    double *xy;
+    int count = list->at->count;
+    pnd_status status = points_of_polygon(list->at, &xy, error);
+    outlines_free(list);
+    return status == PND_OK ? store_points(scene, id->rival, xy, count, from, error) : status;
+}
+
 pnd_status scene_set_points(pnd_scene *scene, key_id id, const double *xy, int count, pnd_error *error) {
-    if (count < 3 || count > MAX_VERTICES + 1)
+    if (id->form == FORM_DISCS && count > MAX_DISCS)
+        return FAIL(error, PND_TOO_LARGE, "%s may have at most %d discs", id->name, MAX_DISCS);
+    if (id->form == FORM_POINTS && (count < 3 || count > MAX_VERTICES + 1))
         return FAIL(error, PND_BAD_VALUE, "a %.*s needs from 3 to %d vertices, not %d", (int)strcspn(id->name, "."),
                     id->name, MAX_VERTICES, count);
     bool failed = false;
-    double *copy = duplicate(xy, 2 * (size_t)count * sizeof *xy, &failed);
-    return copy ? store_points(scene, id, copy, count, (origin){LAYER_TYPED, 0}, error) : FAIL_NO_MEMORY(error);
+    double *copy = count > 0 ? duplicate(xy, (size_t)key_point_size(id) * count * sizeof *xy, &failed) : NULL;
+    return failed ? FAIL_NO_MEMORY(error) : store_points(scene, id, copy, count, (origin){LAYER_TYPED, 0}, error);
+}
+
+pnd_status scene_set_outlines(pnd_scene *scene, key_id id, const outline_list *list, pnd_error *error) {
+    for (int i = 0; i < list->count; i++)
+        if (list->at[i].count == 0)
+            return FAIL(error, PND_BAD_VALUE, "outline %d of %s has no walls", i + 1, id->name);
+    outline_list copy = {0};
+    outlines_add_all(&copy, list);
+    return store_simplest(scene, id, &copy, (origin){LAYER_TYPED, 0}, error);
 }
 
 pnd_status store_text(pnd_scene *scene, key_id id, const char *string, origin from, pnd_error *error) {

@@ -20,14 +20,20 @@ typedef struct {
     origin from;
 } number_list;
 
-/* The points never change, so copies of a scene share them, and what is built from them, across threads. */
+/* A shape never changes, so copies of a scene share it across threads. */
 typedef struct {
     atomic_int references;
     double *xy;
     int count;
-    void *_Atomic kept;
-    void (*release_kept)(void *kept);
+    outline_list outlines;
 } shared_points;
+
+/* So they do with what is built from all their shapes. */
+typedef struct {
+    atomic_int references;
+    void *_Atomic built;
+    void (*release)(void *built);
+} shared_build;
 
 typedef struct {
     key_id id;
@@ -46,7 +52,8 @@ struct pnd_scene {
     unsigned shift; /* from a key's hash to its place in the index */
     int system;     /* world.system */
     const scene_schema *schema;
-    char *file; /* for messages; NULL unless it was read from one */
+    char *file;         /* for messages; NULL unless it was read from one */
+    shared_build *kept; /* NULL until a shape is set */
     bool law_trusted;
 };
 
@@ -82,6 +89,10 @@ double given_item(const pnd_scene *scene, key_id id, int item);
 /* These take over `values` and `xy`, and copy `string`. */
 pnd_status store_list(pnd_scene *scene, key_id id, double *values, int count, origin from, pnd_error *error);
 pnd_status store_points(pnd_scene *scene, key_id id, double *xy, int count, origin from, pnd_error *error);
+/* This empties `list`. With none in it, the key is unset. */
+pnd_status store_outlines(pnd_scene *scene, key_id id, outline_list *list, origin from, pnd_error *error);
+/* The same, but one straight outline goes to the rival, as points. */
+pnd_status store_simplest(pnd_scene *scene, key_id id, outline_list *list, origin from, pnd_error *error);
 pnd_status store_text(pnd_scene *scene, key_id id, const char *string, origin from, pnd_error *error);
 pnd_status store_number(pnd_scene *scene, key_ref key, double value, origin from, pnd_error *error);
 

@@ -1,4 +1,5 @@
 /* The scene file writer. */
+#include "formats/svg_path.h"
 #include "scene/formats.h"
 #include "scene/store.h"
 #include "scene/value.h"
@@ -30,16 +31,18 @@ static void write_numbers(const pnd_scene *scene, key_ref key, text *out) {
 static void write_points(const pnd_scene *scene, key_id id, text *out) {
     int count;
     const double *xy = scene_points(scene, id, &count);
-    for (int i = 0; i < 2 * count; i++) {
-        text_append(out, i % 2 ? " " : i ? ", " : "");
+    for (int i = 0; i < key_point_size(id) * count; i++) {
+        text_append(out, i % key_point_size(id) ? " " : i ? ", " : "");
         text_append_number(out, xy[i]);
     }
 }
 
 void scene_write_value(const pnd_scene *scene, key_ref key, text *out) {
     key_form form = key.id->form;
-    if (form == FORM_POINTS)
+    if (key_point_size(key.id))
         write_points(scene, key.id, out);
+    else if (form == FORM_OUTLINES)
+        svg_path_write(scene_outlines(scene, key.id), out);
     else if (form == FORM_TEXT || form == FORM_PATH || *scene_text(scene, key.id))
         text_append(out, scene_text(scene, key.id));
     else
@@ -50,6 +53,8 @@ bool key_is_stored(const pnd_scene *scene, key_id id) {
     key_form form = id->form;
     if (id == KEY_VIEW_THEME) /* until one is chosen, each reader has their own */
         return scene_is_set(scene, id);
+    if (key_is_shape(id))
+        return scene_is_set(scene, id) || (id->preset_count > 0 && !(id->rival && scene_is_set(scene, id->rival)));
     return form != FORM_PATH && (form != FORM_TEXT || *scene_text(scene, id));
 }
 

@@ -80,9 +80,9 @@ struct system_info {
     energy_parts (*energy)(const system_model *model, double t, const double *augmented);
     void (*points)(const system_model *model, double t, const double *augmented, double *points);
 
-    /* For a system inside walls: writes x, y of each vertex unless `xy` is NULL, and the way round (m). Returns how
-     * many there are. */
-    int (*outline)(const system_model *model, double *xy, double *perimeter);
+    /* For a system inside walls: writes x, y of points round the room (index 0) or an obstacle, unless `xy` is NULL,
+     * and the length of all the walls (m). Returns how many points there are, which is 0 past the last obstacle. */
+    int (*outline)(const system_model *model, int index, double *xy, double *perimeter);
 
     /* A smooth system gives its Taylor recurrence, and takes its motion, methods and events from src/integrate. Its
      * state is each coordinate and then that coordinate's rate. Any other gives a motion of its own. */

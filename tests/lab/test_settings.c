@@ -88,7 +88,7 @@ TEST(every_key_but_files_and_code_has_a_row_somewhere) {
     for (int i = 0; i < COUNT_OF(scenes); i++)
         labs[i] = open_lab(scenes[i]);
     for (key_walk key = all_keys(); key_next(&key);) {
-        bool found = key.id == KEY_CONTROL_SCRIPT || key.id == KEY_ROOM_VERTICES || key.id == KEY_ROOM_FILE;
+        bool found = key.id == KEY_CONTROL_SCRIPT || key_is_shape(key.id) || key.id == KEY_ROOM_FILE;
         for (int i = 0; i < COUNT_OF(scenes); i++)
             found |= row_of(labs[i], key.id->name) >= 0;
         if (!found)

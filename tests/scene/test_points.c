@@ -1,3 +1,4 @@
+#include "formats/svg_path.h"
 #include "scene/points.h"
 #include "support/check.h"
 
@@ -6,30 +7,48 @@
 /* Every good sample below spells this room. */
 static const double wanted[] = {0, 0, 4.5, 0, 4.5, 3, -1, 2};
 
-static void check_points(pnd_status status, const pnd_error *error, double *xy, int count, const char *sample) {
-    if (status != PND_OK)
-        check_failed(__FILE__, __LINE__, "%s\n%s", sample, error->text);
-    for (int i = 0; i < COUNT_OF(wanted); i++)
-        if (count != 4 || !(fabs(xy[i] - wanted[i]) < 1e-14))
-            check_failed(__FILE__, __LINE__, "%s\nis misread at number %d of %d", sample, i, 2 * count);
+/* With no name, the contents are a value of room.vertices. */
+static pnd_status try_reading(const char *name, const char *contents, outline_list *list, pnd_error *error) {
+    if (name)
+        return points_read_file(scratch_file(name, contents), list, error);
+    double *xy;
+    int count;
+    TRY(points_parse(contents, "room.vertices", &xy, &count, error));
+    outlines_add_polygon(list, xy, count);
     free(xy);
+    return PND_OK;
 }
 
 static void reads(const char *name, const char *contents) {
     pnd_error error;
-    double *xy = NULL;
-    int count = 0;
-    pnd_status status = name ? points_read_file(scratch_file(name, contents), &xy, &count, &error)
-                             : points_parse(contents, "room.vertices", &xy, &count, &error);
-    check_points(status, &error, xy, count, contents);
+    outline_list list = {0};
+    if (try_reading(name, contents, &list, &error) != PND_OK)
+        check_failed(__FILE__, __LINE__, "%s\n%s", contents, error.text);
+    require(list.count == 1 && list.at->count == 4 && outline_is_straight(list.at));
+    for (int i = 0; i < 4; i++) {
+        planar vertex = list.at->edges[i].start;
+        if (!(fabs(vertex.x - wanted[2 * i]) < 1e-14 && fabs(vertex.y - wanted[2 * i + 1]) < 1e-14))
+            check_failed(__FILE__, __LINE__, "%s\nis misread at vertex %d", contents, i + 1);
+    }
+    outlines_free(&list);
+}
+
+static void reads_as(const char *name, const char *contents, const char *path) {
+    pnd_error error;
+    outline_list list = {0};
+    text written = {0};
+    assert_ok(try_reading(name, contents, &list, &error));
+    svg_path_write(&list, &written);
+    assert_string_equal(text_string(&written), path);
+    text_free(&written);
+    outlines_free(&list);
 }
 
 static void refuses(const char *name, const char *contents, const char *words) {
     pnd_error error = {0};
-    double *xy;
-    int count;
-    pnd_status status = name ? points_read_file(scratch_file(name, contents), &xy, &count, &error)
-                             : points_parse(contents, "room.vertices", &xy, &count, &error);
+    outline_list list = {0};
+    pnd_status status = try_reading(name, contents, &list, &error);
+    outlines_free(&list);
     assert_contains(error.text, words);
     assert_true(status_blames_input(status));
 }
@@ -114,8 +133,6 @@ TEST(what_would_change_a_table_is_refused_by_name) {
     refuses("b.csv", "x,y\n# unit = cubit\n0,0\n4,0\n4,3\n", "b.csv:2: the unit \"cubit\"");
     refuses("b.csv", "# scale 1:50\nx,y\n0,0\n4,0\n4,3\n", "a scale");
     refuses("b.csv", "0,0\n4,0\n4,3\n0,3\ny,x\n", "b.csv:5: these headings differ");
-    refuses("b.csv", "x,y\n0,0\n4,0\n4,3\n\nx,y\n2,1\n3,1\n3,2\n", "a second table");
-    refuses("b.json", "{\"vertices\": [[0, 0], [9, 0], [0, 9]], \"holes\": [[[1, 1], [2, 1], [1, 2]]]}", "\"holes\"");
     refuses("b.json", "{\"vertices\": [[0, 0], [9, 0], [0, 9]], \"scale\": 0.1}", "\"scale\"");
 }
 
@@ -135,7 +152,7 @@ TEST(bad_json_names_its_line) {
     refuses("b.json", "[[0, 0],\n[4, 0],\n[4, null]]", "b.json:3: vertex 3");
     refuses("b.json", "[[0, 0],\n[4, 0] [4, 3]]", "b.json:2: a comma");
     refuses("b.json", "[[0, 0], [4, 0],", "ends too soon");
-    refuses("b.json", "[[[0, 0], [9, 0], [0, 9]],\n[[1, 1], [2, 1], [1, 2]]]", "b.json:2: a second list");
+    refuses("b.json", "{\"a\": [[0, 0], [9, 0], [0, 9]],\n\"b\": [[1, 1], [2, 1], [1, 2]]}", "b.json:2: a second list");
     refuses("b.json", "{\"x\": [0, 1, 2], \"y\": [0, 1]}", "every x needs a y");
     refuses("b.json", "{\"a\": 1}", "no list of points");
     char deep[200] = "";
@@ -188,12 +205,7 @@ TEST(lengths_and_inner_viewports_are_followed) {
           "<svg><svg width='2' height='1' viewBox='0 0 1 1' preserveAspectRatio='xMaxYMin slice'><polygon " HALF_ROOM
           "</svg></svg>");
     reads("a.svg", "<svg><path d='M 7 7 M 0 0 L 4.5 0 L 4.5 -3 L -1 -2 Z M 0 0 '/></svg>");
-    double *xy;
-    int count;
-    require(points_read_file(scratch_file("r.svg", "<svg><rect width='1in' height='36pt'/></svg>"), &xy, &count,
-                             NULL) == PND_OK);
-    assert_memory_equal(xy, ((double[]){0, -48, 96, -48}), 4 * sizeof *xy);
-    free(xy);
+    reads_as("a.svg", "<svg><rect width='1in' height='36pt'/></svg>", "M 0 -48 L 96 -48 L 96 0 L 0 0 Z");
 }
 
 TEST(what_would_change_a_drawing_is_refused_by_name) {
@@ -212,24 +224,56 @@ TEST(what_would_change_a_drawing_is_refused_by_name) {
     refuses("b.svg", "<svg><rect width='4' height='3'/><line/><line/><line/></svg>", "separate line elements");
 }
 
-TEST(a_rect_is_a_room) {
-    double *xy;
-    int count;
-    const char *path =
-        scratch_file("r.svg", "<svg viewBox='0 0 9 9'><rect x='1' y='2' width='4' height='3' ry='0'/></svg>");
-    require(points_read_file(path, &xy, &count, NULL) == PND_OK && count == 4);
-    assert_memory_equal(xy, ((double[]){1, 4, 5, 4, 5, 7, 1, 7}), 8 * sizeof *xy);
-    free(xy);
+TEST(every_kind_of_shape_is_a_room) {
+    reads_as("a.svg", "<svg viewBox='0 0 9 9'><rect x='1' y='2' width='4' height='3' ry='0'/></svg>",
+             "M 1 4 L 5 4 L 5 7 L 1 7 Z");
+    reads_as("a.svg", "<svg height='2'><rect width='4' height='2' rx='1'/></svg>",
+             "M 0 1 A 1 1 0 0 1 1 0 L 3 0 A 1 1 0 0 1 4 1 A 1 1 0 0 1 3 2 L 1 2 A 1 1 0 0 1 0 1 Z");
+    reads_as("a.svg", "<svg height='4'><rect width='4' height='4' rx='9' ry='1'/></svg>",
+             "M 0 1 A 2 1 0 0 1 2 0 A 2 1 0 0 1 4 1 L 4 3 A 2 1 0 0 1 2 4 A 2 1 0 0 1 0 3 Z");
+    reads_as("a.svg", "<svg><circle cx='1' r='3' transform='rotate(90) scale(2)'/></svg>",
+             "M 0 -8 A 6 6 0 0 0 0 4 A 6 6 0 0 0 0 -8 Z");
+    reads_as("a.svg", "<svg><circle r='1' transform='scale(2 1)'/></svg>", "M 2 0 A 2 1 0 0 0 -2 0 A 2 1 0 0 0 2 0 Z");
+    reads_as("a.svg", "<svg><ellipse rx='2' ry='1' transform='scale(1 2)'/></svg>",
+             "M 2 0 A 2 2 0 0 0 -2 0 A 2 2 0 0 0 2 0 Z");
+    reads_as("a.svg", "<svg><path d='m0 0q1 1 2 0t2 0c1-1 1-2 0-3s-3-1-4 0a2 2 0 000 3z'/></svg>",
+             "M 0 0 Q 1 -1 2 0 Q 3 1 4 0 C 5 1 5 2 4 3 C 3 4 1 4 0 3 A 2 2 0 0 1 0 0 Z");
+    /* Rounded relative steps leave a gap that is no wall. */
+    reads_as("a.svg", "<svg><path d='m0 0h4c0-3-4-3-4.001.001z'/></svg>", "M 0 0 L 4 0 C 4 3 0 3 0 0 Z");
 }
 
-TEST(curves_and_second_shapes_are_refused_by_name) {
-    refuses("b.svg", "<svg>\n<path d='M0 0L4 0\nc1 1 2 2 0 3z'/></svg>", "b.svg:3: the shape has a curve (C, a cubic");
-    refuses("b.svg", "<svg><path d='M0 0Q1 1 2 0z'/></svg>", "quadratic");
-    refuses("b.svg", "<svg><path d='M0 0A1 1 0 0 0 2 0z'/></svg>", "arc");
-    refuses("b.svg", "<svg><circle r='3'/></svg>", "a circle");
-    refuses("b.svg", "<svg><rect width='4' height='3' rx='1'/></svg>", "rounded corner");
-    refuses("b.svg", "<svg><path d='M0 0h9v9zM2 1h1v1z'/></svg>", "second part");
-    refuses("b.svg", "<svg><path d='M0 0h9v9z'/>\n<path d='M2 1h1v1z'/></svg>", "b.svg:2: there is a second shape");
+#define HOLED "M 0 0 L 9 0 L 0 9 Z M 1 1 L 2 1 L 1 2 Z"
+#define OUTER "[[0, 0], [9, 0], [0, 9]]"
+
+TEST(an_outline_inside_the_room_is_an_obstacle) {
+    reads_as("a.csv", "x,y\n0,0\n9,0\n0,9\n\nx,y\n1,1\n2,1\n1,2\n", HOLED);
+    reads_as("a.csv", "Pillar\nx (cm);y (cm)\n100;100\n200;100\n100;200\n\nHall\nx (cm);y (cm)\n0;0\n900;0\n0;900\n",
+             HOLED);
+    reads_as("a.json", "{\"holes\": [[[1, 1], [2, 1], [1, 2]]], \"vertices\": " OUTER "}", HOLED);
+    reads_as("a.json", "{\"room\": " OUTER ", \"obstacles\": [{\"name\": \"a\", \"points\": [1, 1, 2, 1, 1, 2]}]}",
+             HOLED);
+    reads_as("a.json", "{\"exterior\": " OUTER ", \"interiors\": [{\"x\": [1, 2, 1], \"y\": [1, 1, 2]}]}", HOLED);
+    reads_as("a.geojson",
+             "{\"type\": \"MultiPolygon\", \"coordinates\": [[[[0, 0], [9, 0], [0, 9], [0, 0]], "
+             "[[1, 1], [2, 1], [1, 2], [1, 1]]]]}",
+             HOLED);
+    reads_as("a.json", "{\"room\": " OUTER ", \"obstacles\": [{\"x\": 2, \"y\": 3, \"r\": 1}]}",
+             "M 0 0 L 9 0 L 0 9 Z M 3 3 A 1 1 0 0 1 1 3 A 1 1 0 0 1 3 3 Z");
+    reads_as("a.svg", "<svg><path d='M1-1h1l-1-1zM0 0h9L0-9z'/><circle r='1'/><rect width='1' height='1'/></svg>",
+             HOLED);
+    reads_as("a.svg", "<svg><path d='M0 0h9L0-9z'/><polygon points='1 -1 2 -1 1 -2'/></svg>", HOLED);
+    refuses("b.json", "{\"room\": " OUTER ",\n\"holes\": [{\"kind\": \"pillar\"}]}", "b.json:2: this obstacle");
+    refuses("b.csv", "x,y\n0,0\n9,0\n0,9\n\nx,y\n1,1\n2,1\n", "each outline needs at least 3");
+}
+
+TEST(shapes_that_are_no_obstacles_are_refused_by_name) {
+    refuses("b.svg", "<svg><path d='M0 0h9v9z'/>\n<path d='M20 1h1v1z'/></svg>", "b.svg:2: there is a second shape");
+    refuses("b.svg", "<svg><path d='M0 0h9v9z'/>\n<path d='M2 1h1v1'/></svg>", "b.svg:2: there is a second shape");
+    refuses("b.svg",
+            "<svg viewBox='0 0 9 9'><rect width='9' height='9'/><rect x='1' y='1' width='4' height='3'/></svg>",
+            "background");
+    refuses("b.svg", "<svg>\n<path d='M0 0L4 0\nc1 1 2 2 0z'/></svg>", "b.svg:3: c takes 6 numbers, and here has 5");
+    refuses("b.svg", "<svg><circle r='0'/></svg>", "needs a radius");
     refuses("b.svg", "<svg><text>hi</text></svg>", "no polygon");
 }
 
@@ -262,8 +306,9 @@ int main(void) {
         cmocka_unit_test(styles_hide_and_move_shapes),
         cmocka_unit_test(lengths_and_inner_viewports_are_followed),
         cmocka_unit_test(what_would_change_a_drawing_is_refused_by_name),
-        cmocka_unit_test(a_rect_is_a_room),
-        cmocka_unit_test(curves_and_second_shapes_are_refused_by_name),
+        cmocka_unit_test(every_kind_of_shape_is_a_room),
+        cmocka_unit_test(an_outline_inside_the_room_is_an_obstacle),
+        cmocka_unit_test(shapes_that_are_no_obstacles_are_refused_by_name),
         cmocka_unit_test(the_vertex_limit_allows_a_closing_repeat_and_no_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,7 @@
 #include "analysis/map/sampler.h"
 
+#include "scene/formats.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,11 +54,14 @@ static void describe_number(const char *name, double value, text *out) {
 /* Defaults are left out, so that adding a key to the program changes no description. */
 static void describe_key(const map_question *question, key_id id, text *out) {
     const key_info *about = id;
-    if (about->form == FORM_POINTS) {
+    if (key_point_size(id)) {
         int count = 0;
         const double *xy = scene_points(question->scene, id, &count);
-        for (int i = 0; i < 2 * count; i++)
+        for (int i = 0; i < key_point_size(id) * count; i++)
             describe_number(about->name, xy[i], out);
+    } else if (about->form == FORM_OUTLINES) {
+        scene_write_value(question->scene, (key_ref){id, KEY_ALL}, out);
+        text_append(out, scene_is_set(question->scene, id) ? "\n" : "");
     } else if (about->form == FORM_TEXT) {
         if (id != KEY_CONTROL_SCRIPT && *scene_text(question->scene, id))
             text_printf(out, "%s=%s\n", about->name, scene_text(question->scene, id));

@@ -7,7 +7,7 @@
 change_kind change_for_key(const pnd_scene *scene, key_id id) {
     /* A state means nothing in another system, at another size or inside another outline, and a ghost needs a start. */
     if (id->roles & (ROLE_START | ROLE_ENSEMBLE) || id == KEY_WORLD_SYSTEM || scene_is_size_key(scene, id) ||
-        id->form == FORM_POINTS || id->fills || id == KEY_VIEW_COMPARE || id == KEY_VIEW_COMPARE_STEP ||
+        key_is_shape(id) || id->fills || id == KEY_VIEW_COMPARE || id == KEY_VIEW_COMPARE_STEP ||
         id == KEY_DISTURBANCE_IMPULSE || id == KEY_DISTURBANCE_TIME)
         return CHANGE_START;
     return id->roles == ROLE_VIEW ? CHANGE_QUIETLY : CHANGE_MODEL;

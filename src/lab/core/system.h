@@ -3,6 +3,7 @@
 
 #include "lab/core/action.h"
 #include "lab/core/stage.h"
+#include "numeric/outlines.h"
 
 typedef struct experiment experiment;
 typedef struct trajectory trajectory;
@@ -57,8 +58,8 @@ typedef struct lab_system {
     void (*tune_slider)(const experiment *of, key_id id, slider *range);
     /* After a setting has changed key `id`, changes the keys that go with it. Optional. */
     pnd_status (*follow_key)(pnd_scene *scene, const pnd_scene *before, key_id id, pnd_error *error);
-    /* Gives one of its scenes the outline of a room file. Optional. */
-    pnd_status (*take_outline)(pnd_scene *scene, const double *xy, int count, pnd_error *error);
+    /* Gives one of its scenes the outlines of a room file. Optional. */
+    pnd_status (*take_outline)(pnd_scene *scene, const outline_list *outlines, pnd_error *error);
 
     /* ---- Trajectories ---- */
     /* For points in depth, in place of the model's own. `lay_out` sets the trajectory's size and layout, after a start

@@ -1,18 +1,40 @@
 #include "systems/ball/contact.h"
 
+static contact contact_with_arc(const ball_room *room, ball_feature feature, planar centre, double body) {
+    const room_wall *wall = &room->walls[feature.wall];
+    arc_height above = wall_height(room, feature.wall, centre);
+    double curvature = track_curvature(room->arcs[feature.wall].curvature, body);
+    planar normal = above.stretch > 0 ? planar_unit(above.gradient) : planar_left(wall->along);
+    return (contact){feature,
+                     normal,
+                     above.height - body,
+                     planar_dot(wall->along, planar_minus(centre, wall->start)),
+                     WALL_BLUR + room->slack * fabs(curvature) / 2,
+                     curvature};
+}
+
 contact contact_with(const ball_room *room, ball_feature feature, planar centre, double body) {
     const room_wall *wall = &room->walls[feature.wall];
     planar offset = planar_minus(centre, wall->start);
     if (feature.is_vertex)
-        return (contact){feature, planar_unit(offset), planar_length(offset) - body, 0,
-                         WALL_BLUR + room->slack / (4 * body)};
-    return (contact){feature, planar_left(wall->along), planar_cross(wall->along, offset) - body,
-                     planar_dot(wall->along, offset), WALL_BLUR + room->slack / (4 * wall->length)};
+        return (contact){
+            feature,  planar_unit(offset), planar_length(offset) - body, 0, WALL_BLUR + room->slack / (4 * body),
+            -1 / body};
+    if (is_round_for(room, feature.wall, body))
+        return contact_with_arc(room, feature, centre, body);
+    return (contact){feature,
+                     planar_left(wall->along),
+                     planar_cross(wall->along, offset) - body,
+                     planar_dot(wall->along, offset),
+                     WALL_BLUR + room->slack / (4 * wall->length),
+                     0};
 }
 
 planar contact_close_gap(const ball_room *room, ball_feature feature, planar centre, double body) {
     contact touch = contact_with(room, feature, centre, body);
     planar start = room->walls[feature.wall].start;
+    if (is_on_arc(room, feature, body))
+        return planar_moved(centre, -touch.gap, touch.normal);
     /* Against a level or upright wall the answer is exact, and users expect to see it so. */
     if (touch.normal.x == 0)
         return (planar){centre.x, start.y + body * touch.normal.y};
@@ -48,17 +70,34 @@ static void add_contact(contact_set *set, int wall, bool is_vertex) {
         thin_out(set);
 }
 
-/* Adds a wall, or its vertex, when the centre is within reach of the wall's line. */
-static void try_contact(contact_set *set, int index, double reach) {
+static void try_vertex(contact_set *set, int index, double reach) {
     const ball_room *room = set->room;
     const room_wall *wall = &room->walls[index];
     planar offset = planar_minus(set->centre, wall->start);
-    double along = planar_dot(wall->along, offset);
-    if (planar_cross(wall->along, offset) > 0 && wall_covers(wall, along, room->slack))
-        add_contact(set, index, false);
-    if (wall->reflex && along <= room->slack && planar_dot(offset, offset) <= reach * reach &&
-        !planar_is_zero(offset) && planar_dot(room->walls[wall_before(room, index)].along, offset) >= -room->slack)
+    if (planar_dot(wall->along, offset) <= room->slack && planar_dot(offset, offset) <= reach * reach &&
+        !planar_is_zero(offset) &&
+        planar_dot(wall_onward(room, wall->previous), offset) >= -vertex_lead(wall, room->slack))
         add_contact(set, index, true);
+}
+
+/* Adds a wall, or its vertex, when the centre is within reach of the wall's line. */
+static void try_line(contact_set *set, int index, double reach) {
+    const room_wall *wall = &set->room->walls[index];
+    planar offset = planar_minus(set->centre, wall->start);
+    if (planar_cross(wall->along, offset) > 0 && wall_covers(wall, planar_dot(wall->along, offset), set->room->slack))
+        add_contact(set, index, false);
+    if (wall->reflex)
+        try_vertex(set, index, reach);
+}
+
+static void try_arc(contact_set *set, int index, double reach) {
+    if (arc_covers(set->room, index, set->centre)) {
+        double height = wall_height(set->room, index, set->centre).height;
+        if (height > 0 && height <= reach)
+            add_contact(set, index, false);
+    }
+    if (set->room->walls[index].reflex)
+        try_vertex(set, index, reach);
 }
 
 void contacts_gather(contact_set *set, const ball_room *room, planar centre, double body, double margin) {
@@ -73,19 +112,25 @@ void contacts_gather(contact_set *set, const ball_room *room, planar centre, dou
     for (int count; (count = nearby_next(&walk, &walls)) > 0;)
         for (int i = 0; i < count; i++) {
             const room_wall *wall = &room->walls[walls[i]];
-            if (fabs(planar_cross(wall->along, planar_minus(centre, wall->start))) <= reach)
-                try_contact(set, walls[i], reach);
+            if (is_round_for(room, walls[i], body))
+                try_arc(set, walls[i], reach);
+            else if (fabs(planar_cross(wall->along, planar_minus(centre, wall->start))) <= reach)
+                try_line(set, walls[i], reach);
         }
 }
 
 bool contact_is_passed(const contact_set *set, const contact *touch, planar heading) {
     const ball_room *room = set->room;
     const room_wall *wall = &room->walls[touch->feature.wall];
+    if (is_on_arc(room, touch->feature, set->body)) {
+        double onward = planar_cross(heading, touch->normal);
+        return onward > 0 ? wall_beyond(room, touch->feature.wall, set->centre) > -room->slack
+                          : onward < 0 && touch->along < room->slack;
+    }
     double rate = planar_dot(wall->along, heading);
     if (!touch->feature.is_vertex)
         return rate > 0 ? touch->along > wall->length - room->slack : rate < 0 && touch->along < room->slack;
-    planar offset = planar_minus(set->centre, wall->start),
-           back = room->walls[wall_before(room, touch->feature.wall)].along;
+    planar offset = planar_minus(set->centre, wall->start), back = wall_onward(room, wall->previous);
     return (planar_dot(wall->along, offset) >= -room->slack && rate > 0) ||
            (planar_dot(back, offset) <= room->slack && planar_dot(back, heading) < 0);
 }
@@ -95,7 +140,7 @@ static bool falls_away(const contact_set *set, const contact *touch, planar head
     if (!contact_is_passed(set, touch, heading))
         return false;
     int wall = touch->feature.wall;
-    bool forward = planar_dot(set->room->walls[wall].along, heading) > 0;
+    bool forward = planar_cross(heading, touch->normal) > 0;
     return touch->feature.is_vertex || set->room->walls[forward ? wall_after(set->room, wall) : wall].reflex;
 }
 

@@ -1,22 +1,20 @@
 /* What a ball touches at one instant, and where that lets it go. Positions are in the room's own coordinates. */
 #pragma once
 
+#include "systems/ball/arc.h"
 #include "systems/ball/motion.h"
-#include "systems/ball/walls.h"
-
-#include <float.h>
 
 #define MAX_CONTACTS 16
-#define WALL_BLUR (8 * DBL_EPSILON) /* rad: a bound on the rounding of a long wall's normal */
-#define SLOT_TAPER 1e-4             /* rad: walls that face each other this nearly make a slot */
+#define SLOT_TAPER 1e-4 /* rad: walls that face each other this nearly make a slot */
 #define NO_FEATURE ((ball_feature){.wall = -1})
 
 typedef struct {
     ball_feature feature;
-    planar normal; /* toward the ball */
-    double gap;    /* m, negative for an overlap */
-    double along;  /* m from the wall's start */
-    double blur;   /* rad: a bound on the rounding of the normal */
+    planar normal;    /* toward the ball */
+    double gap;       /* m, negative for an overlap */
+    double along;     /* m past the normal at the wall's start */
+    double blur;      /* rad: a bound on the rounding of the normal */
+    double curvature; /* 1/m, of the way that the centre takes along it; positive in a hollow */
 } contact;
 
 typedef struct {
@@ -54,5 +52,17 @@ const contact *contact_facing(const contact_set *set, const contact *touch);
 
 /* Walls overlap at their ends by the slack, so that nothing slips between two. */
 static inline bool wall_covers(const room_wall *wall, double along, double slack) {
-    return along >= -slack && along <= wall->length + slack;
+    return along >= -wall_lead(wall, slack) && along <= wall->length + slack;
+}
+
+/* Whether a centre lies abreast of a wall of either kind. */
+static inline bool wall_holds(const ball_room *room, int index, planar centre, double body) {
+    const room_wall *wall = &room->walls[index];
+    return is_round_for(room, index, body)
+               ? arc_covers(room, index, centre)
+               : wall_covers(wall, planar_dot(wall->along, planar_minus(centre, wall->start)), room->slack);
+}
+
+static inline bool is_on_arc(const ball_room *room, ball_feature feature, double body) {
+    return !feature.is_vertex && is_round_for(room, feature.wall, body);
 }

@@ -1,5 +1,7 @@
 #include "systems/ball/flight.h"
 
+#include "systems/ball/gauge.h"
+
 #define STILL 1e-200 /* m/s: stands in for a rate of zero */
 
 typedef struct {
@@ -7,8 +9,9 @@ typedef struct {
     ball_path path;
     double body, slack;
 
-    int support; /* the wall that it slides on, or -1 */
-    double time; /* of the earliest contact so far */
+    double leaving; /* s: a time by which it has surely left the room; 0 until that is needed */
+    int support;    /* the wall that it slides on, or -1 */
+    double time;    /* of the earliest contact so far */
     ball_feature target;
 } search;
 
@@ -46,6 +49,15 @@ static inline bool enter_slab(const slab *band, double *time) {
     return true;
 }
 
+/* When, from `time` on, the path is next inside both. It may err on the early side. */
+static inline double enter_slabs(const search *hunt, const slab *along, const slab *across, double time) {
+    enter_slab(across, &time);
+    for (int round = 0; round < 2; round++)
+        if (time >= hunt->time || !enter_slab(along, &time) || time >= hunt->time || !enter_slab(across, &time))
+            break;
+    return time;
+}
+
 /* The reach round a box has rounded corners, which matters when the ball is the wider. A line square to the nearest
  * point keeps the two apart until the path crosses it, and repeating that converges fast. */
 static double round_corner(const search *hunt, const slab *along, const slab *across, double reach, double time) {
@@ -69,10 +81,7 @@ static double enter_box(const search *hunt, const room_box *box, double time) {
     double reach = reach_of(hunt);
     slab across = slab_along(&hunt->path, box->centre, planar_left(box->axis), box->half_width + reach);
     slab along = slab_along(&hunt->path, box->centre, box->axis, box->half_length + reach);
-    enter_slab(&across, &time);
-    for (int round = 0; round < 2; round++)
-        if (time >= hunt->time || !enter_slab(&along, &time) || time >= hunt->time || !enter_slab(&across, &time))
-            break;
+    time = enter_slabs(hunt, &along, &across, time);
     return box->half_length < reach ? round_corner(hunt, &along, &across, reach, time) : time;
 }
 
@@ -119,20 +128,15 @@ static void try_walls(search *hunt, const int *walls, int count, double until) {
         /* Most gaps are still open at the earliest contact so far, and have not closed on the way. */
         double last = lesser(until, hunt->time), last_rate = rate + acceleration * last;
         bool stays_open = 2 * gap + (rate + last_rate) * last > 0 && gap > 0 && (rate >= 0 || last_rate <= 0);
-        if (!stays_open && walls[i] != hunt->support)
+        if (!stays_open && walls[i] != hunt->support && !is_round_for(hunt->room, walls[i], body))
             try_wall(hunt, walls[i], gap, rate, acceleration);
     }
 }
 
-/* A function of time, for a path seen from a vertex. Working with the vectors, rather than with the quartic's
- * coefficients, keeps the precision for a ball that is tiny beside the distance that it has come. */
-typedef struct {
-    double value, slope;
-    double rounding;
-} gauge;
-typedef gauge gauge_reader(const ball_path *path, double time);
-
-static gauge distance_at(const ball_path *path, double time) {
+/* These two are for a path seen from a vertex. Working with the vectors, rather than with the quartic's coefficients,
+ * keeps the precision for a ball that is tiny beside the distance that it has come. */
+static gauge distance_at(const void *context, double time) {
+    const ball_path *path = context;
     ball_path then = path_after(path, time);
     double distance = planar_length(then.p);
     return (gauge){distance, distance > 0 ? planar_dot(then.p, then.v) / distance : 0,
@@ -140,50 +144,19 @@ static gauge distance_at(const ball_path *path, double time) {
 }
 
 /* Positive while the distance grows. */
-static gauge receding_at(const ball_path *path, double time) {
+static gauge receding_at(const void *context, double time) {
+    const ball_path *path = context;
     ball_path then = path_after(path, time);
     return (gauge){planar_dot(then.p, then.v), planar_dot(then.v, then.v) + planar_dot(then.p, then.a),
                    DBL_EPSILON * (fabs(path->p.x * then.v.x) + fabs(path->p.y * then.v.y))};
-}
-
-/* Newton's method, kept between a time with a value above the level and one with a value below it. */
-static double solve(gauge_reader *read, const ball_path *path, double level, double above, double below) {
-    double time = above;
-    for (int round = 0; round < 100; round++) {
-        gauge now = read(path, time);
-        double excess = now.value - level;
-        *(excess > 0 ? &above : &below) = time;
-        double next = now.slope != 0 ? time - excess / now.slope : time;
-        bool bracketed = (next > above && next < below) || (next < above && next > below);
-        if (fabs(excess) <= 2 * now.rounding)
-            return bracketed ? next : time;
-        if (!bracketed)
-            next = (above + below) / 2;
-        if (next == above || next == below)
-            break;
-        time = next;
-    }
-    return time;
 }
 
 /* Lists, in order, times after `from` and up to `to` between which the distance only shrinks or only grows. */
 static int distance_turns(const ball_path *path, double from, double to, double turns[4]) {
     double slope = receding_at(path, 0).slope, rate = 3 * planar_dot(path->v, path->a);
     double acceleration = 3 * planar_dot(path->a, path->a);
-    double bends[] = {fall_time(slope, rate, acceleration), fall_time(-slope, -rate, -acceleration), to};
-    bool receding = receding_at(path, from).value > 0;
-    int count = 0;
-    for (int i = 0; i < 3; i++) {
-        if (bends[i] <= from || bends[i] > to)
-            continue;
-        if (receding != (receding_at(path, bends[i]).value > 0)) {
-            turns[count++] = solve(receding_at, path, 0, receding ? from : bends[i], receding ? bends[i] : from);
-            receding = !receding;
-        }
-        from = bends[i];
-    }
-    turns[count++] = to;
-    return count;
+    double bends[] = {fall_time(slope, rate, acceleration), fall_time(-slope, -rate, -acceleration)};
+    return gauge_roots(receding_at, path, bends, from, to, turns);
 }
 
 /* A time by which the path has surely left the room. */
@@ -227,7 +200,7 @@ static void try_vertex(search *hunt, int index, double from) {
     if (isinf(to))
         return;
     bool is_free = distance_at(&path, from).value > hunt->body + hunt->slack;
-    hunt->time = solve(distance_at, &path, is_free ? hunt->body : sunk, from, to);
+    hunt->time = gauge_solve(distance_at, &path, is_free ? hunt->body : sunk, from, to);
     hunt->target = (ball_feature){index, true};
 }
 
@@ -270,9 +243,35 @@ static inline bool is_off_course(const search *hunt, const chord *line, planar v
     return beyond > reach_of(hunt) * planar_length(line->v);
 }
 
+/* The ball's centre can touch the arc only within the box round that arc, moved out by the radius. */
+static void try_arc(search *hunt, int index, double from) {
+    const ball_room *room = hunt->room;
+    const room_wall *wall = &room->walls[index];
+    room_box box = wall_box(room, index);
+    double body = hunt->body, margin = 3 * hunt->slack + wall_lead(wall, hunt->slack);
+    double sine = planar_cross(wall->along, box.axis), cosine = planar_dot(wall->along, box.axis);
+    planar normal = planar_left(box.axis), centre = planar_moved(box.centre, body * (1 + cosine) / 2, normal);
+    slab across =
+        slab_along(&hunt->path, centre, normal, fabs(room->arcs[index].sag - body * (1 - cosine)) / 2 + margin);
+    slab along = slab_along(&hunt->path, centre, box.axis, box.half_length - body * sine + margin);
+    from = enter_slabs(hunt, &along, &across, from);
+    if (from >= hunt->time)
+        return;
+    if (hunt->leaving == 0)
+        hunt->leaving = leaving_time(hunt);
+    double time = flight_to_arc(room, index, &hunt->path, body, from, hunt->time, hunt->leaving);
+    if (time < hunt->time) {
+        hunt->time = time;
+        hunt->target = (ball_feature){index, false};
+    }
+}
+
 static void try_leaf(search *hunt, const room_box *leaf, interval within) {
     const int *walls = hunt->room->order + leaf->first;
     try_walls(hunt, walls, leaf->count, within.to);
+    for (int i = 0; leaf->has_curves && i < leaf->count; i++)
+        if (is_round_for(hunt->room, walls[i], hunt->body))
+            try_arc(hunt, walls[i], within.from);
     if (!leaf->has_reflex)
         return;
     within.to = lesser(within.to, hunt->time);

@@ -24,3 +24,8 @@ static inline double fall_time(double height, double rate, double acceleration) 
 
 /* Sets the motion's `duration` and `target` to the first contact along its path, if one comes within `duration`. */
 void flight_find_contact(ball_motion *motion);
+
+/* When a path first meets an arc, from `from` on; infinite if it does not, or perhaps if that is after `earliest`. By
+ * `latest`, which is finite, it has sunk into whatever it meets. */
+double flight_to_arc(const ball_room *room, int wall, const ball_path *path, double body, double from, double earliest,
+                     double latest);

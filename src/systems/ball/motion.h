@@ -16,8 +16,9 @@
 
 typedef enum {
     BALL_FLIGHT,
-    BALL_SLIDE, /* along a wall */
+    BALL_SLIDE, /* along a straight wall */
     BALL_PIVOT, /* round a vertex */
+    BALL_SWING, /* along an arc */
     BALL_REST   /* for ever: the segment's end is infinite */
 } ball_mode;
 
@@ -27,9 +28,10 @@ typedef struct {
     planar normal;     /* unit, from that point toward the ball's centre */
     int wall;          /* as room_vertex counts */
     bool at_vertex;    /* it met the vertex at which `wall` starts */
-    double along;      /* m round the room to the point, anticlockwise from the first vertex */
+    double along;      /* m round the walls to the point, in their order */
     double tangential; /* m/s, positive anticlockwise round the room; an impact leaves it unchanged */
     double approach;   /* m/s toward the wall, just before */
+    double curvature;  /* 1/m, of the way that the centre would take along the wall; positive in a hollow */
 } ball_impact;
 
 /* A wall, or the vertex at which it starts. */
@@ -59,7 +61,7 @@ typedef struct ball_motion {
     double duration;      /* s */
     ball_path path;       /* at `begin` */
     planar lean;          /* m: from the body's centre at `begin` to the ball's, which may lie nearer the wall */
-    ball_feature support; /* what it slides on or pivots round */
+    ball_feature support; /* what it slides on or swings round */
     ball_feature target;  /* what it meets at `end` */
     ball_path before;     /* at the end of the segment before */
     ball_mode mode_before;
@@ -97,7 +99,7 @@ static inline double ball_energy(const ball_motion *motion, const double state[B
 }
 
 /* Tangent vectors: `count` small changes of the state, BALL_STATE_SIZE numbers each, updated in place. Carry them to
- * `end`, call ball_motion_next, then take them across the joint. Sliding and pivoting flatten them onto the wall, and
+ * `end`, call ball_motion_next, then take them across the joint. Sliding and swinging flatten them onto the wall, and
  * rest against a wall makes them zero. */
 void ball_tangents_carry(const ball_motion *motion, double from, double to, double *tangents, int count);
 void ball_tangents_cross_joint(const ball_motion *motion, double *tangents, int count);

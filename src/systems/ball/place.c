@@ -7,12 +7,13 @@ static planar step_inside(const ball_room *room, nearest_wall nearest, double bo
     bool near_start = nearest.along < wall->length / 2;
     int vertex = near_start ? nearest.wall : wall_after(room, nearest.wall);
     const room_wall *after = &room->walls[vertex];
-    planar before = room->walls[wall_before(room, vertex)].along;
+    planar before = wall_onward(room, after->previous), direction;
+    planar foot = wall_point(room, nearest.wall, nearest.along, &direction);
     planar sum = planar_left(planar_moved(before, 1, after->along));
     /* The height above both walls that each metre along the corner's bisector gains. */
     double gain = fmax(planar_length(sum) / 2, DBL_EPSILON), inset = after->reflex ? body : body / gain;
     if ((near_start ? nearest.along : wall->length - nearest.along) > room->touch + inset)
-        return planar_moved(planar_moved(wall->start, nearest.along, wall->along), body, planar_left(wall->along));
+        return planar_moved(foot, body, planar_left(direction));
     planar bisector = gain > 0.5 ? sum : planar_times(planar_minus(after->along, before), after->reflex ? -1 : 1);
     return planar_moved(after->start, inset, planar_unit(bisector));
 }
@@ -66,8 +67,8 @@ static pnd_status fit_body(ball_motion *motion, pnd_error *error) {
     if (clearance < motion->body - room->slack)
         motion->body = clearance;
     if (motion->body < least_body(room) - room->slack)
-        return FAIL(error, PND_BAD_SCENE, "there is no space inside the room here, beside wall %d",
-                    room->walls[nearest.wall].number);
+        return FAIL(error, PND_BAD_SCENE, "there is no space inside the room here, beside %s",
+                    wall_name(room, nearest.wall, (char[EDGE_NAME_SIZE]){0}));
     return PND_OK;
 }
 

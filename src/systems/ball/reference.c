@@ -1,6 +1,7 @@
 /* The engine finds what the true ball hits next, and Newton's method finds the digits of that impact. */
 #define ARITHMETIC_DOUBLE_DOUBLE
 #include "numeric/arithmetic.h"
+#include "systems/ball/contact.h"
 #include "systems/ball/system.h"
 
 #include <stdlib.h>
@@ -27,6 +28,10 @@ static plane plane_from(planar a) {
     return plane_of(typed(a.x), typed(a.y));
 }
 
+static plane exactly(planar a) {
+    return dd_of((vector){a.x, a.y});
+}
+
 static real dot(plane a, plane b) {
     return plane_sum(plane_mul_each(a, b));
 }
@@ -43,6 +48,28 @@ static instant flown(const ball_reference *ball, real time) {
                      plane_add(ball->first.velocity, fall)};
 }
 
+/* A line, a circle or a vertex, as in arc.h. */
+typedef struct {
+    plane start, normal;
+    real curvature;
+} true_wall;
+
+/* An ellipse or a Bézier is the circle that fits it best where the ball comes. */
+static true_wall wall_met(const ball_motion *scout) {
+    const ball_room *room = scout->room;
+    int wall = scout->impact.wall;
+    plane start = plane_from(room_vertex(room, wall));
+    if (scout->impact.at_vertex || !room->walls[wall].curved) {
+        plane end = plane_from(room_vertex(room, wall_after(room, wall)));
+        return (true_wall){start, plane_turned(whole(1), unit(plane_sub(end, start))), constant(0)};
+    }
+    curve_foot foot;
+    if (!arc_true_foot(room, wall, scout->path.p, &foot))
+        foot = (curve_foot){room->walls[wall].start, planar_left(room->walls[wall].along), room->arcs[wall].curvature};
+    return (true_wall){plane_add(exactly(foot.at), exactly(room->origin)), unit(exactly(foot.normal)),
+                       constant(foot.curvature)};
+}
+
 static double step(reference_motion *base) {
     ball_reference *ball = (ball_reference *)base;
     ball_motion *scout = &ball->scout;
@@ -53,18 +80,22 @@ static double step(reference_motion *base) {
         return NAN;
 
     const ball_impact *impact = &scout->impact;
-    plane start = plane_from(room_vertex(scout->room, impact->wall));
-    plane end = plane_from(room_vertex(scout->room, (impact->wall + 1) % room_wall_count(scout->room)));
-    plane normal = plane_turned(whole(1), unit(plane_sub(end, start)));
+    true_wall wall = wall_met(scout);
+    bool is_round = wall.curvature.high[0] != 0;
+    plane normal = wall.normal;
     real time = constant(impact->t), leaving, change = constant(0);
     for (int round = 0; round <= NEWTON_ROUNDS; round++) {
         time = sub(time, change);
         ball->last = flown(ball, time);
-        plane offset = plane_sub(ball->last.position, start);
-        normal = impact->at_vertex ? unit(offset) : normal;
+        plane offset = plane_sub(ball->last.position, wall.start);
+        plane gradient = plane_sub(wall.normal, plane_scale(wall.curvature, offset));
+        normal = impact->at_vertex ? unit(offset) : is_round ? unit(gradient) : normal;
+        real height = !is_round ? dot(offset, normal)
+                                : mul(dot(offset, plane_add(wall.normal, gradient)),
+                                      inverse(add(constant(1), dot(gradient, normal))));
         leaving = dot(ball->last.velocity, normal);
         if (impact->t > 0)
-            change = mul(sub(dot(offset, normal), typed(scout->radius)), inverse(leaving));
+            change = mul(sub(height, typed(scout->radius)), inverse(leaving));
     }
     plane kick = plane_scale(mad(typed(scout->restitution), leaving, leaving), normal);
     ball->last.velocity = plane_sub(ball->last.velocity, kick);

@@ -1,25 +1,12 @@
 #include "systems/ball/room.h"
 
 #include "scene/scene.h"
+#include "systems/ball/arc.h"
 #include "systems/ball/keys.h"
-#include "systems/ball/outline.h"
-#include "systems/ball/walls.h"
 
-#include <float.h>
 #include <stdlib.h>
 
-/* The vertices that remain once repeats are dropped. */
-typedef struct {
-    planar *at;
-    int *number; /* of the wall that starts at each */
-    int count;
-} corner_list;
-
-/* Coordinates too small to matter would underflow in the exact tests. */
-static planar given_vertex(const double *xy, int index) {
-    double x = xy[2 * index], y = xy[2 * index + 1];
-    return (planar){fabs(x) < 1e-100 ? 0 : x, fabs(y) < 1e-100 ? 0 : y};
-}
+#define TRACE_STRAY 2e-5 /* of the room's size: how far the chords that draw an arc lie from it */
 
 /* Far from zero, coordinates are measured from the room's edge, which subtracts exactly. */
 static double origin_for(double low, double high, double size) {
@@ -30,89 +17,92 @@ static double largest_coordinate(planar low, planar high) {
     return fmax(fmax(fabs(low.x), fabs(low.y)), fmax(fabs(high.x), fabs(high.y)));
 }
 
-static pnd_status measure(ball_room *room, const corner_list *corners, pnd_error *error) {
-    room->low = room->high = corners->at[0];
-    for (int i = 0; i < corners->count; i++) {
-        planar p = corners->at[i];
+static pnd_status check_range(const ball_room *room, int outline, pnd_error *error) {
+    const plane_outline *of = &room->outlines.at[outline];
+    char name[OUTLINE_NAME_SIZE];
+    for (int i = 0; i < of->count; i++) {
+        planar p = of->edges[i].start;
         if (!(fabs(p.x) <= ROOM_MAX_COORDINATE && fabs(p.y) <= ROOM_MAX_COORDINATE))
-            return FAIL(error, PND_BAD_VALUE, "the room's vertex %d, (%g, %g), must lie within %g m of zero", i + 1,
-                        p.x, p.y, ROOM_MAX_COORDINATE);
-        room->low = (planar){fmin(room->low.x, p.x), fmin(room->low.y, p.y)};
-        room->high = (planar){fmax(room->high.x, p.x), fmax(room->high.y, p.y)};
+            return FAIL(error, PND_BAD_VALUE, "%s's vertex %d, (%g, %g), must lie within %g m of zero",
+                        outline_name(room, outline, name), i + 1, p.x, p.y, ROOM_MAX_COORDINATE);
+    }
+    if (of->count == 0)
+        return FAIL(error, PND_BAD_SCENE, "%s has no walls", outline_name(room, outline, name));
+    return outline_is_within(of, 1e100)
+               ? PND_OK
+               : FAIL(error, PND_BAD_VALUE, "%s has a curve that is far too large", outline_name(room, outline, name));
+}
+
+/* The bounds take in the obstacles, which may yet prove to lie outside. */
+static pnd_status measure(ball_room *room, pnd_error *error) {
+    room->low = (planar){INFINITY, INFINITY};
+    room->high = (planar){-INFINITY, -INFINITY};
+    for (int i = 0; i < room->outlines.count; i++) {
+        planar low, high;
+        char name[OUTLINE_NAME_SIZE];
+        TRY(check_range(room, i, error));
+        outline_bounds(&room->outlines.at[i], &low, &high);
+        if (!(largest_coordinate(low, high) <= ROOM_MAX_COORDINATE))
+            return FAIL(error, PND_BAD_VALUE, "%s's curves must lie within %g m of zero", outline_name(room, i, name),
+                        ROOM_MAX_COORDINATE);
+        room->low = (planar){fmin(room->low.x, low.x), fmin(room->low.y, low.y)};
+        room->high = (planar){fmax(room->high.x, high.x), fmax(room->high.y, high.y)};
     }
     double size = room_size(room);
     if (size < ROOM_MIN_SIZE)
-        return FAIL(error, PND_BAD_VALUE, "the room is %g m across; it must be at least %g m", size, ROOM_MIN_SIZE);
+        return FAIL(error, PND_BAD_VALUE, "the room is %g m across; it must be at least %g m%s", size, ROOM_MIN_SIZE,
+                    room->outlines.at->edges->kind == EDGE_ARC ? ", and a whole circle takes two arcs" : "");
     room->origin = (planar){origin_for(room->low.x, room->high.x, size), origin_for(room->low.y, room->high.y, size)};
     int exponent;
     frexp(largest_coordinate(planar_minus(room->low, room->origin), planar_minus(room->high, room->origin)), &exponent);
     room->slack = ldexp(8 * DBL_EPSILON, exponent); /* 16 units in the last place */
     double rounding = 4 * DBL_EPSILON * largest_coordinate(room->low, room->high);
     room->touch = fmax(fmin(ROOM_TOUCH, 1e-6 * size), fmax(rounding, 8 * room->slack));
+    room->stray = ROOM_STRAY * size;
     return PND_OK;
 }
 
-static bool coincide(const ball_room *room, planar a, planar b) {
-    return planar_length(planar_minus(a, b)) <= 4 * room->slack;
-}
-
-static void drop_repeats(const ball_room *room, corner_list *corners) {
-    int given = corners->count;
-    corners->count = 0;
-    for (int i = 0; i < given; i++) {
-        planar p = corners->at[i];
-        if (i == 0 || !coincide(room, p, corners->at[corners->count - 1]))
-            corners->at[corners->count++] = p;
-        corners->number[corners->count - 1] = i + 1;
-    }
-    while (corners->count > 1 && coincide(room, corners->at[0], corners->at[corners->count - 1]))
-        corners->count--;
-}
-
-static pnd_status refuse_crossing(const corner_list *corners, const int walls[2], pnd_error *error) {
-    planar a = corners->at[walls[0]], b = corners->at[(walls[0] + 1) % corners->count];
-    planar c = corners->at[walls[1]], d = corners->at[(walls[1] + 1) % corners->count];
-    bool crosses = planar_side(a, b, c) * planar_side(a, b, d) < 0 && planar_side(c, d, a) * planar_side(c, d, b) < 0;
-    return FAIL(error, PND_BAD_SCENE,
-                "the room must not cross or touch itself: wall %d, from (%.10g, %.10g) to (%.10g, %.10g), %s wall %d, "
-                "from (%.10g, %.10g) to (%.10g, %.10g)",
-                corners->number[walls[0]], a.x, a.y, b.x, b.y, crosses ? "crosses" : "touches",
-                corners->number[walls[1]], c.x, c.y, d.x, d.y);
-}
-
-static void lay_walls(ball_room *room, const corner_list *corners, bool clockwise) {
-    int count = room->count;
-    for (int i = 0; i < count; i++) {
-        room->walls[i].start = planar_minus(corners->at[clockwise ? (count - i) % count : i], room->origin);
-        room->walls[i].number = corners->number[clockwise ? count - 1 - i : i];
-    }
-    for (int i = 0; i < count; i++) {
-        room_wall *wall = &room->walls[i];
-        planar end = room->walls[wall_after(room, i)].start, span = planar_minus(end, wall->start);
-        wall->along = planar_unit(span);
-        wall->length = planar_length(span);
-        wall->distance = room->perimeter;
-        wall->reflex = planar_side(room->walls[wall_before(room, i)].start, wall->start, end) < 0;
-        room->perimeter += wall->length;
-    }
-}
-
-static pnd_status build(ball_room *room, corner_list *corners, pnd_error *error) {
-    TRY(measure(room, corners, error));
-    drop_repeats(room, corners);
-    if (corners->count < 3)
-        return FAIL(error, PND_BAD_SCENE, "a room needs at least 3 different vertices; this one has %d",
-                    corners->count);
-    outline_verdict verdict;
-    TRY(outline_examine(corners->at, corners->count, &verdict, error));
-    if (!verdict.simple)
-        return refuse_crossing(corners, verdict.walls, error);
-    room->count = corners->count;
-    room->walls = calloc(room->count, sizeof *room->walls);
-    if (!room->walls)
+static pnd_status build(ball_room *room, const double *discs, int disc_count, room_clash *clash, pnd_error *error) {
+    room->first_disc = room->outlines.count;
+    if (room->first_disc == 0 && !room->outlines.failed)
+        return FAIL(error, PND_BAD_SCENE, "a room needs an outline");
+    for (const double *disc = discs; disc_count-- > 0; disc += 3)
+        outlines_add_ellipse(&room->outlines, (planar){disc[0], disc[1]}, (planar){disc[2], disc[2]});
+    if (room->outlines.failed)
         return FAIL_NO_MEMORY(error);
-    lay_walls(room, corners, verdict.clockwise);
-    return tree_build(room, error);
+    TRY(measure(room, error));
+    TRY(walls_lay(room, clash, error));
+    room->touch = fmax(room->touch, 2.5 * room->stray);
+    TRY(tree_build(room, error));
+    return clash_check(room, clash, error);
+}
+
+/* Takes over the outlines. */
+static pnd_status build_from(outline_list *outlines, const double *discs, int disc_count, ball_room **room,
+                             room_clash *clash, pnd_error *error) {
+    room_clash found = {{-1, -1}, {-1, -1}};
+    *room = calloc(1, sizeof **room);
+    if (!*room) {
+        outlines_free(outlines);
+        return FAIL_NO_MEMORY(error);
+    }
+    atomic_init(&(*room)->references, 1);
+    (*room)->outlines = *outlines;
+    pnd_status status = build(*room, discs, disc_count, &found, error);
+    if (clash)
+        *clash = found;
+    if (status != PND_OK) {
+        room_release(*room);
+        *room = NULL;
+    }
+    return status;
+}
+
+pnd_status room_build(const outline_list *outlines, const double *discs, int disc_count, ball_room **room,
+                      room_clash *clash, pnd_error *error) {
+    outline_list copy = {0};
+    outlines_add_all(&copy, outlines);
+    return build_from(&copy, discs, disc_count, room, clash, error);
 }
 
 pnd_status room_create(const double *xy, int count, ball_room **room, pnd_error *error) {
@@ -121,24 +111,9 @@ pnd_status room_create(const double *xy, int count, ball_room **room, pnd_error 
         return FAIL(error, PND_BAD_SCENE, "a room needs at least 3 vertices; this one has %d", count);
     if (count > MAX_VERTICES + 1) /* the last may repeat the first */
         return FAIL(error, PND_TOO_LARGE, "a room may have at most %d vertices", MAX_VERTICES);
-    ball_room *made = calloc(1, sizeof *made);
-    if (!made)
-        return FAIL_NO_MEMORY(error);
-    atomic_init(&made->references, 1);
-    corner_list corners = {.at = calloc(count, sizeof(planar)), .number = calloc(count, sizeof(int))};
-    pnd_status status = corners.at && corners.number ? PND_OK : FAIL_NO_MEMORY(error);
-    if (status == PND_OK) {
-        for (; corners.count < count; corners.count++)
-            corners.at[corners.count] = given_vertex(xy, corners.count);
-        status = build(made, &corners, error);
-    }
-    free(corners.at);
-    free(corners.number);
-    if (status == PND_OK)
-        *room = made;
-    else
-        room_release(made);
-    return status;
+    outline_list polygon = {0};
+    outlines_add_polygon(&polygon, xy, count);
+    return build_from(&polygon, NULL, 0, room, NULL, error);
 }
 
 static void release_kept(void *room) {
@@ -146,15 +121,17 @@ static void release_kept(void *room) {
 }
 
 pnd_status room_of_scene(const pnd_scene *scene, ball_room **room, pnd_error *error) {
-    ball_room *kept = scene_kept(scene, KEY_ROOM_VERTICES);
+    ball_room *kept = scene_kept(scene);
     if (kept) {
         *room = room_share(kept);
         return PND_OK;
     }
     int count;
-    const double *xy = scene_vertices(scene, &count);
-    TRY(room_create(xy, count, room, error));
-    scene_keep(scene, KEY_ROOM_VERTICES, room_share(*room), release_kept);
+    const double *discs = scene_points(scene, KEY_ROOM_DISCS, &count);
+    outline_list outlines = {0};
+    scene_room(scene, &outlines);
+    TRY(build_from(&outlines, discs, count, room, NULL, error));
+    scene_keep(scene, room_share(*room), release_kept);
     return PND_OK;
 }
 
@@ -166,10 +143,45 @@ ball_room *room_share(ball_room *room) {
 void room_release(ball_room *room) {
     if (!room || atomic_fetch_sub(&room->references, 1) > 1)
         return;
+    outlines_free(&room->outlines);
     free(room->walls);
+    free(room->arcs);
+    free(room->firsts);
+    free(room->followed);
     free(room->boxes);
     free(room->order);
     free(room);
+}
+
+const outline_list *room_outlines(const ball_room *room) {
+    return &room->outlines;
+}
+
+int room_trace(const ball_room *room, int outline, double *xy) {
+    int count = 0;
+    for (int wall = room->firsts[outline]; wall < room->firsts[outline + 1]; wall++) {
+        double length = room->walls[wall].length;
+        int steps = 1 + (int)(sqrt(fabs(wall_curvature(room, wall)) / (8 * TRACE_STRAY * room_size(room))) * length);
+        for (int step = 0; xy && step < steps; step++) {
+            planar direction, at = wall_point(room, wall, length * step / steps, &direction);
+            xy[2 * (count + step)] = room->origin.x + at.x;
+            xy[2 * (count + step) + 1] = room->origin.y + at.y;
+        }
+        count += steps;
+    }
+    return count;
+}
+
+int outline_of_wall(const ball_room *room, int wall) {
+    int low = 0, high = room->outlines.count - 1;
+    while (low < high) {
+        int middle = (low + high + 1) / 2;
+        if (room->firsts[middle] <= wall)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
 }
 
 int room_wall_count(const ball_room *room) {
@@ -191,103 +203,4 @@ void room_bounds(const ball_room *room, planar *low, planar *high) {
 
 double room_size(const ball_room *room) {
     return fmax(room->high.x - room->low.x, room->high.y - room->low.y);
-}
-
-static bool is_left_of(const ball_room *room, int wall, planar point) {
-    return planar_side(room->walls[wall].start, room->walls[wall_after(room, wall)].start, point) > 0;
-}
-
-/* Close to a vertex, both of its walls have a say. */
-static bool is_inside(const ball_room *room, nearest_wall nearest, planar point) {
-    double length = room->walls[nearest.wall].length;
-    if (nearest.along > room->touch && nearest.along < length - room->touch)
-        return is_left_of(room, nearest.wall, point);
-    int vertex = nearest.along < length / 2 ? nearest.wall : wall_after(room, nearest.wall);
-    bool before = is_left_of(room, wall_before(room, vertex), point), after = is_left_of(room, vertex, point);
-    return room->walls[vertex].reflex ? before || after : before && after;
-}
-
-static nearest_wall nearest_on(const ball_room *room, int index, planar point) {
-    const room_wall *wall = &room->walls[index];
-    planar offset = planar_minus(point, wall->start);
-    double along = wall_clamp(wall, planar_dot(offset, wall->along));
-    return (nearest_wall){index, along, planar_length(planar_moved(offset, -along, wall->along))};
-}
-
-/* No wall is nearer than `share` of the distance to the one found. */
-static nearest_wall find_near(const ball_room *room, planar point, double reach, double share) {
-    nearest_wall nearest = {.wall = -1, .clearance = reach};
-    nearby_walls walk;
-    nearby_start(&walk, room, point, reach);
-    const int *walls;
-    for (int count; (count = nearby_next(&walk, &walls)) > 0; walk.reach = share * nearest.clearance)
-        for (int i = 0; i < count; i++) {
-            nearest_wall found = nearest_on(room, walls[i], point);
-            if (found.clearance < nearest.clearance)
-                nearest = found;
-        }
-    return nearest;
-}
-
-nearest_wall room_nearest(const ball_room *room, planar point, double reach) {
-    nearest_wall nearest = find_near(room, point, reach, 1);
-    if (nearest.wall < 0) /* with no limit on the reach, the point is not finite */
-        return (nearest_wall){.clearance = isinf(reach) ? -INFINITY : INFINITY};
-    if (!is_inside(room, nearest, point))
-        nearest.clearance = -nearest.clearance;
-    return nearest;
-}
-
-double room_clearance(const ball_room *room, planar point) {
-    return room_nearest(room, planar_minus(point, room->origin), INFINITY).clearance;
-}
-
-/* From the middle of a round room, finding the nearest wall means trying them all. So the point first moves up to one,
- * in steps too short to cross any. */
-static bool holds_point(const ball_room *room, planar point) {
-    for (int walls = room->count; walls > 256; walls /= 2) {
-        nearest_wall near = find_near(room, point, INFINITY, 0.75);
-        if (near.wall < 0 || near.clearance < room->touch)
-            break;
-        planar foot = planar_moved(room->walls[near.wall].start, near.along, room->walls[near.wall].along);
-        point = planar_moved(point, 0.5, planar_minus(foot, point));
-    }
-    return room_nearest(room, point, INFINITY).clearance > 0;
-}
-
-/* The tries lie inward from the middles of walls, ever nearer to them, so that a narrow room has some too. */
-planar room_inner_point(const ball_room *room) {
-    enum { MOST_WALLS = 32, DEPTHS = 24 };
-    int count = room_wall_count(room);
-    planar best = room_vertex(room, 0);
-    double widest = 0;
-    for (int wall = 0; wall < count; wall += 1 + count / MOST_WALLS) {
-        planar start = room_vertex(room, wall), along = planar_minus(room_vertex(room, (wall + 1) % count), start);
-        planar middle = planar_moved(start, 0.5, along), inward = planar_left(planar_unit(along));
-        double depth = room_size(room) / 2;
-        for (int i = 0; i < DEPTHS && depth > widest; i++, depth *= 0.6) {
-            planar point = planar_moved(middle, depth, inward);
-            double clearance = room_clearance(room, point);
-            if (clearance > widest) {
-                widest = clearance;
-                best = point;
-            }
-        }
-    }
-    return best;
-}
-
-pnd_status room_check_disc(const ball_room *room, planar centre, double radius, pnd_error *error) {
-    planar point = planar_minus(centre, room->origin);
-    nearest_wall nearest = room_nearest(room, point, radius + 2 * room->touch);
-    if (isinf(nearest.clearance) && !holds_point(room, point))
-        nearest.clearance = -INFINITY;
-    if (nearest.clearance >= radius - room->touch)
-        return PND_OK;
-    if (nearest.clearance < 0)
-        return FAIL(error, PND_BAD_SCENE, "the ball is outside the room: its centre is at (%.10g, %.10g)", centre.x,
-                    centre.y);
-    return FAIL(error, PND_BAD_SCENE,
-                "the ball is not wholly inside the room: at (%.10g, %.10g) it overlaps wall %d by %.3g m", centre.x,
-                centre.y, room->walls[nearest.wall].number, radius - nearest.clearance);
 }

@@ -2,9 +2,11 @@
 
 #include "numeric/elementary.h"
 #include "systems/ball/flight.h"
-#include "systems/ball/pivot.h"
+#include "systems/ball/swing.h"
 
 #define GLANCING_ANGLE 1e-10 /* rad: at less, as over the seam of two slanting walls, a contact is no impact */
+#define CREEP_ANGLE 1e-4     /* rad: hops along a hollow that are flatter than this, */
+#define CREEP_HEIGHT 1e-9    /* and lower than this share of the room's size, become a slide */
 #define LEAST_SPEED 1e-100   /* m/s: below it, squares would underflow */
 
 static planar gravity_of(const ball_motion *motion) {
@@ -14,7 +16,8 @@ static planar gravity_of(const ball_motion *motion) {
 /* The push (N) that would keep the ball on the contact. */
 static double push_at(const ball_motion *motion, const contact *touch) {
     double speed = planar_cross(touch->normal, motion->path.v);
-    return motion->gravity * touch->normal.y - (touch->feature.is_vertex ? speed * speed / motion->body : 0);
+    return motion->gravity * touch->normal.y -
+           (touch->feature.is_vertex ? speed * speed / motion->body : -touch->curvature * speed * speed);
 }
 
 /* Whether a speed would carry the ball no farther than rounding against this force. */
@@ -25,16 +28,19 @@ static bool is_spent(const ball_motion *motion, double speed, double force) {
 static void record_impact(ball_motion *motion, const contact *touch, double tangential, double approach) {
     const ball_room *room = motion->room;
     const room_wall *wall = &room->walls[touch->feature.wall];
-    double along = wall_clamp(wall, touch->along);
-    motion->impact =
-        (ball_impact){.t = motion->begin,
-                      .point = planar_moved(planar_moved(wall->start, along, wall->along), 1, room->origin),
-                      .normal = touch->normal,
-                      .wall = touch->feature.wall,
-                      .at_vertex = touch->feature.is_vertex,
-                      .along = wall->distance + along,
-                      .tangential = tangential,
-                      .approach = approach};
+    bool on_arc = is_on_arc(room, touch->feature, motion->body);
+    double along = on_arc ? arc_distance(room, touch->feature.wall, motion->path.p) : wall_clamp(wall, touch->along);
+    planar point = on_arc ? planar_moved(motion->path.p, -motion->body, touch->normal)
+                          : planar_moved(wall->start, along, wall->along);
+    motion->impact = (ball_impact){.t = motion->begin,
+                                   .point = planar_moved(point, 1, room->origin),
+                                   .normal = touch->normal,
+                                   .wall = touch->feature.wall,
+                                   .at_vertex = touch->feature.is_vertex,
+                                   .along = wall->distance + along,
+                                   .tangential = tangential,
+                                   .approach = approach,
+                                   .curvature = touch->curvature};
 }
 
 /* A ball turns out of a wedge of angle a in about π/a impacts. A lossy one that needs far more never will,
@@ -102,21 +108,48 @@ static bool runs_to_throat(const ball_motion *motion, const contact *touch, doub
     return contact_facing(&throat, touch) && contact_facing(&throat, &other);
 }
 
+/* A hollow turns toward a ball that runs along it, so even an elastic one would hop without limit as its angle fell. */
+static bool creeps(const ball_motion *motion, const contact *touch, double tangential, double rebound, double push) {
+    return touch->curvature > 0 && rebound <= CREEP_ANGLE * fabs(tangential) &&
+           rebound * rebound <= 2 * push * CREEP_HEIGHT * room_size(motion->room);
+}
+
+/* An arc lies far closer to the curve that it follows than its normal does to the curve's. So an impact takes the true
+ * normal and curvature, unless it is so slight that the ball might then fail to leave the arc. */
+static const contact *on_true_curve(const ball_motion *motion, const contact *touch, contact *truer) {
+    curve_foot foot;
+    if (!is_on_arc(motion->room, touch->feature, motion->body) ||
+        !arc_true_foot(motion->room, touch->feature.wall, motion->path.p, &foot))
+        return touch;
+    double rebound = -motion->restitution * planar_dot(touch->normal, motion->path.v);
+    if (rebound <= 4 * fabs(planar_cross(foot.normal, touch->normal)) * planar_length(motion->path.v) ||
+        foot.curvature * motion->body > 0.99)
+        return touch;
+    *truer = *touch;
+    truer->normal = foot.normal;
+    truer->curvature = track_curvature(foot.curvature, motion->body);
+    return truer;
+}
+
 void segment_collide(ball_motion *motion, const contact_set *contacts) {
     const contact *touch = contacts_blocking(contacts, motion->path.v);
     motion->hit = false;
     if (!touch)
         return;
+    const contact *facing = contact_facing(contacts, touch);
+    contact truer;
+    if (motion->room->stray > 0 && !facing)
+        touch = on_true_curve(motion, touch, &truer);
     planar tangent = planar_right(touch->normal);
     double tangential = planar_dot(tangent, motion->path.v), approach = -planar_dot(touch->normal, motion->path.v);
     double push = push_at(motion, touch), rebound = motion->restitution * approach;
-    const contact *facing = contact_facing(contacts, touch);
     motion->hit = facing || (approach > GLANCING_ANGLE * fabs(tangential) && !is_spent(motion, approach, push));
     if (motion->hit)
         record_impact(motion, touch, tangential, approach);
     if (!motion->hit || is_spent(motion, rebound, push))
         rebound = 0;
-    if (!facing && runs_to_throat(motion, touch, tangential, approach)) {
+    if (!facing && (creeps(motion, touch, tangential, motion->restitution * approach, push) ||
+                    runs_to_throat(motion, touch, tangential, approach))) {
         if (motion->restitution == 1)
             tangential = copysign(planar_length(motion->path.v), tangential);
         rebound = 0;
@@ -173,10 +206,10 @@ static void plan_motion(ball_motion *motion, const contact_set *contacts) {
         return;
     }
     motion->support = support->feature;
-    if (support->feature.is_vertex) {
-        motion->mode = BALL_PIVOT;
-        motion->path.a = pivot_after(motion, 0).a;
-        pivot_find_end(motion);
+    if (support->feature.is_vertex || is_round_for(motion->room, support->feature.wall, motion->body)) {
+        motion->mode = support->feature.is_vertex ? BALL_PIVOT : BALL_SWING;
+        motion->path.a = swing_after(motion, 0).a;
+        swing_find_end(motion);
     } else {
         plan_slide(motion, support);
     }
@@ -189,7 +222,7 @@ static planar find_lean(const ball_motion *motion, const contact_set *contacts) 
         ball_feature feature = contacts->at[i].feature;
         if (feature.is_vertex)
             return planar_times(contacts->at[i].normal, motion->radius - motion->body);
-        if (motion->mode != BALL_SLIDE || feature.wall == motion->support.wall)
+        if ((motion->mode != BALL_SLIDE && motion->mode != BALL_SWING) || feature.wall == motion->support.wall)
             centre = contact_close_gap(motion->room, feature, centre, motion->radius);
     }
     return planar_minus(centre, motion->path.p);
@@ -212,7 +245,7 @@ void segment_plan(ball_motion *motion, const contact_set *contacts) {
 ball_path segment_after(const ball_motion *motion, double time) {
     if (time == 0 || motion->mode == BALL_REST)
         return motion->path;
-    return motion->mode == BALL_PIVOT ? pivot_after(motion, time) : path_after(&motion->path, time);
+    return is_swinging(motion->mode) ? swing_after(motion, time) : path_after(&motion->path, time);
 }
 
 double segment_time(const ball_motion *motion, double t) {

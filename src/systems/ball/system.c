@@ -1,6 +1,8 @@
 #include "systems/ball/system.h"
 
 #include "numeric/elementary.h"
+#include "systems/ball/swing.h"
+#include "systems/ball/walls.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -53,10 +55,10 @@ static const double *read_at(system_motion *base, double t) {
     return self->state;
 }
 
-/* But for a swing round a vertex, the acceleration is constant. */
+/* But for a swing, the acceleration is constant. */
 static int polynomial(const system_motion *base, int variable, double *terms) {
     const ball_motion *ball = ball_of_motion(base);
-    if (ball->mode == BALL_PIVOT)
+    if (is_swinging(ball->mode))
         return -1;
     double state[BALL_STATE_SIZE], acceleration = variable % 2 ? ball->path.a.y : ball->path.a.x;
     ball_motion_state(ball, ball->begin, state);
@@ -130,14 +132,10 @@ static void points(const system_model *model, double t, const double *state, dou
     xy[1] = state[Y];
 }
 
-static int outline(const system_model *model, double *xy, double *perimeter) {
+static int outline(const system_model *model, int index, double *xy, double *perimeter) {
     const ball_room *room = ball_of_model(model)->room;
-    for (int i = 0; xy && i < room_wall_count(room); i++) {
-        xy[2 * i] = room_vertex(room, i).x;
-        xy[2 * i + 1] = room_vertex(room, i).y;
-    }
     *perimeter = room_perimeter(room);
-    return room_wall_count(room);
+    return index < room_outlines(room)->count ? room_trace(room, index, xy) : 0;
 }
 
 static void read_impact(const system_motion *jumped, double *values) {
@@ -147,14 +145,10 @@ static void read_impact(const system_motion *jumped, double *values) {
 
 static void suggest_map(const pnd_scene *scene, bool about_goal, map_suggestion *suggestion) {
     (void)about_goal;
+    planar low, high;
+    scene_room_bounds(scene, &low, &high);
     *suggestion = (map_suggestion){
-        {{KEY_BALL_X, KEY_ALL}, {KEY_BALL_Y, KEY_ALL}}, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}, 20, .cost = 1};
-    int count = 0;
-    const double *xy = scene_vertices(scene, &count);
-    for (int i = 0; i < 2 * count; i++) {
-        suggestion->low[i % 2] = fmin(suggestion->low[i % 2], xy[i]);
-        suggestion->high[i % 2] = fmax(suggestion->high[i % 2], xy[i]);
-    }
+        {{KEY_BALL_X, KEY_ALL}, {KEY_BALL_Y, KEY_ALL}}, {low.x, low.y}, {high.x, high.y}, 20, .cost = 1};
 }
 
 /* The radius changes too. That stands for the rounding of the walls, which all twins would otherwise share, and keeps a
@@ -166,7 +160,7 @@ static pnd_status perturb(const system_motion *motion, double side, random_strea
     planar low, high;
     room_bounds(ball->room, &low, &high);
     double extent = fmax(fmax(-low.x, high.x), fmax(-low.y, high.y));
-    double blur = fmax(DBL_EPSILON * extent, fabs(ball->body - ball->radius));
+    double blur = fmax(fmax(DBL_EPSILON * extent, ball->room->stray), fabs(ball->body - ball->radius));
     double speed = planar_length((planar){state[VX], state[VY]});
     for (int i = 0; i < BALL_STATE_SIZE; i++)
         state[i] += side * random_between(random, -1, 1) * (i < VX ? blur : 4 * DBL_EPSILON * speed);

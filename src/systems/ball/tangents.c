@@ -1,6 +1,6 @@
 /* How a small change of the state grows along a segment and jumps at a joint. */
-#include "systems/ball/pivot.h"
 #include "systems/ball/segment.h"
+#include "systems/ball/swing.h"
 
 typedef struct {
     planar p, v;
@@ -22,10 +22,11 @@ static planar track_at(const ball_motion *motion, const ball_path *path) {
     return planar_right(contact_with(motion->room, motion->support, path->p, motion->body).normal);
 }
 
-/* The change that is a distance and a speed along the support. Round a vertex, a shift also turns the velocity. */
+/* The change that is a distance and a speed along the support. On a curve, a shift also turns the velocity. */
 static change on_support(const ball_motion *motion, const ball_path *path, double distance, double speed) {
-    planar track = track_at(motion, path);
-    double turn = motion->mode == BALL_PIVOT ? -distance * planar_dot(track, path->v) / motion->body : 0;
+    contact support = contact_with(motion->room, motion->support, path->p, motion->body);
+    planar track = planar_right(support.normal);
+    double turn = distance * planar_dot(track, path->v) * support.curvature;
     return (change){planar_times(track, distance), planar_moved(planar_times(track, speed), turn, planar_left(track))};
 }
 
@@ -38,12 +39,12 @@ static change constrained(const ball_motion *motion, const ball_path *path, chan
     return on_support(motion, path, planar_dot(track, d.p), planar_dot(track, d.v));
 }
 
-static void carry_round_vertex(const ball_motion *motion, double from, double to, double *tangents, int count) {
-    ball_path start = pivot_after(motion, from), end = pivot_after(motion, to);
+static void carry_in_swing(const ball_motion *motion, double from, double to, double *tangents, int count) {
+    ball_path start = swing_after(motion, from), end = swing_after(motion, to);
     planar track = track_at(motion, &start);
     double back[4], on[4];
-    pivot_growth(motion, from, back);
-    pivot_growth(motion, to, on);
+    swing_growth(motion, from, back);
+    swing_growth(motion, to, on);
     for (int i = 0; i < count; i++, tangents += BALL_STATE_SIZE) {
         change d = load(tangents);
         double distance = planar_dot(track, d.p), speed = planar_dot(track, d.v);
@@ -55,8 +56,8 @@ static void carry_round_vertex(const ball_motion *motion, double from, double to
 
 void ball_tangents_carry(const ball_motion *motion, double from, double to, double *tangents, int count) {
     double start = segment_time(motion, from), end = segment_time(motion, to);
-    if (motion->mode == BALL_PIVOT) {
-        carry_round_vertex(motion, start, end, tangents, count);
+    if (is_swinging(motion->mode)) {
+        carry_in_swing(motion, start, end, tangents, count);
         return;
     }
     for (int i = 0; i < count; i++, tangents += BALL_STATE_SIZE) {
@@ -72,14 +73,15 @@ static double delay_of(const ball_motion *motion, change d) {
     if (motion->hit)
         return planar_dot(motion->impact.normal, d.p) / motion->impact.approach;
     /* One support hands over to the next at a fixed place. Other joints leave the acceleration unchanged. */
-    bool supported = motion->mode_before == BALL_SLIDE || motion->mode_before == BALL_PIVOT;
+    bool supported = motion->mode_before == BALL_SLIDE || is_swinging(motion->mode_before);
     return supported && planar_dot(v, v) > 0 ? -planar_dot(v, d.p) / planar_dot(v, v) : 0;
 }
 
-/* The change of v - (1 + e)(v·n)n, where a vertex's normal turns as the point of impact shifts. */
+/* The change of v - (1 + e)(v·n)n, where the normal of a vertex or a curve turns as the point of impact shifts. */
 static planar reflected(const ball_motion *motion, change d) {
     planar normal = motion->impact.normal, tangent = planar_right(normal);
-    double turn = motion->impact.at_vertex ? planar_dot(tangent, d.p) / motion->body : 0;
+    double turn = motion->impact.at_vertex ? planar_dot(tangent, d.p) / motion->body
+                                           : -motion->impact.curvature * planar_dot(tangent, d.p);
     planar kick = planar_moved(planar_times(normal, planar_dot(normal, d.v) + turn * motion->impact.tangential),
                                -turn * motion->impact.approach, tangent);
     return planar_moved(d.v, -(1 + motion->restitution), kick);

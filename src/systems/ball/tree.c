@@ -45,8 +45,15 @@ static void widen(planar *low, planar *high, planar p) {
     *high = (planar){p.x > high->x ? p.x : high->x, p.y > high->y ? p.y : high->y};
 }
 
+/* An arc lies in the triangle that its ends make with this point, where their tangents meet. */
+static planar apex_of(const ball_room *room, int index) {
+    const room_wall *wall = &room->walls[index];
+    planar axis = room->arcs[index].axis, span = planar_minus(wall_end(room, index), wall->start);
+    return planar_moved(wall->start, planar_dot(axis, span) / (2 * planar_dot(axis, wall->along)), wall->along);
+}
+
 /* Fits the box, and gives the direction, along or across it, in which the walls' middles spread most. */
-static planar fit_box(room_box *box, const entry *entries, int count) {
+static planar fit_box(const ball_room *room, room_box *box, const entry *entries, int count) {
     planar axis = main_axis(entries, count), base = entries[0].ends[0];
     planar low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY}, middles_low = low, middles_high = high;
     for (int i = 0; i < count; i++) {
@@ -55,6 +62,10 @@ static planar fit_box(room_box *box, const entry *entries, int count) {
             planar p = planar_minus(entries[i].ends[end], base);
             turned[end] = (planar){planar_dot(axis, p), planar_cross(axis, p)};
             widen(&low, &high, turned[end]);
+        }
+        if (room->arcs && room->walls[entries[i].wall].curved) {
+            planar p = planar_minus(apex_of(room, entries[i].wall), base);
+            widen(&low, &high, (planar){planar_dot(axis, p), planar_cross(axis, p)});
         }
         widen(&middles_low, &middles_high, planar_moved(turned[0], 1, turned[1]));
     }
@@ -93,12 +104,14 @@ static void select_lower(entry *entries, int count, int half, random_stream *piv
 
 static void build_box(builder *tree, room_box *box, int first, int count) {
     entry *entries = tree->entries + first;
-    planar split = fit_box(box, entries, count);
+    planar split = fit_box(tree->room, box, entries, count);
     if (count <= LEAF_WALLS || tree->room->count <= LEAF_MAX_WALLS) {
         box->first = first;
         box->count = (short)count;
-        for (int i = 0; i < count; i++)
+        for (int i = 0; i < count; i++) {
             box->has_reflex |= tree->room->walls[entries[i].wall].reflex;
+            box->has_curves |= tree->room->walls[entries[i].wall].curved;
+        }
         return;
     }
     for (int i = 0; i < count; i++)
@@ -120,7 +133,7 @@ pnd_status tree_build(ball_room *room, pnd_error *error) {
         return FAIL_NO_MEMORY(error);
     }
     for (int i = 0; i < room->count; i++)
-        tree.entries[i] = (entry){.ends = {room->walls[i].start, room->walls[wall_after(room, i)].start}, .wall = i};
+        tree.entries[i] = (entry){.ends = {room->walls[i].start, wall_end(room, i)}, .wall = i};
     build_box(&tree, room->boxes, 0, room->count);
     for (int i = 0; i < room->count; i++)
         room->order[i] = tree.entries[i].wall;

@@ -1,6 +1,7 @@
 /* A ball in a room, as a system of the lab. */
 #include "lab/core/readouts.h"
 #include "lab/systems/ball/editor.h"
+#include "lab/systems/ball/walls.h"
 #include "lab/systems/list.h"
 #include "systems/ball/system.h"
 
@@ -34,10 +35,11 @@ static bool may_wait(const pnd_scene *scene, pnd_error *reason) {
 }
 
 /* A ball that does not fit the new room is moved to a place high in it, and made smaller if need be. */
-static pnd_status take_outline(pnd_scene *scene, const double *xy, int count, pnd_error *error) {
+static pnd_status take_outline(pnd_scene *scene, const outline_list *outlines, pnd_error *error) {
     enum { ACROSS = 31, TRIES = 4 * ACROSS * ACROSS };
     ball_room *room = NULL;
-    TRY(scene_set_vertices(scene, xy, count, error));
+    scene_unset(scene, KEY_ROOM_DISCS);
+    TRY(scene_set_room(scene, outlines, error));
     TRY(room_of_scene(scene, &room, error));
     framing bounds = editor_bounds(scene);
     planar at = {scene_number(scene, KEY_BALL_X), scene_number(scene, KEY_BALL_Y)};
@@ -99,10 +101,6 @@ static framing frame(const experiment *of, const stage *on) {
     return ((const room_editor *)of->own)->frame;
 }
 
-static float wall_thickness(const stage *on) {
-    return on->coarse ? 1 : 2.5F * on->pen;
-}
-
 /* Leaves out vertices that fall within a pixel of the one before. */
 static void draw_walls(const stage *on, const double *xy, int count, bool closed, colour ink) {
     shapes_path(on->list, wall_thickness(on), ink, 0);
@@ -151,12 +149,19 @@ static void draw_behind(const experiment *of, const stage *on) {
     int count = editor->count, part = on->pointer.part;
     bool dragged = of->held && part >= 0;
     const double *xy = dragged ? editor->xy : scene_vertices(of->scene, &count);
+    bool is_polygon = !scene_is_set(of->scene, KEY_ROOM_PATH);
     stage_scale_bar(on);
     if (editor->tool == TOOL_POLYGON)
         draw_outline(editor, on);
     if (editor->no_room)
         return;
-    draw_walls(on, xy, count, true, dragged && editor->crossed ? on->theme->error : on->theme->rod);
+    ball_room *room = NULL;
+    if (room_of_scene(of->scene, &room, NULL) == PND_OK)
+        for (int i = is_polygon; i < room_outlines(room)->count; i++)
+            draw_wall_outline(on, &room_outlines(room)->at[i], i > 0, on->theme->rod);
+    room_release(room);
+    if (is_polygon)
+        draw_walls(on, xy, count, true, dragged && editor->crossed ? on->theme->error : on->theme->rod);
     if (part >= 0 && part < count)
         stage_handle(on, stage_point(on, planar_at(xy, part)), 3 * on->pen);
 }

@@ -9,21 +9,16 @@
 #define CHECKED_WHILE_DRAGGED 2000 /* vertices; a larger room is checked when it is dropped */
 
 framing editor_bounds(const pnd_scene *scene) {
-    int count = 0;
-    const double *xy = scene_vertices(scene, &count);
-    planar low = planar_at(xy, 0), high = low;
-    for (int i = 1; i < count; i++) {
-        planar at = planar_at(xy, i);
-        low = (planar){fmin(low.x, at.x), fmin(low.y, at.y)};
-        high = (planar){fmax(high.x, at.x), fmax(high.y, at.y)};
-    }
+    planar low, high;
+    scene_room_bounds(scene, &low, &high);
     planar half = planar_times(planar_minus(high, low), 0.5);
     return (framing){planar_moved(low, 1, half), half};
 }
 
 void editor_adopt(experiment *of, const pnd_scene *before) {
     room_editor *editor = of->own;
-    if (before && scene_same_value(before, of->scene, KEY_ROOM_VERTICES))
+    if (before && scene_same_value(before, of->scene, KEY_ROOM_VERTICES) &&
+        scene_same_value(before, of->scene, KEY_ROOM_PATH))
         return;
     editor->frame = editor_bounds(of->scene);
     double margin = 0.12 * fmax(editor->frame.half.x, editor->frame.half.y);
@@ -268,7 +263,7 @@ int editor_pick(const experiment *of, const stage *on) {
     int count = 0, part = NO_PART;
     const double *xy = scene_vertices(of->scene, &count);
     double reach = stage_reach(on), nearest = reach;
-    for (int i = 0; i < count && !editor->no_room; i++) {
+    for (int i = 0; i < count && !editor->no_room && !scene_is_set(of->scene, KEY_ROOM_PATH); i++) {
         double distance = planar_distance(planar_at(xy, i), on->pointer.place);
         if (distance < nearest) {
             nearest = distance;
