@@ -52,3 +52,8 @@ fit() {
 }
 fit fit chain.mass.2,chain.damping
 fit undamped chain.mass.2
+
+# docs/figures.md
+printf 'Amplitude (deg),Period (s)\n10,2.01\n30,2.04\n60,2.16\n90,2.35\n120,2.77\n' >"$scratch/measured.csv"
+plot handout sweep single --x chain.angle=1deg:150deg --measure period --time 20 view.theme=light \
+    --overlay "$scratch/measured.csv" --title "The period grows with the swing" --xlabel Amplitude

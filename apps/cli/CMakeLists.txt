@@ -9,7 +9,7 @@ macro(needs option pattern)
 endmacro()
 needs(PENDULA_LAPACK "linearize|lqr")
 needs(PENDULA_FIT "fit[a-z_]*|recording[a-z_]*")
-needs(PENDULA_PICTURES "render")
+needs(PENDULA_PICTURES "render|map_zoom")
 needs(PENDULA_WEB "web")
 
 set(rows "")

@@ -1,6 +1,7 @@
 /* From the words of a command line to a scene and a list of options. */
 #include "cli/cli.h"
 
+#include "cli/catalogue.h"
 #include "cli/files.h"
 #include "io/process.h"
 #include "livecode/livecode.h"
@@ -27,7 +28,7 @@ static pnd_status find_option(const command *which, const char *word, const cli_
     *found = &cli_trust_option;
     if (which->takes_scene && text_equal_fold(wanted, cli_trust_option.name))
         return PND_OK;
-    for (*found = which->options; *found && (*found)->name; ++*found) {
+    for (int nth = 0; (*found = catalogue_option(which, nth)); nth++) {
         if (text_distance(wanted, (*found)->name) == 0)
             return PND_OK;
         nearest = text_nearer(wanted, nearest, (*found)->name);
@@ -42,7 +43,8 @@ static pnd_status find_option(const command *which, const char *word, const cli_
 }
 
 static bool has_flag(const void *which, const char *flag) {
-    for (const cli_option *option = ((const command *)which)->options; option && option->name; option++)
+    const cli_option *option;
+    for (int nth = 0; (option = catalogue_option(which, nth)); nth++)
         if (strcmp(option->name, flag) == 0)
             return true;
     return false;
@@ -77,7 +79,8 @@ static pnd_status build_scene(cli_call *call, const char *source, char **assignm
     call->scene_name = !source ? "" : scene_is_link(source) ? "link" : source;
     if (source && !builtin_scene_find(source) && !scene_is_link(source))
         TRY(cli_protect_input(call, source, "the scene", error));
-    TRY(open_scene(source, &call->scene, error));
+    if (!call->scene)
+        TRY(open_scene(source, &call->scene, error));
     TRY(cli_protect_scene_files(call, error));
     for (int i = 0; i < count; i++)
         TRY(scene_assign(call->scene, assignments[i], error));
@@ -92,6 +95,18 @@ static pnd_status build_scene(cli_call *call, const char *source, char **assignm
                 "the scene names the controller %.150s, which would run as native code with your rights; read it, then "
                 "add --trust or control.law=%.150s",
                 path, path);
+}
+
+pnd_status cli_open_other_scene(const cli_call *call, char **words, int count, pnd_scene **scene, pnd_error *error) {
+    cli_call other = {call->command, .options = call->options};
+    bool named = !is_assignment(words[0]);
+    pnd_status status = named ? PND_OK : pnd_scene_copy(call->scene, &other.scene, error);
+    if (other.scene)
+        scene_rebase(other.scene);
+    if (status == PND_OK)
+        status = build_scene(&other, named ? words[0] : NULL, words + named, count - named, error);
+    *scene = other.scene;
+    return status;
 }
 
 pnd_status cli_parse(const command *which, int count, char **words, cli_call *call, pnd_error *error) {

@@ -1,5 +1,7 @@
 #include "cli/catalogue.h"
 
+#include "cli/figure_options.h"
+
 #include <string.h>
 
 #define COMMAND(name) extern const command name##_command;
@@ -36,6 +38,9 @@ const command *catalogue_find(const char *name) {
 
 const cli_option *catalogue_option(const command *which, int nth) {
     for (const cli_option *option = which->options; option && option->name; option++)
+        if (nth-- == 0)
+            return option;
+    for (const cli_option *option = figure_options; which->plots && option->name; option++)
         if (nth-- == 0)
             return option;
     return nth == 0 && which->takes_scene && !which->never_runs_law ? &cli_trust_option : NULL;

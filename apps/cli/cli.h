@@ -22,6 +22,7 @@ typedef struct {
     const char *examples;      /* whole commands, one a line; a line that starts with # is a comment */
     bool takes_scene;          /* [SCENE] [key=value…], and --trust */
     bool never_runs_law;       /* so that a scene's C file needs no --trust */
+    bool plots;                /* so it takes the options of figure_options.h */
     bool keeps_checkpoint;     /* beside its --output */
     const char *bare_scene;    /* opened when neither a scene nor a key is given; NULL for the defaults */
     pnd_status (*run)(cli_call *call, pnd_error *error);
@@ -39,6 +40,10 @@ struct cli_call {
 /* Reads, and may overwrite, the words after the command's name. Free the call whatever the result. */
 pnd_status cli_parse(const command *which, int count, char **words, cli_call *call, pnd_error *error);
 void cli_call_free(cli_call *call);
+
+/* Opens a second scene: the first word may name one, and otherwise the call's is copied. The rest are key=value. Free
+ * it whatever the result. */
+pnd_status cli_open_other_scene(const cli_call *call, char **words, int count, pnd_scene **scene, pnd_error *error);
 
 /* A flag's last value, or NULL if it was not given. scene/options.h reads numbers and the like. */
 const char *cli_text(const cli_call *call, const char *flag);

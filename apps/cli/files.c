@@ -1,5 +1,6 @@
 #include "cli/files.h"
 
+#include "cli/figure_options.h"
 #include "io/includes.h"
 #include "io/output.h"
 #include "livecode/livecode.h"
@@ -124,6 +125,9 @@ pnd_status cli_protect_option_files(const cli_call *call, pnd_error *error) {
     for (int nth = 0; (name = option_nth(call->options, "law", nth)); nth++)
         if (strpbrk(name->text, "./"))
             TRY(protect_controller(call, name->text, error));
+    for (int nth = 0; (name = option_nth(call->options, "overlay", nth)); nth++)
+        if (overlay_is_table(name->text))
+            TRY(cli_protect_input(call, name->text, "the overlay", error));
     identity file;
     for (int i = 0; i < COUNT_OF(OUTPUTS); i++) {
         const char *writer = identify_output(call, i, &file) ? writer_of(call, i + 1, &file) : NULL;

@@ -1,5 +1,6 @@
 #include "cli/findings.h"
 
+#include "cli/figure_options.h"
 #include "figures/columns.h"
 #include "io/json.h"
 #include "io/table.h"
@@ -38,6 +39,7 @@ static pnd_status outlet_open(outlet *to, const cli_call *call, const finding *w
     const char *path = cli_text(call, "--output");
     *to = (outlet){.drawing = can_draw && picture_is_named(path)};
     int width = FIGURE_WIDTH, height = what->height ? what->height : FIGURE_HEIGHT;
+    TRY(figure_options_check(call, to->drawing, error));
     if (to->drawing) {
         TRY(option_size(call->options, PICTURE_MAX_SIDE, &width, &height, error));
         if (width < LEAST_SIDE || height < LEAST_SIDE)
@@ -99,6 +101,22 @@ static pnd_status write_report(const cli_call *call, const finding *what, const 
     return report->failed ? FAIL_NO_MEMORY(error) : PND_OK;
 }
 
+typedef struct {
+    const cli_call *call;
+    const finding *what;
+    const pnd_result *result;
+} found;
+
+static pnd_status draw_result(void *context, const pnd_scene *other, figure *sheet, pnd_error *error) {
+    const found *own = context;
+    pnd_result *result = NULL;
+    pnd_status status = other ? own->what->find(other, own->call->options, &result, error) : PND_OK;
+    if (status == PND_OK)
+        status = own->what->draw(sheet, other ? result : own->result, error);
+    pnd_result_free(result);
+    return status;
+}
+
 pnd_status findings_present(const cli_call *call, const finding *what, pnd_error *error) {
     const char *path = cli_text(call, "--output");
     bool has_report = what->report || findings_as_json(call);
@@ -118,7 +136,8 @@ pnd_status findings_present(const cli_call *call, const finding *what, pnd_error
     if (status == PND_OK && has_report)
         status = write_report(call, what, result, &report, error);
     if (status == PND_OK && to.drawing)
-        status = what->draw(&to.sheet, result, error);
+        status =
+            figure_options_draw(call, &(figure_maker){draw_result, &(found){call, what, result}}, &to.sheet, error);
     else if (status == PND_OK && !has_report)
         status = write_table(&to, result, error);
     else if (status == PND_OK)
@@ -147,6 +166,31 @@ static pnd_status pour(pnd_rows *rows, table *written, column_plot *chart, pnd_e
     return status;
 }
 
+typedef struct {
+    const cli_call *call;
+    rows_source *source;
+    column_plot *chart;
+} charted;
+
+static pnd_status draw_rows(void *context, const pnd_scene *other, figure *sheet, pnd_error *error) {
+    const charted *own = context;
+    if (!other)
+        return column_plot_draw(own->chart, sheet, error);
+    pnd_rows *rows;
+    column_plot *chart = NULL;
+    char columns[COLUMN_PLOT_SPEC_SIZE];
+    pnd_status status = own->source(other, own->call->options, &rows, error);
+    if (status == PND_OK)
+        status = column_plot_create(rows, column_plot_spec(own->chart, columns), &chart, error);
+    if (status == PND_OK)
+        status = pour(rows, NULL, chart, error);
+    if (status == PND_OK)
+        status = column_plot_draw(chart, sheet, error);
+    column_plot_free(chart);
+    pnd_rows_free(rows);
+    return status;
+}
+
 pnd_status findings_stream(const cli_call *call, const char *label, rows_source *source, pnd_error *error) {
     outlet to;
     TRY(cli_require_ending(call, "csv txt npy npz png svg pdf", error));
@@ -165,7 +209,8 @@ pnd_status findings_stream(const cli_call *call, const char *label, rows_source 
     if (status == PND_OK)
         status = pour(rows, written, chart, error);
     if (status == PND_OK && chart)
-        status = column_plot_draw(chart, &to.sheet, error);
+        status =
+            figure_options_draw(call, &(figure_maker){draw_rows, &(charted){call, source, chart}}, &to.sheet, error);
     status = outlet_close(&to, table_end(written, status, error), error);
     if (status == PND_OK)
         say_notes(&to, to.live);

@@ -16,10 +16,12 @@ pnd_status film_expose(lab *source, const film_settings *settings, output *out, 
                        pnd_error *error) {
     TRY(lab_advance(source, settings->time, progress, error));
     lab_viewport view = viewport_of(settings);
-    const shapes *list = lab_draw(source, &view);
-    if (list->failed)
+    shapes list = *lab_draw(source, &view);
+    if (list.failed)
         return FAIL_NO_MEMORY(error);
-    return picture_write(out, list, settings->width, settings->height, view.pixel_ratio, error);
+    if (settings->transparent)
+        list.background = 0;
+    return picture_write(out, &list, settings->width, settings->height, view.pixel_ratio, error);
 }
 
 typedef struct {

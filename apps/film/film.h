@@ -12,6 +12,7 @@ typedef struct {
     double time;       /* simulated seconds */
     double fps;        /* a frame is view.speed / fps simulated seconds after the one before */
     int threads;
+    bool transparent; /* a picture has no background */
 } film_settings;
 
 /* Where frames go. */

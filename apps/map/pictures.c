@@ -29,7 +29,7 @@ pnd_status map_write_picture(const map_request *request, map_reader *reader, boo
                              const watcher *progress, pnd_error *error) {
     map_shading shading;
     TRY(map_shading_begin(&shading, request, reader, error));
-    map_subject shown = {&request->grid, request->scene_name, &shading.colours, request->bare, any_failed};
+    map_subject shown = {&request->grid, request->words, &shading.colours, request->bare, any_failed};
 #if PENDULA_PICTURES
     if (request->form == MAP_AS_PNG) {
         map_sheet sheet;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/map/options.h"
+#include "figures/map_sheet.h"
 
 typedef enum { MAP_AS_NUMBERS, MAP_AS_PNG, MAP_AS_DRAWING } map_form; /* csv or npy; png; svg or pdf */
 
@@ -11,7 +12,7 @@ typedef struct {
     map grid;         /* planned */
     const char *path; /* NULL for standard output */
     map_form form;
-    const char *scene_name;
+    map_words words;
     bool bare;      /* no axes or legend */
     bool has_range; /* else the colour scale follows the values */
     map_range range;

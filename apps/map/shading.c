@@ -13,6 +13,10 @@ static int compare_values(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+static bool can_show(double value, bool positive) {
+    return isfinite(value) && (value > 0 || !positive);
+}
+
 /* Gathers values that a scale can show from all over the map. */
 static pnd_status survey(map_reader *reader, bool positive, double *found, size_t *count, pnd_error *error) {
     const map *grid = reader->store->grid;
@@ -23,21 +27,15 @@ static pnd_status survey(map_reader *reader, bool positive, double *found, size_
         size_t samples = map_tile_samples(grid, tile), taken = samples < SURVEY_SAMPLES ? samples : SURVEY_SAMPLES;
         for (size_t k = 0; k < taken; k++) {
             double value = reader->values[k * samples / taken];
-            if (isfinite(value) && (value > 0 || !positive))
+            if (can_show(value, positive))
                 found[(*count)++] = value;
         }
     }
     return PND_OK;
 }
 
-static pnd_status fit_scale(map_shading *shading, double time, pnd_error *error) {
-    axis *scale = &shading->colours.scale;
+static void fit_scale(axis *scale, double time, double *found, size_t count) {
     bool times = scale->kind == AXIS_LOG;
-    double *found = malloc(sizeof *found * SURVEY_TILES * SURVEY_SAMPLES);
-    if (!found)
-        return FAIL_NO_MEMORY(error);
-    size_t count = 0;
-    pnd_status status = survey(shading->reader, times, found, &count, error);
     qsort(found, count, sizeof *found, compare_values);
     size_t outliers = (size_t)(OUTLIERS * (double)count);
     scale->low = count ? found[outliers] : times ? fmax(time, 1e-9) / 10 : 0;
@@ -47,29 +45,58 @@ static pnd_status fit_scale(map_shading *shading, double time, pnd_error *error)
     /* Starts near the top flip almost at once, and would take much of a log scale from the detail. */
     if (times && count)
         scale->low = fmax(scale->low, fmin(scale->high / MAP_TIME_SPAN, found[(size_t)(EARLY * (double)count)]));
-    free(found);
     axis_pad(scale, 0);
-    return status;
 }
 
-pnd_status map_shading_begin(map_shading *shading, const map_request *request, map_reader *reader, pnd_error *error) {
+/* `found` are finite values from all over the map, and are left in order. */
+static void set_up(map_shading *shading, const map_request *request, double *found, size_t count) {
     const map_question *asked = &request->grid.question;
     const map_measure *measure = asked->measure;
     colours_id colours = (colours_id)scene_int(asked->scene, KEY_VIEW_COLOURS);
     axis *scale = &shading->colours.scale;
     *scale = (axis){measure->label, asked->unit, 0, 1, measure->values == MAP_TIMES ? AXIS_LOG : AXIS_LINEAR};
-    shading->reader = reader;
     shading->colours.failed = map_failed_colour(colours);
     map_fill_palette(&shading->colours.palette, colours);
     if (request->has_range) {
         scale->low = request->range.low;
         scale->high = request->range.high;
     } else if (measure->values != MAP_VERDICTS) {
-        TRY(fit_scale(shading, asked->time, error));
+        fit_scale(scale, asked->time, found, count);
     }
     shading->origin = scale->kind == AXIS_LOG ? log(scale->low) : scale->low;
     shading->gain = 1 / ((scale->kind == AXIS_LOG ? log(scale->high) : scale->high) - shading->origin);
+}
+
+pnd_status map_shading_begin(map_shading *shading, const map_request *request, map_reader *reader, pnd_error *error) {
+    double *found = malloc(sizeof *found * SURVEY_TILES * SURVEY_SAMPLES);
+    if (!found)
+        return FAIL_NO_MEMORY(error);
+    size_t count = 0;
+    shading->reader = reader;
+    pnd_status status = survey(reader, request->grid.question.measure->values == MAP_TIMES, found, &count, error);
+    set_up(shading, request, found, count);
+    free(found);
+    return status;
+}
+
+pnd_status map_shading_of_values(map_shading *shading, const map_request *request, const double *values, size_t count,
+                                 pnd_error *error) {
+    size_t taken = (size_t)SURVEY_TILES * SURVEY_SAMPLES, kept = 0;
+    double *found = malloc(sizeof *found * taken);
+    if (!found)
+        return FAIL_NO_MEMORY(error);
+    for (size_t i = 0; i < taken; i++) {
+        found[kept] = values[(uint64_t)i * count / taken];
+        kept += can_show(found[kept], request->grid.question.measure->values == MAP_TIMES);
+    }
+    set_up(shading, request, found, kept);
+    free(found);
     return PND_OK;
+}
+
+void map_shading_move(map_shading *shading, const map_shading *other, double share) {
+    shading->origin += share * (other->origin - shading->origin);
+    shading->gain = 1 / ((1 - share) / shading->gain + share / other->gain);
 }
 
 static colour colour_of(const map_shading *shading, double value) {
@@ -80,7 +107,7 @@ static colour colour_of(const map_shading *shading, double value) {
 }
 
 /* Light goes nearly as the square of a byte, and it is light that must be averaged. */
-static colour blend(const map_shading *shading, const double *samples, size_t count) {
+colour map_shading_blend(const map_shading *shading, const double *samples, size_t count) {
     uint32_t squares[3] = {0};
     for (size_t i = 0; i < count; i++) {
         colour ink = colour_of(shading, samples[i]);
@@ -101,7 +128,7 @@ pnd_status map_shading_row(map_shading *shading, int row, uint8_t *pixels, size_
     for (int column = 0; column < grid->width; column++, pixels += step) {
         const double *samples = NULL;
         TRY(map_reader_pixel(shading->reader, (uint64_t)row * grid->width + column, &samples, error));
-        colour ink = each == 1 ? colour_of(shading, *samples) : blend(shading, samples, each);
+        colour ink = each == 1 ? colour_of(shading, *samples) : map_shading_blend(shading, samples, each);
         pixels[0] = (uint8_t)(ink >> 24);
         pixels[1] = (uint8_t)(ink >> 16);
         pixels[2] = (uint8_t)(ink >> 8);

@@ -1,23 +1,21 @@
-/* Shapes onto a cairo surface: pixels, or a png, svg or pdf file. */
+/* Shapes onto a cairo surface: pixels, or a png or pdf file. */
 #include "picture/strokes.h"
+#include "picture/svg.h"
 
 #include "numeric/elementary.h"
 
 #include <cairo-pdf.h>
-#include <cairo-svg.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define TEXT_DROP 0.36     /* from the middle of a digit to the baseline, in font sizes */
-#define DOTS_A_STROKE 2000 /* viewers of svg choke on longer paths */
-#define FARTHEST 1e6       /* pixels; cairo's fixed-point positions wrap round not far beyond */
+#define FARTHEST 1e6 /* pixels; cairo's fixed-point positions wrap round not far beyond */
 
 typedef struct {
     cairo_t *cr;
     const shapes *list;
     double scale;
-    strokes *pen; /* NULL for svg and pdf */
+    strokes *pen; /* NULL for a pdf */
     bool failed;
 } painter;
 
@@ -103,10 +101,10 @@ static void paint_text(cairo_t *cr, const shape *item, const char *string) {
     cairo_new_path(cr);
 }
 
-static void paint_image(painter *work, box area, shape_image image) {
+/* Its data are NULL when out of memory. */
+static cairo_surface_t *surface_of_image(shape_image image) {
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, image.width, image.height);
     uint8_t *data = cairo_image_surface_get_data(surface);
-    work->failed |= !data;
     for (int y = 0; data && y < image.height; y++) {
         uint32_t *to = (uint32_t *)(data + (size_t)y * cairo_image_surface_get_stride(surface));
         const uint8_t *from = image.rgba + 4 * (size_t)y * image.width;
@@ -115,8 +113,14 @@ static void paint_image(painter *work, box area, shape_image image) {
             to[x] = alpha << 24 | from[0] * alpha / 255 << 16 | from[1] * alpha / 255 << 8 | from[2] * alpha / 255;
         }
     }
-    if (data && area.width > 0 && area.height > 0) {
-        cairo_surface_mark_dirty(surface);
+    cairo_surface_mark_dirty(surface);
+    return surface;
+}
+
+static void paint_image(painter *work, box area, shape_image image) {
+    cairo_surface_t *surface = surface_of_image(image);
+    work->failed |= !cairo_image_surface_get_data(surface);
+    if (!work->failed && area.width > 0 && area.height > 0) {
         cairo_translate(work->cr, area.x, area.y);
         cairo_scale(work->cr, (double)area.width / image.width, (double)area.height / image.height);
         cairo_set_source_surface(work->cr, surface, 0, 0);
@@ -257,6 +261,18 @@ static cairo_status_t write_bytes(void *file, const unsigned char *bytes, unsign
     return CAIRO_STATUS_SUCCESS;
 }
 
+static cairo_status_t append_bytes(void *png, const unsigned char *bytes, unsigned count) {
+    text_append_bytes(png, bytes, count);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static bool encode_png(shape_image image, text *png) {
+    cairo_surface_t *surface = surface_of_image(image);
+    bool encoded = cairo_surface_write_to_png_stream(surface, append_bytes, png) == CAIRO_STATUS_SUCCESS;
+    cairo_surface_destroy(surface);
+    return encoded;
+}
+
 static pnd_status write_png(FILE *file, const shapes *list, picture_canvas canvas, pnd_error *error) {
     canvas.pixels = malloc(4 * (size_t)canvas.width * canvas.height);
     pnd_status status = canvas.pixels ? picture_paint(list, &canvas, error) : FAIL_NO_MEMORY(error);
@@ -278,9 +294,7 @@ pnd_status picture_check_support(pnd_error *error) {
 pnd_status picture_write(output *out, const shapes *list, int width, int height, double scale, pnd_error *error) {
     TRY(check_size(width, height, error));
     if (out->path && text_ends_fold(out->path, ".svg")) {
-        cairo_surface_t *surface = cairo_svg_surface_create_for_stream(write_bytes, out->file, width, height);
-        cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
-        TRY(paint_list(surface, list, scale, NULL, error));
+        TRY(svg_write(out->file, list, width, height, scale, encode_png, error));
     } else if (out->path && text_ends_fold(out->path, ".pdf")) {
         /* A logical pixel becomes a point, so that text has its usual size on paper. */
         TRY(paint_list(cairo_pdf_surface_create_for_stream(write_bytes, out->file, width / scale, height / scale), list,

@@ -20,6 +20,6 @@ typedef struct {
 /* The table runs from the ramp's share `from` to its share `to`: 1 and 0 reverse it. */
 void palette_fill(palette_table *table, colours_id id, double from, double to);
 
-static inline colour palette_look_up(const palette_table *table, double share) {
-    return table->entries[share >= 1 ? PALETTE_ENTRIES - 1 : share > 0 ? (int)(share * PALETTE_ENTRIES) : 0];
+static inline colour palette_look_up(const palette_table *colours, double share) {
+    return colours->entries[share >= 1 ? PALETTE_ENTRIES - 1 : share > 0 ? (int)(share * PALETTE_ENTRIES) : 0];
 }

@@ -110,6 +110,7 @@ void plot_begin(plot *graph, shapes *list) {
     box area = graph->area;
     graph->list = list;
     graph->pen.held = 0;
+    graph->lined_keys = graph->ringed_keys = 0;
     graph->pen.started = false;
     shapes_box(list, area, 0, 0, spec->theme->panel, SHAPE_DECOR);
     for (int i = 0; i < graph->x_ticks.count && !spec->no_grid; i++) {
@@ -211,10 +212,11 @@ static void draw_bar(const plot *graph) {
 }
 
 /* As many keys as fit between `left` and `right`, set against the right. */
-static void draw_legend(const plot *graph, float left, float right, float y) {
+static void draw_legend(plot *graph, float left, float right, float y) {
     const plot_spec *spec = &graph->spec;
     text_metrics font = spec->metrics;
-    float swatch = font.cells ? 0 : 1.9F * font.advance, gap = (spec->compact ? 1 : 2) * font.advance, x = right + gap;
+    float swatch = font.cells ? 0 : (graph->lined_keys ? 4.2F : 1.9F) * font.advance,
+          gap = (spec->compact ? 1 : 2) * font.advance, x = right + gap;
     int count = 0;
     for (; count < spec->legend_count; count++) {
         float width = swatch + metrics_width(font, spec->legend[count].name) + gap;
@@ -224,18 +226,15 @@ static void draw_legend(const plot *graph, float left, float right, float y) {
     }
     for (int i = 0; i < count; i++) {
         const plot_key *key = &spec->legend[i];
-        if (!font.cells) {
-            point centre = {x + 0.6F * font.advance, y};
-            shapes_disc(graph->list, centre, 0.6F * font.advance, 0, key->ink, 0);
-            shapes_disc(graph->list, centre, 0.6F * font.advance, 1, colour_fade(spec->theme->text, 0.45), 0);
-        }
+        if (!font.cells)
+            plot_sample(graph, i, (point){x, y}, swatch - 0.7F * font.advance);
         x += swatch;
         x += gap + metrics_draw(graph->list, font, (point){x, y}, INFINITY, font.cells ? key->ink : spec->theme->text,
                                 0, key->name);
     }
 }
 
-static void draw_compact_heading(const plot *graph) {
+static void draw_compact_heading(plot *graph) {
     const plot_spec *spec = &graph->spec;
     text_metrics font = spec->metrics;
     float left = graph->outer.x, right = left + graph->outer.width, y = graph->outer.y + font.line / 2;
@@ -250,7 +249,7 @@ static void draw_compact_heading(const plot *graph) {
     draw_legend(graph, left, right, y);
 }
 
-static void draw_heading(const plot *graph) {
+static void draw_heading(plot *graph) {
     const plot_spec *spec = &graph->spec;
     text_metrics font = spec->metrics;
     point at = {graph->area.x, graph->outer.y};

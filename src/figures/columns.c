@@ -13,7 +13,6 @@
 #define MOST_LINES 256      /* an ensemble with more shows evenly spaced copies */
 #define MOST_POINTS 1000000 /* in all, of curves that are not against time */
 #define TIME_POINTS 16384   /* of each curve against time */
-#define NAME_SIZE 24
 
 typedef struct {
     int column;
@@ -55,7 +54,7 @@ static pnd_status find_series(const column_plot *chart, const char *name, series
 }
 
 static pnd_status read_spec(column_plot *chart, const char *spec, pnd_error *error) {
-    char copy[MOST_SERIES * NAME_SIZE];
+    char copy[COLUMN_PLOT_SPEC_SIZE];
     bool whole = snprintf(copy, sizeof copy, "%s", spec) < (int)sizeof copy;
     char *colon = strchr(copy, ':'), *name = colon ? colon + 1 : copy;
     if (colon)
@@ -71,6 +70,14 @@ static pnd_status read_spec(column_plot *chart, const char *spec, pnd_error *err
         name = comma ? comma + 1 : NULL;
     }
     return PND_OK;
+}
+
+const char *column_plot_spec(const column_plot *chart, char out[COLUMN_PLOT_SPEC_SIZE]) {
+    int used = snprintf(out, COLUMN_PLOT_SPEC_SIZE, "%.50s", chart->x.name);
+    for (int i = 0; i < chart->y_count; i++)
+        used +=
+            snprintf(out + used, (size_t)(COLUMN_PLOT_SPEC_SIZE - used), "%c%.50s", i ? ',' : ':', chart->y[i].name);
+    return out;
 }
 
 static pnd_status choose_usual(column_plot *chart, pnd_error *error) {
@@ -126,10 +133,30 @@ pnd_status column_plot_create(const pnd_rows *rows, const char *spec, column_plo
     return status;
 }
 
+/* What several columns with this one's unit are together. */
+static const char *quantity_of(const series *first) {
+    static const char *const names[][2] = {
+        {"rad", "angle"}, {"rad/s", "rate"}, {"m", "position"}, {"m/s", "velocity"}, {"J", "energy"}};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(first->unit, names[i][0]) == 0)
+            return names[i][1];
+    return first->name;
+}
+
 static void caption_run(column_plot *chart) {
     char subject[FIGURE_TITLE_SIZE];
-    snprintf(subject, sizeof subject, "%s against %s", chart->y_count == 1 ? chart->y[0].name : "the motion",
-             chart->x.column ? chart->x.name : "time");
+    bool alike = true;
+    for (int i = 1; i < chart->y_count; i++)
+        alike &= strcmp(chart->y[i].unit, chart->y[0].unit) == 0;
+    const char *quantity = alike ? quantity_of(&chart->y[0]) : "motion";
+    if (chart->x.column == 0)
+        snprintf(subject, sizeof subject, "%s against time", quantity);
+    else if (alike && strcmp(chart->x.unit, "m") == 0 && strcmp(chart->y[0].unit, "m") == 0)
+        snprintf(subject, sizeof subject, "path");
+    else if (strcmp(quantity, quantity_of(&chart->x)) == 0)
+        snprintf(subject, sizeof subject, "%s against %s", chart->y[0].name, chart->x.name);
+    else
+        snprintf(subject, sizeof subject, "%s against %s", quantity, quantity_of(&chart->x));
     figure_title(chart->sheet, subject, chart->title);
     if (chart->shown < chart->copies)
         snprintf(chart->note, sizeof chart->note, "%d of %d copies", chart->shown, chart->copies);
@@ -238,13 +265,7 @@ static plot_spec panel_spec(column_plot *chart, int leader) {
     for (size_t i = 0; i < chart->outline_size; i++)
         axis_include(i % 2 ? &spec.y : &spec.x, chart->outline[i]);
     spec.x.name = chart->x.name;
-    spec.y.name = spec.legend_count == 1          ? first->name
-                  : !strcmp(first->unit, "rad")   ? "angle"
-                  : !strcmp(first->unit, "rad/s") ? "rate"
-                  : !strcmp(first->unit, "m")     ? "position"
-                  : !strcmp(first->unit, "m/s")   ? "velocity"
-                  : !strcmp(first->unit, "J")     ? "energy"
-                                                  : first->name;
+    spec.y.name = spec.legend_count == 1 ? first->name : quantity_of(first);
     spec.legend_count = spec.legend_count > 1 ? spec.legend_count : 0;
     if (chart->x.column != 0 || chart->is_section)
         finish_range(chart, &spec.x, chart->x.wraps);

@@ -15,3 +15,7 @@ void column_plot_row(column_plot *chart, const double *row);
 
 /* Once the rows have ended. A horizon that the run passed is marked on a time axis. */
 pnd_status column_plot_draw(column_plot *chart, figure *sheet, pnd_error *error);
+
+/* What it plots, as column_plot_create takes it. Returns `out`. */
+#define COLUMN_PLOT_SPEC_SIZE 1024
+const char *column_plot_spec(const column_plot *chart, char out[COLUMN_PLOT_SPEC_SIZE]);

@@ -26,13 +26,24 @@ figure figure_begin(const pnd_scene *scene, const char *name, int width, int hei
                     .width = width,
                     .height = height,
                     .name = slash ? slash + 1 : name};
+    if (system_of(scene)->name_machine)
+        system_of(scene)->name_machine(scene, sheet.machine);
     choose_scale(&sheet, 1);
     shapes_clear(&sheet.list, sheet.theme->background);
     return sheet;
 }
 
 const char *figure_title(const figure *sheet, const char *subject, char out[FIGURE_TITLE_SIZE]) {
-    snprintf(out, FIGURE_TITLE_SIZE, "%.60s%s%s", sheet->name, *sheet->name ? ": " : "", subject);
+    snprintf(out, FIGURE_TITLE_SIZE, "%s%s%s", sheet->machine, *sheet->machine ? ": " : "", subject);
+    /* A word, but not a symbol such as x. */
+    if (strspn(out, "abcdefghijklmnopqrstuvwxyz") > 2)
+        *out = (char)(*out - 'a' + 'A');
+    return out;
+}
+
+const char *figure_file_name(const char *path, char *out, size_t size) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    snprintf(out, size, "%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
     return out;
 }
 
@@ -63,10 +74,21 @@ box figure_area(figure *sheet, plot_spec spec, int row, int rows) {
     return graph.area;
 }
 
+static void end_plot(figure *sheet) {
+    if (sheet->plotting && sheet->editor && sheet->editor->end)
+        sheet->editor->end(sheet->editor, &sheet->graph);
+    if (sheet->plotting)
+        plot_end(&sheet->graph);
+    sheet->plotting = false;
+}
+
 plot *figure_plot(figure *sheet, plot_spec spec, int row, int rows) {
     plot *graph = &sheet->graph;
-    if (sheet->plotting)
-        plot_end(graph);
+    end_plot(sheet);
+    spec.theme = sheet->theme;
+    spec.dashed = !sheet->solid;
+    if (sheet->editor)
+        sheet->editor->begin(sheet->editor, &spec, row, rows);
     lay_out(sheet, graph, spec, row, rows);
     plot_begin(graph, &sheet->list);
     sheet->plotting = true;
@@ -74,8 +96,6 @@ plot *figure_plot(figure *sheet, plot_spec spec, int row, int rows) {
 }
 
 pnd_status figure_end(figure *sheet, pnd_error *error) {
-    if (sheet->plotting)
-        plot_end(&sheet->graph);
-    sheet->plotting = false;
+    end_plot(sheet);
     return sheet->list.failed ? FAIL_NO_MEMORY(error) : PND_OK;
 }

@@ -8,11 +8,18 @@
 #pragma once
 
 #include "draw/plot.h"
-#include "scene/scene.h"
+#include "system/system.h"
 
 #define FIGURE_WIDTH 1600
 #define FIGURE_HEIGHT 1000
 #define FIGURE_TITLE_SIZE 160
+
+/* Has a say in each panel, before it is laid out and when its data are drawn. `end` may be NULL. */
+typedef struct figure_editor figure_editor;
+struct figure_editor {
+    void (*begin)(figure_editor *self, plot_spec *spec, int row, int rows);
+    void (*end)(figure_editor *self, plot *graph);
+};
 
 typedef struct {
     const theme *theme;
@@ -21,7 +28,10 @@ typedef struct {
     box page;     /* in logical pixels, less a margin */
     double scale; /* pixels for one logical pixel: a larger figure has larger text */
     int width, height;
-    const char *name; /* of what it shows, for the title */
+    const char *name;                /* of what it shows */
+    char machine[MACHINE_NAME_SIZE]; /* "Double pendulum", or "" */
+    figure_editor *editor;           /* or NULL */
+    bool solid;                      /* its lines need no dashes to tell them apart */
     plot graph;
     bool plotting;
 } figure;
@@ -39,7 +49,10 @@ pnd_status figure_linearize(figure *sheet, const pnd_result *result, pnd_error *
 pnd_status figure_response(figure *sheet, const pnd_result *result, pnd_error *error);
 pnd_status figure_fit(figure *sheet, const pnd_result *result, pnd_error *error);
 
-/* "double: Lyapunov exponents", or the subject alone if there is no name. Returns `out`. */
+/* A file's name without its folder or ending. Returns `out`. */
+const char *figure_file_name(const char *path, char *out, size_t size);
+
+/* "Double pendulum: orbit diagram", or "Orbit diagram" if the machine has no name. Returns `out`. */
 const char *figure_title(const figure *sheet, const char *subject, char out[FIGURE_TITLE_SIZE]);
 
 /* Ends the plot before, and begins one in row `row` of `rows`, which share their left and right edges. It fills in the

@@ -155,8 +155,9 @@ pnd_status figure_fit(figure *sheet, const pnd_result *result, pnd_error *error)
     if (!of.legend)
         return FAIL_NO_MEMORY(error);
     name_channels(&of);
+    sheet->solid = true;
     text title = {0}, note = {0};
-    text_printf(&title, "%s: RMS ", sheet->name);
+    text_printf(&title, "Fit to %s: RMS ", sheet->name);
     fit_append_residual(result, &title);
     int warnings = pnd_result_count(pnd_result_field(result, "warnings"));
     if (warnings > 0)

@@ -13,7 +13,7 @@ pnd_status figure_horizon(figure *sheet, const pnd_result *result, pnd_error *er
     double time = pnd_result_number(result, "horizon"), limit = pnd_result_number(result, "limit");
     bool reached = pnd_result_number(result, "reached") != 0;
     char title[FIGURE_TITLE_SIZE], label[48];
-    plot_spec spec = {.title = figure_title(sheet, "how long the run is true", title),
+    plot_spec spec = {.title = figure_title(sheet, "growth of the numerical error", title),
                       .note = pnd_result_text(result, "method"),
                       .x = {"t", "s", 0, time, AXIS_LINEAR},
                       .y = axis_empty("largest error so far", NULL),

@@ -1,6 +1,6 @@
 #include "figures/map_sheet.h"
 
-#include "system/system.h"
+#include "figures/figure.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,7 +25,7 @@ static void choose_size(map_sheet *sheet, const map *grid) {
 }
 
 typedef struct {
-    char title[160], note[160], never[64];
+    char title[FIGURE_TITLE_SIZE], note[160], never[64];
     plot_key keys[3];
 } captions;
 
@@ -39,9 +39,8 @@ static void write_heading(captions *words, const map_subject *shown) {
         snprintf(subject, sizeof subject, "%s", asked->measure->label);
     else
         snprintf(subject, sizeof subject, "%s link %d", asked->measure->label, asked->link + 1);
-    const char *slash = strrchr(shown->scene_name, '/'), *name = slash ? slash + 1 : shown->scene_name;
-    snprintf(words->title, sizeof words->title, "%.60s%s%s", name, *name ? ": " : "", subject);
-    utf8_clean(words->title);
+    figure page = figure_begin(asked->scene, "", FIGURE_WIDTH, FIGURE_HEIGHT);
+    figure_title(&page, subject, words->title);
     if (asked->skip > 0)
         snprintf(after, sizeof after, " after the first %g s", asked->skip);
     snprintf(words->note, sizeof words->note, "%d × %d runs of %g s%s%s", grid->width * grid->supersample,
@@ -105,6 +104,12 @@ pnd_status map_sheet_draw(map_sheet *sheet, const map_subject *shown, const shap
                       .bar_colours = asked->measure->values == MAP_VERDICTS ? NULL : &shown->colours->palette,
                       .bar = shown->colours->scale,
                       .no_grid = true};
+    if (shown->words.title)
+        spec.title = shown->words.title, spec.note = NULL;
+    if (shown->words.x)
+        spec.x.name = shown->words.x, spec.x.unit = NULL;
+    if (shown->words.y)
+        spec.y.name = shown->words.y, spec.y.unit = NULL;
     plot graph;
     choose_size(sheet, grid);
     place_plot(sheet, grid, &spec, &graph);

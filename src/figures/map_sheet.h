@@ -9,9 +9,14 @@ typedef struct {
     colour failed;
 } map_colours;
 
+/* The user's own; any may be NULL. */
+typedef struct {
+    const char *title, *x, *y;
+} map_words;
+
 typedef struct {
     const map *grid;
-    const char *scene_name;
+    map_words words;
     const map_colours *colours;
     bool bare;       /* no axes or legend */
     bool any_failed; /* which puts NaN into the legend */

@@ -26,14 +26,14 @@ pnd_status figure_linearize(figure *sheet, const pnd_result *result, pnd_error *
     const double *outlines = pnd_result_numbers(result, "outlines", NULL);
     size_t points = pnd_result_shape(result, "outlines", NULL)[1];
     int count = all < MOST_PLOTTED ? (int)all : MOST_PLOTTED;
-    char labels[MOST_PLOTTED][32], note[80];
+    char labels[MOST_PLOTTED][32], note[80], title[FIGURE_TITLE_SIZE];
     plot_key legend[MOST_PLOTTED];
     for (int i = 0; i < count; i++) {
         snprintf(labels[i], sizeof labels[i], "%d: %.4g rad/s", i + 1, frequencies[i]);
         legend[i] = (plot_key){labels[i], theme_series(sheet->theme, i)};
     }
     snprintf(note, sizeof note, "Small swings without friction: the slowest %d of %zu", count, all);
-    plot_spec spec = {.title = "Normal modes",
+    plot_spec spec = {.title = figure_title(sheet, "normal modes", title),
                       .note = (size_t)count < all ? note : "Small swings without friction",
                       .x = {"sideways swing, relative to the widest", NULL, -1.1, 1.1, AXIS_LINEAR},
                       .y = axis_empty("height", "m"),

@@ -7,6 +7,8 @@
 #include "system/lanes.h"
 #include "system/motion.h"
 
+#define MACHINE_NAME_SIZE 48
+
 /* The axes and the time of a map that shows a scene well. */
 typedef struct {
     key_ref keys[2];
@@ -101,6 +103,8 @@ struct system_info {
 
     /* The rest have general forms. */
 
+    /* What a title calls the machine: "Double pendulum". */
+    void (*name_machine)(const pnd_scene *scene, char name[MACHINE_NAME_SIZE]);
     /* The keys that change sign when the world is seen in a mirror, if that is a symmetry. */
     const key_id *odd_keys;
     int odd_key_count;

@@ -28,5 +28,6 @@ const command bifurcation_command = {
     .examples = "# The period doubles, and doubles again, on the way to chaos\n"
                 "pendula bifurcation driven --x drive.torque=1.06:1.087 -o doublings.png\n",
     .takes_scene = true,
+    .plots = true,
     .run = run,
 };

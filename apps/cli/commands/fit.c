@@ -64,5 +64,6 @@ const command fit_command = {
                 "pendula run double chain.damping=0.05 --time 6 --every 1/60 -o swing.csv\n"
                 "pendula fit double chain.mass.2=2 --data swing.csv --free chain.mass.2,chain.damping -o fit.png",
     .takes_scene = true,
+    .plots = true,
     .run = run_fit,
 };

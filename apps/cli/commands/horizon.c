@@ -34,5 +34,6 @@ const command horizon_command = {
                 "# What a worse method costs\n"
                 "pendula horizon double solver.method=rk4 -o error.png\n",
     .takes_scene = true,
+    .plots = true,
     .run = run,
 };

@@ -115,6 +115,7 @@ const command linearize_command = {
                 "# The modes of a hanging rope\n"
                 "pendula linearize rope -o modes.png\n",
     .takes_scene = true,
+    .plots = true,
     .never_runs_law = true,
     .run = run,
 };

@@ -47,5 +47,6 @@ const command lyapunov_command = {
     .examples = "pendula lyapunov double\n"
                 "pendula lyapunov driven --skip 50 --time 500 -o exponents.png\n",
     .takes_scene = true,
+    .plots = true,
     .run = run,
 };

@@ -1,5 +1,6 @@
 #include "cli/commands/map.h"
 
+#include "cli/map_zoom.h"
 #include "io/process.h"
 #include "map/job.h"
 #include "picture/picture.h"
@@ -41,18 +42,43 @@ static pnd_status choose_form(map_request *request, pnd_error *error) {
     return picture_check_support(error);
 }
 
-pnd_status map_read_request(const cli_call *call, map_request *request, pnd_error *error) {
-    *request = (map_request){.path = cli_text(call, "--output"),
-                             .scene_name = call->scene_name,
-                             .laws = call->options,
-                             .bare = cli_flag(call, "--bare")};
-    TRY(cli_require_ending(call, "png svg pdf npy csv", error));
+static pnd_status read_map(const cli_call *call, map_request *request, pnd_error *error) {
+    *request =
+        (map_request){.path = cli_text(call, "--output"),
+                      .words = {cli_text(call, "--title"), cli_text(call, "--xlabel"), cli_text(call, "--ylabel")},
+                      .laws = call->options,
+                      .bare = cli_flag(call, "--bare")};
     TRY(map_read_options(call->scene, call->options, &request->grid, error));
     map_note_usual_axis(&request->grid, call->options, request->note);
     TRY(option_threads(call->options, &request->threads, error));
     if (cli_text(call, "--range"))
         TRY(read_range(cli_text(call, "--range"), request, error));
     return choose_form(request, error);
+}
+
+static bool wants_film(const cli_call *call) {
+    const char *path = cli_text(call, "--output");
+    return path && (text_ends_fold(path, ".gif") || text_ends_fold(path, ".mp4"));
+}
+
+pnd_status map_read_request(const cli_call *call, map_request *request, pnd_error *error) {
+    static const char *const film_flags[] = {"--zoom", "--towards", "--duration", "--fps"};
+    for (int i = 0; i < COUNT_OF(film_flags); i++)
+        if (cli_flag(call, film_flags[i]))
+            return FAIL(error, PND_BAD_ARGUMENT, "%s is for a film, made on one machine: add -o zoom.mp4 or zoom.gif",
+                        film_flags[i]);
+    TRY(cli_require_ending(call, "png svg pdf npy csv", error));
+    return read_map(call, request, error);
+}
+
+static pnd_status film_map(const cli_call *call, pnd_error *error) {
+    map_request request;
+    TRY(picture_check_support(error));
+    TRY(read_map(call, &request, error));
+#if PENDULA_PICTURES
+    TRY(map_zoom(call, &request, error));
+#endif
+    return PND_OK;
 }
 
 /* A million numbers are no use on a terminal, so they become a picture, under a name that overwrites nothing. */
@@ -70,6 +96,8 @@ static pnd_status draw_unasked(map_request request, pnd_error *error) {
 }
 
 static pnd_status run_map(cli_call *call, pnd_error *error) {
+    if (wants_film(call))
+        return film_map(call, error);
     map_request request;
     TRY(map_read_request(call, &request, error));
     bool fits_a_screen = request.grid.width <= 32 && request.grid.height <= 100;
@@ -89,9 +117,16 @@ static const cli_option options[] = {
     {"--draft", NULL, "about seven digits in place of sixteen, and faster"},
     {"--supersample", "N", "average N by N samples in each pixel (default 1)"},
     {"--range", "LO:HI", "the ends of the colour scale (default fitted to the values)"},
+    {"--title", "TEXT", "of a picture"},
+    {"--xlabel", "TEXT", "in place of its x axis's name and unit"},
+    {"--ylabel", "TEXT", "likewise for y"},
     {"--bare", NULL, "a picture of the pixels alone, with no axes or legend"},
+    {"--towards", "X,Y", "the point that a gif or mp4 zooms in on"},
+    {"--zoom", "N", "how many times that film magnifies (default 1000)"},
+    {"--duration", "S", "of the film (default a second for each doubling)"},
+    {"--fps", "N", "its frames a second (default 25)"},
     {"--threads", "N", "threads to use (default every core)"},
-    {"--output", "FILE", "png, svg, pdf, npy or csv (default csv to a pipe, a new png on a terminal)"},
+    {"--output", "FILE", "png, svg, pdf, npy, csv, gif or mp4 (default csv to a pipe, a new png on a terminal)"},
     {0}};
 
 const command map_command = {

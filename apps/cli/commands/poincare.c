@@ -34,5 +34,6 @@ const command poincare_command = {
                 "pendula poincare double --energy -15 --orbits 30 -o section.png\n"
                 "pendula poincare wedge -o impacts.png\n",
     .takes_scene = true,
+    .plots = true,
     .run = run,
 };

@@ -27,6 +27,9 @@ static pnd_status read_settings(const cli_call *call, const format *kind, film_s
     TRY(option_size(call->options, kind->longest_side, &settings->width, &settings->height, error));
     if (!(settings->fps >= slowest && settings->fps <= fastest))
         return FAIL(error, PND_BAD_ARGUMENT, "--fps is %g; it must be from %g to %g", settings->fps, slowest, fastest);
+    settings->transparent = cli_flag(call, "--transparent");
+    if (settings->transparent && kind->begin)
+        return FAIL(error, PND_BAD_ARGUMENT, "--transparent is for a png, svg or pdf; a film needs a background");
     if (kind->begin == mp4_begin && (settings->width % 2 || settings->height % 2)) {
         settings->width += settings->width % 2;
         settings->height += settings->height % 2;
@@ -93,6 +96,8 @@ const command render_command = {
     .options = (const cli_option[]){{"--output", "FILE", "a .png, .svg, .pdf, .gif or .mp4"},
                                     {"--time", "T", "seconds to simulate (10)"},
                                     {"--size", "WxH", "in pixels (1200x1200; gif 480x480; mp4 1280x720)"},
+                                    {"--transparent", NULL,
+                                     "no background, in a png, svg or pdf; view.theme=light suits paper"},
                                     {"--fps", "N", "frames a second (gif 25; mp4 30)"},
                                     {"--threads", "N", "for ensembles and painting (every core)"},
                                     {0}},

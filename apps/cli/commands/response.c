@@ -55,6 +55,7 @@ const command response_command = {
                 "# After a blow to the cart\n"
                 "pendula response cartpole control.law=lqr chain.angle=180deg cart.x=0 disturbance.impulse=5\n",
     .takes_scene = true,
+    .plots = true,
     .bare_scene = "crane",
     .run = run,
 };

@@ -36,5 +36,6 @@ const command run_command = {
                 "pendula run driven --skip 100 --time 5 --select t,kinetic,potential -o energies.csv\n"
                 "pendula run room --time 5 --impacts\n",
     .takes_scene = true,
+    .plots = true,
     .run = run_scene,
 };

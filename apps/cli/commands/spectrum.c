@@ -45,5 +45,6 @@ const command spectrum_command = {
                 "# A doubled period brings peaks at half the drive's frequency\n"
                 "pendula spectrum driven drive.torque=1.073 --skip 200 -o doubled.png\n",
     .takes_scene = true,
+    .plots = true,
     .run = run,
 };

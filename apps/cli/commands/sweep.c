@@ -40,5 +40,6 @@ const command sweep_command = {
                 "# Chaos sets in as the energy rises\n"
                 "pendula sweep double --energy=-28:0 --count 15 --time 100 -o onset.png\n",
     .takes_scene = true,
+    .plots = true,
     .run = run,
 };

@@ -178,6 +178,20 @@ static void suggest_map(const pnd_scene *scene, bool about_goal, map_suggestion 
     suggestion->high[1] = PI;
 }
 
+static void name_machine(const pnd_scene *scene, char name[MACHINE_NAME_SIZE]) {
+    static const char *const few[] = {"Pendulum", "Double pendulum", "Triple pendulum"};
+    int links = scene_int(scene, KEY_CHAIN_LINKS);
+    bool cart = scene_uses(scene, KEY_CART_MASS);
+    bool driven = !cart && (scene_number(scene, KEY_DRIVE_TORQUE) != 0 || scene_number(scene, KEY_DRIVE_X) != 0 ||
+                            scene_number(scene, KEY_DRIVE_Y) != 0);
+    int used = links <= COUNT_OF(few) ? snprintf(name, MACHINE_NAME_SIZE, "%s", few[links - 1])
+                                      : snprintf(name, MACHINE_NAME_SIZE, "Chain of %d links", links);
+    snprintf(name + used, (size_t)(MACHINE_NAME_SIZE - used), "%s",
+             cart     ? " on a cart"
+             : driven ? " with a drive"
+                      : "");
+}
+
 static const key_id odd_keys[] = {
     KEY_CHAIN_ANGLE, KEY_CHAIN_RATE,          KEY_CART_X,           KEY_CART_V, KEY_DRIVE_TORQUE,
     KEY_DRIVE_X,     KEY_DISTURBANCE_IMPULSE, KEY_DISTURBANCE_FORCE};
@@ -187,7 +201,7 @@ static const key_id odd_keys[] = {
         .schema = &(its_schema), .compile = compile, .release = free, .row = row, .energy = energy, .points = points,  \
         .smooth = &smooth, .actuator = &chain_actuator, .lanes = &chain_lane_ops, .flip_times = chain_flips_of_scenes, \
         .odd_keys = odd_keys, .odd_key_count = COUNT_OF(odd_keys), .suggest_map = suggest_map,                         \
-        .fitting = &chain_fitting                                                                                      \
+        .name_machine = name_machine, .fitting = &chain_fitting                                                        \
     }
 
 const system_info chain_system = CHAIN_SYSTEM(chain_schema), cart_system = CHAIN_SYSTEM(cart_schema);
