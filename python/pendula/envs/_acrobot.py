@@ -19,12 +19,11 @@ from ._task import ClassicTask, Copies, Observations, Options, Outcome, between
 
 def _observe(states: NDArray[Any]) -> NDArray[Any]:
     """In the states' own precision."""
-    seen = np.empty((len(states), 6), states.dtype)
-    for link in range(2):
-        np.cos(states[:, link], out=seen[:, 2 * link])
-        np.sin(states[:, link], out=seen[:, 2 * link + 1])
-        seen[:, 4 + link] = states[:, 2 + link]
-    return seen
+    seen = np.empty((6, len(states)), states.dtype)
+    np.cos(states.T[:2], out=seen[0:4:2])
+    np.sin(states.T[:2], out=seen[1:4:2])
+    seen[4:] = states.T[2:]
+    return seen.T
 
 
 class Acrobot(ClassicTask):
@@ -53,7 +52,10 @@ class Acrobot(ClassicTask):
 
     def _start(self, copies: Copies, draws: Array, options: Options) -> Observations:
         self._states[copies] = starts = between(draws, options, 0.1).astype(np.float32)
-        return _observe(starts)
+        return np.ascontiguousarray(_observe(starts))
+
+    def _look(self) -> Observations:
+        return _observe(self._states).astype(np.float32, "C")
 
     def _keys(self) -> dict[str, Any]:
         if self.book_or_nips == "nips":
@@ -72,18 +74,24 @@ class Acrobot(ClassicTask):
         torques = np.array(self.AVAIL_TORQUE, float).take(self._choices(actions, len(self.AVAIL_TORQUE)))
         if self.torque_noise_max > 0:
             torques += self.np_random.uniform(-self.torque_noise_max, self.torque_noise_max, self._count)
-        angle, bend, rate, bending = self._states.T
-        links = np.stack([angle, rate, angle + bend, rate + bending], axis=1)
+        # Pendula measures both links from the vertical, and gives each angle and then its rate.
+        links, states = np.empty((self._count, 4)), np.empty((4, self._count))
+        inner, outer, before = links.T[:2], links.T[2:], self._states.T
+        for part in range(2):
+            inner[part] = before[2 * part]
+            np.add(before[2 * part], before[2 * part + 1], out=outer[part])
         self._flow(self._keys(), links, torques, self.dt)
-        angle, rate, outer_angle, outer_rate = links.T
-        angles = np.array([angle, outer_angle - angle])
-        angles -= math.tau * np.rint(angles / math.tau)
-        rates = rate.clip(-self.MAX_VEL_1, self.MAX_VEL_1), (outer_rate - rate).clip(-self.MAX_VEL_2, self.MAX_VEL_2)
-        self._states = np.stack([*angles, *rates], axis=1)
+        for part in range(2):
+            states[2 * part] = inner[part]
+            np.subtract(outer[part], inner[part], out=states[2 * part + 1])
+        states[:2] -= math.tau * np.rint(states[:2] / math.tau)
+        for rate, limit in zip(states[2:], (self.MAX_VEL_1, self.MAX_VEL_2)):
+            rate.clip(-limit, limit, out=rate)
+        self._states = states.T
         seen = _observe(self._states)
         height = seen[:, 1] * seen[:, 3] - seen[:, 0] * (1 + seen[:, 2])  # of the tip, for links of 1 m
         reached = height > 1
-        return seen.astype(np.float32), reached - 1.0, reached
+        return seen.astype(np.float32, "C"), reached - 1.0, reached
 
     def _draw(self, copy: int) -> Frame:
         lengths = np.array([self.LINK_LENGTH_1, self.LINK_LENGTH_2])

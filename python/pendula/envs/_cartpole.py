@@ -35,6 +35,7 @@ class CartPole(ClassicTask):
     def _equip(self, sutton_barto_reward: bool, exact: bool) -> None:
         self._only_penalty, self.exact = sutton_barto_reward, exact
         self._states = np.zeros((self._count, 4))
+        self._ones = np.ones(self._count, np.float32)
         self._signs = np.tile([1.0, 1.0, -1.0, -1.0], (self._count, 1))  # Pendula's angle turns the other way
 
     def _spaces(self) -> tuple[Space[Any], Space[Any]]:
@@ -44,6 +45,9 @@ class CartPole(ClassicTask):
     def _start(self, copies: Copies, draws: Array, options: Options) -> Observations:
         self._states[copies] = starts = between(draws, options, 0.05)
         return starts.astype(np.float32)
+
+    def _look(self) -> Observations:
+        return self._states.astype(np.float32)
 
     def _move(self, actions: ArrayLike) -> Outcome:
         forces = self._choices(actions, 2) * (2.0 * self.force_mag)
@@ -61,8 +65,8 @@ class CartPole(ClassicTask):
         self._states = states
         fallen = np.abs(states[:, 0]) > self.x_threshold
         fallen |= np.abs(states[:, 2]) > self.theta_threshold_radians
-        rewards = 0 - fallen.astype(np.float32) if self._only_penalty else np.ones(self._count, np.float32)
-        return states.astype(np.float32), rewards, fallen
+        rewards = 0 - fallen.astype(np.float32) if self._only_penalty else self._ones.copy()
+        return self._look(), rewards, fallen
 
     def _draw(self, copy: int) -> Frame:
         x, _, lean, _ = self._states[copy]

@@ -108,7 +108,6 @@ class VectorEnv(_Front, gymnasium.vector.VectorEnv[Any, Any, Any]):
         self._options: Options = {}
         self._steps = np.zeros(self.num_envs, np.int64)
         self._finished = _NONE
-        self._last: Observations = np.zeros(self.observation_space.shape or (), np.float32)
 
     @property
     def state(self) -> Array | None:
@@ -155,11 +154,11 @@ class VectorEnv(_Front, gymnasium.vector.VectorEnv[Any, Any, Any]):
         options = dict(options or {})
         copies = self._masked(options)
         self._seed(seed, copies)
-        observations = self._last.copy()
+        observations = self._look()
         observations[copies] = self._restart(copies, options)
         self._options = {} if self._streams else options
         self._finished = np.setdiff1d(self._finished, copies)
-        self._begun, self._last = True, observations.copy()
+        self._begun = True
         return observations, {}
 
     def step(self, actions: Any) -> tuple[Observations, NDArray[Any], Flags, Flags, Info]:
@@ -184,7 +183,6 @@ class VectorEnv(_Front, gymnasium.vector.VectorEnv[Any, Any, Any]):
             observations[finished] = self._restart(finished, self._options)
             finished = _NONE
         self._finished = finished
-        self._last[...] = observations
         return observations, rewards, ended, cut, info
 
     def render(self) -> Any:

@@ -46,6 +46,9 @@ class Pendulum(ClassicTask):
         self._torques[copies] = 0
         return _observe(starts)
 
+    def _look(self) -> Observations:
+        return _observe(self._states)
+
     def _move(self, actions: ArrayLike) -> Outcome:
         torques = self._inputs(actions).clip(-self.max_torque, self.max_torque)
         angle, rate = self._states.T

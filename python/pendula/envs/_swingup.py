@@ -105,10 +105,13 @@ class Swingup(Task):
         self._plants.use(restart)
         return self._observe(self._read()[copies])
 
+    def _look(self) -> Observations:
+        return self._observe(self._read())
+
     def _move(self, actions: ArrayLike) -> Outcome:
         u = self._inputs(actions)
         self._plants.use(pnd.plants_step, u.ctypes.data)
-        observations = self._observe(self._read())
+        observations = self._look()
         pose, rest = [], []
         for index, value in enumerate(self._states.T):
             offset = (value - self._about["goal"][index]) / self._about["scale"][index]

@@ -46,6 +46,10 @@ class Task(ABC):
         """Takes one step. The arrays are the caller's."""
 
     @abstractmethod
+    def _look(self) -> Observations:
+        """The present observations."""
+
+    @abstractmethod
     def _draw(self, copy: int) -> Frame:
         """A picture of one copy."""
 
@@ -59,7 +63,9 @@ class Task(ABC):
 
     def _choices(self, actions: ArrayLike, choices: int) -> NDArray[Any]:
         given = np.asarray(actions)
-        if given.dtype.kind not in "biu" or given.size != self._count or given.min() < 0 or given.max() >= choices:
+        fits = given.dtype.kind in "biu" and given.size == self._count
+        # Read as unsigned, a negative number is too large.
+        if not fits or given.view(given.dtype.str.replace("i", "u")).max() >= choices:
             raise InputError(
                 f"each of {self._count} environments needs a whole number from 0 to {choices - 1} as its action, "
                 f"not {reprlib.repr(actions)}"
