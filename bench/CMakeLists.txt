@@ -1,5 +1,6 @@
 # Each bench_NAME.c is a program in the build's bench folder, linked to every library. The target `bench` builds them.
 add_custom_target(bench)
+add_dependencies(bench pendula_shared) # for the Python package
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 file(GLOB programs CONFIGURE_DEPENDS bench_*.c)

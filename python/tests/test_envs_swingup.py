@@ -1,7 +1,7 @@
 """Swingup, against the scene's own control loop, and the example that learns."""
 
+import os
 import runpy
-from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
@@ -93,7 +93,6 @@ def test_misuse_is_refused():
 
 
 def test_the_example_learns_to_swing_up():
-    found = runpy.run_path(
-        str(Path(__file__).parents[2] / "examples" / "python" / "learn_swingup.py"), None, "__main__"
-    )
-    assert found["upright"] > 0.9
+    example = os.path.join(os.environ["PENDULA_SOURCE"], "examples", "python", "learn_swingup.py")
+    found = runpy.run_path(example)
+    assert found["upright"] > 0.9 and found["scores"].mean() > -200

@@ -247,7 +247,9 @@ TEST(short_chains_with_held_inputs_agree_with_sims) {
     check_held("single chain.damping=0", 1e-9);
     check_held("double control.joint=2", 1e-9);
     check_held("double chain.damping=0.2", 1e-11);
-    check_held(POLE " chain.links=4 chain.drag=0.3 control.joint=3", 1e-10);
+    check_held(POLE " chain.links=3 chain.damping=0.3 control.joint=3", 1e-10);
+    check_held(POLE " chain.links=2 cart.damping=0", 1e-10);
+    check_held("triple", 1e-10);
 }
 
 TEST(held_inputs_fail_by_name_and_leave_finite_states) {

@@ -87,7 +87,7 @@ class ClassicTask(Task):
     _built_for: object = None
 
     def _flow(self, keys: dict[str, Any], states: Array, u: Array, dt: float) -> None:
-        """Moves Pendula's `states` on in place. Users may change the machine's attributes, and so `keys`, at any time."""
+        """Moves Pendula's `states` on in place. `keys` follow attributes that users may change at any time."""
         if self._batch is None or keys != self._built_for:
             self._batch, self._built_for = Batch(Scene(None, keys), self._count, threads=self._threads), keys
         at = states.ctypes.data

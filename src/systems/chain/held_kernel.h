@@ -4,7 +4,8 @@
 
 #include "systems/chain/lane_kernel.h"
 
-#define HELD_GROUP 256 /* copies that may be given at once */
+#define HELD_GROUP 256     /* copies that may be given at once */
+#define HELD_COORDINATES 4 /* links, and any cart */
 
 typedef struct held_work held_work; /* the model and its series, for one thread */
 

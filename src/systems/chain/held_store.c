@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_LINKS 4 /* with more, the series of several vectors outgrow the cache */
 /* A plain state rounds its angles at every step, which a tighter tolerance would show. */
 #define LEAST_TOLERANCE 1e-12
 #define SLICE 1.0 /* s, between looks at the steps that are left */
@@ -97,8 +96,8 @@ static const held_kernel *const KERNELS[INSTRUCTIONS_COUNT] = {
 
 bool held_store_suits(const lane_request *request) {
     const system_model *model = request->models[0];
-    return request->model_count == 1 && chain_of(model)->links <= MOST_LINKS && !model->driven &&
-           model->solver.method == METHOD_TAYLOR && model->solver.tolerance >= LEAST_TOLERANCE;
+    return request->model_count == 1 && shape_is_short(chain_shape_of(chain_of(model))) && !model->driven &&
+           model->size <= 2 * HELD_COORDINATES && model->solver.tolerance >= LEAST_TOLERANCE;
 }
 
 pnd_status held_store_create(const lane_request *request, lane_store **made, pnd_error *error) {

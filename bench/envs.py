@@ -6,8 +6,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-import pendula
-import pendula.envs
+import pendula.envs  # noqa: F401
 
 COPIES = 4096
 ROUNDING = 2.0**-24  # of single precision, at 1
