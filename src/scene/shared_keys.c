@@ -70,9 +70,13 @@ const key_id position_control_keys[] = {KEY_CONTROL_TARGET, KEY_CONTROL_KX, KEY_
 
 const key_info KEY_ENSEMBLE_COUNT[] = {{"ensemble.count", "Copies", "", "how many copies run side by side, without touching",
     &GROUP_ENSEMBLE, ROLE_ENSEMBLE, OF(INTEGER), RANGE(LOG, 1, 1, MAX_COPIES, 1, 10000)}};
-const key_info KEY_ENSEMBLE_SPREAD[] = {{"ensemble.spread", "Spread", "", "the copies' first angles (rad) or ball.x (m) lie evenly across this width",
+const key_info KEY_ENSEMBLE_SPREAD[] = {{"ensemble.spread", "Spread", "", "the copies' values of ensemble.key lie across this width, about the scene's",
     &GROUP_ENSEMBLE, ROLE_ENSEMBLE, NUMBER(SPREAD), RANGE(LOG, 1e-6, 0, BIG, 1e-12, 1)}};
-const key_id ensemble_keys[] = {KEY_ENSEMBLE_COUNT, KEY_ENSEMBLE_SPREAD, NULL};
+const key_info KEY_ENSEMBLE_KEY[] = {{"ensemble.key", "Varied key", "", "the numeric key in which the copies differ; if empty, the first angle (rad) or ball.x (m)",
+    &GROUP_ENSEMBLE, ROLE_ENSEMBLE, OF(TEXT)}};
+const key_info KEY_ENSEMBLE_SPACING[] = {{"ensemble.spacing", "Spacing", "", "frequency spaces 1/√value evenly, as the lengths of a pendulum wave are; starts are always even",
+    &GROUP_ENSEMBLE, ROLE_ENSEMBLE, OF(CHOICE), ONE_OF("even", "frequency")}};
+const key_id ensemble_keys[] = {KEY_ENSEMBLE_COUNT, KEY_ENSEMBLE_SPREAD, KEY_ENSEMBLE_KEY, KEY_ENSEMBLE_SPACING, NULL};
 
 const key_info KEY_SOLVER_METHOD[] = {{"solver.method", "Method", "", "taylor is exact to the tolerance, implicit suits stiff damping, and the others take fixed steps",
     &GROUP_SOLVER, ROLE_SOLVER, OF(CHOICE), ONE_OF("taylor", "rk4", "semi-euler", "euler", "implicit")}};

@@ -22,7 +22,7 @@ extern const key_id position_control_keys[];
 extern const key_info KEY_CONTROL_TARGET[1], KEY_CONTROL_KX[1], KEY_CONTROL_KV[1];
 
 extern const key_id ensemble_keys[];
-extern const key_info KEY_ENSEMBLE_COUNT[1], KEY_ENSEMBLE_SPREAD[1];
+extern const key_info KEY_ENSEMBLE_COUNT[1], KEY_ENSEMBLE_SPREAD[1], KEY_ENSEMBLE_KEY[1], KEY_ENSEMBLE_SPACING[1];
 
 /* For a smooth system, which is integrated. */
 extern const key_id solver_keys[];
@@ -54,4 +54,5 @@ typedef enum { LAW_NONE, LAW_PID, LAW_LQR, LAW_SWINGUP, LAW_SCRIPT, LAW_GAINS, L
 typedef enum { ABOUT_UP, ABOUT_DOWN } about_id;
 typedef enum { THEME_DARK, THEME_LIGHT } theme_id;
 typedef enum { COLOURS_FIRE, COLOURS_OCEAN, COLOURS_RAINBOW, COLOURS_INK } colours_id;
+typedef enum { SPACING_EVEN, SPACING_FREQUENCY } spacing_id;
 typedef enum { TRAIL_FADE, TRAIL_STAY, TRAIL_NONE } trail_id;

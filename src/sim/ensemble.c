@@ -5,6 +5,7 @@
 #include "numeric/matrix.h"
 #include "sim/batch.h"
 #include "sim/sim.h"
+#include "sim/variation.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@
 #define SCOUT_STEPS 10000
 #define MOST_SCOUT_WORK 1e7 /* link-steps */
 
+#define MOST_VARIED_COST 200000 /* links in all, of copies that each have a model */
 #define MOST_CONTROLLED 10000
 #define MOST_CONTROLLED_COST 100000 /* links in all */
 #define CONTROLLED_A_THREAD 8       /* copies between looks at the budget: planning takes each of them milliseconds */
@@ -29,7 +31,7 @@ typedef struct {
 struct ensemble {
     ensemble_options options;
     int count;
-    double spread;
+    variation varied;
     pnd_sim *sim;
     law stand_in;
     batch copies;
@@ -52,10 +54,7 @@ static double *worker_state(const ensemble *all, int worker) {
 }
 
 static void spread_state(const ensemble *all, const double *centre, int copy, double *state) {
-    const system_model *model = sim_model(all->sim);
-    vector_copy(model->size, centre, state);
-    if (all->count > 1)
-        state[model_first_coordinate(model)] += all->spread * ((double)copy / (all->count - 1) - 0.5);
+    variation_state(&all->varied, sim_model(all->sim), centre, copy, state);
 }
 
 void ensemble_state(ensemble *all, int copy, double *state) {
@@ -101,6 +100,30 @@ static pnd_status check_controlled(const ensemble *all, const pnd_scene *scene, 
     return PND_OK;
 }
 
+/* Makes *own, which starts as NULL, a copy's scene, unless all have the same. */
+static pnd_status vary(const ensemble *all, const pnd_scene *scene, int copy, pnd_scene **own, pnd_error *error) {
+    if (!variation_needs_scenes(&all->varied))
+        return PND_OK;
+    if (!*own && !(*own = scene_clone(scene)))
+        return FAIL_NO_MEMORY(error);
+    pnd_status status = variation_scene(&all->varied, scene, copy, *own, error);
+    if (status != PND_OK)
+        error_prefix(error, "ensemble.spread is too wide for copy %d: ", copy);
+    return status;
+}
+
+static pnd_status make_models(const ensemble *all, const pnd_scene *scene, system_model **models, int count, pnd_error *error) {
+    pnd_scene *own = NULL;
+    pnd_status status = PND_OK;
+    for (int copy = 0; status == PND_OK && copy < count; copy++) {
+        status = vary(all, scene, copy, &own, error);
+        if (status == PND_OK)
+            status = model_create_plant(own ? own : scene, &models[copy], error);
+    }
+    pnd_scene_free(own);
+    return status;
+}
+
 static pnd_status govern(ensemble *all, const pnd_scene *scene, pnd_error *error) {
     bool had_law = all->controllers;
     pnd_status status = PND_OK;
@@ -109,8 +132,13 @@ static pnd_status govern(ensemble *all, const pnd_scene *scene, pnd_error *error
         all->reached = calloc((size_t)all->count, sizeof *all->reached);
         status = all->controllers && all->reached ? PND_OK : FAIL_NO_MEMORY(error);
     }
-    for (int copy = 0; status == PND_OK && copy < all->count; copy++)
-        status = configure(all, &all->controllers[copy], scene, error);
+    pnd_scene *own = NULL;
+    for (int copy = 0; status == PND_OK && copy < all->count; copy++) {
+        status = vary(all, scene, copy, &own, error);
+        if (status == PND_OK)
+            status = configure(all, &all->controllers[copy], own ? own : scene, error);
+    }
+    pnd_scene_free(own);
     if (status == PND_OK)
         vector_fill(all->count, all->copies.t, all->reached);
     else if (!had_law)
@@ -136,12 +164,15 @@ static pnd_status regroup(ensemble *all, const pnd_scene *scene, const double *c
     bool controlled = law_has(scene, LAW_ACTS);
     TRY(controlled ? check_controlled(all, scene, error)
                    : batch_check_count(sim_model(all->sim), all->count, "ensemble.count", error));
-    system_model *model;
-    TRY(model_create_plant(scene, &model, error));
+    int model_count = variation_needs_scenes(&all->varied) ? all->count : 1, most = MOST_VARIED_COST / sim_model(all->sim)->cost;
+    if (model_count > 1 && model_count > most)
+        return FAIL(error, PND_TOO_LARGE, "ensemble.count is %d; with this ensemble.key it can be at most %d", all->count, most);
+    system_model **models = (system_model **)calloc((size_t)model_count, sizeof(system_model *));
+    if (!models)
+        return FAIL_NO_MEMORY(error);
     origin from = {all, centre};
     lane_request request = {all->count,
-                            &model,
-                            1,
+models, model_count,
                             origin_state,
                             &from,
                             controlled,
@@ -149,9 +180,13 @@ static pnd_status regroup(ensemble *all, const pnd_scene *scene, const double *c
                             all->options.lanes,
                             all->options.threads,
                             .starting = !all->copies.store};
-    batch made;
-    pnd_status status = batch_open(&made, &request, all->copies.t, error);
-    model_release(model);
+    batch made = {0};
+    pnd_status status = make_models(all, scene, models, model_count, error);
+    if (status == PND_OK)
+        status = batch_open(&made, &request, all->copies.t, error);
+    for (int i = 0; i < model_count; i++)
+        model_release(models[i]);
+    free((void *)models);
     if (status == PND_OK && controlled)
         status = govern(all, scene, error);
     batch_close(status == PND_OK ? &all->copies : &made);
@@ -163,7 +198,7 @@ static pnd_status regroup(ensemble *all, const pnd_scene *scene, const double *c
     all->slice = FIRST_SLICE;
     if (centre) {
         vector_copy(sim_state_size(all->sim), centre, all->states);
-        all->at_centre = sim_model(all->sim)->system->smooth && !disturbance_of(scene).acts;
+        all->at_centre = sim_model(all->sim)->system->smooth && !disturbance_of(scene).acts && !disturbance_has_key(all->varied.key.id);
     }
     return PND_OK;
 }
@@ -205,7 +240,7 @@ static pnd_status build(ensemble *all, const pnd_scene *scene, pnd_error *error)
         all->options.threads = MAX_THREADS;
     TRY(sim_create(scene, stand_in_for(scene, &all->stand_in), &all->sim, error));
     all->count = scene_int(scene, KEY_ENSEMBLE_COUNT);
-    all->spread = scene_number(scene, KEY_ENSEMBLE_SPREAD);
+    TRY(variation_read(scene, &all->varied, error));
     all->states = calloc((size_t)(1 + all->options.threads) * sim_state_size(all->sim), sizeof *all->states);
     if (!all->states)
         return FAIL_NO_MEMORY(error);
