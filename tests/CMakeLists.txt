@@ -28,7 +28,7 @@ if(PENDULA_SANITIZE)
 endif()
 
 # FOLDER/test_NAME.c is the test FOLDER_NAME. Those that start threads are labelled, for ThreadSanitizer.
-set(threaded "^(analysis_(map|ensemble)|api_calls|ball_room|lab_explorer|sim_(threads|actions))$")
+set(threaded "^(analysis_(map|measures|ensemble)|api_calls|ball_room|lab_explorer|sim_(threads|actions))$")
 add_custom_target(threaded_tests)
 file(GLOB units CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 foreach(source IN LISTS units)
@@ -51,6 +51,8 @@ foreach(source IN LISTS units)
 endforeach()
 
 target_link_libraries(numeric_least_squares PRIVATE PkgConfig::CMINPACK) # its oracle
+target_sources(analysis_measures PRIVATE api/support.c)
+target_sources(analysis_spectrum PRIVATE api/support.c)
 
 # e2e/NAME.test.js drives the real programs.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} e2e/*.test.js)

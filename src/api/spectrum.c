@@ -125,7 +125,9 @@ static pnd_status take_recording(spectrum_job *job, pnd_error *error) {
     job->time = end > first ? data->times[end - 1] - job->skip : 0;
     for (const char *line = text_string(&data->account); *line; line += strspn(line, "\n")) {
         int length = (int)strcspn(line, "\n");
-        if (!text_starts_fold(line, "only ")) /* how much of the scene is measured */
+        /* How much of the scene is measured, and where its zero lies, matter only to a fit. */
+        const char *zero = strstr(line, "when hanging");
+        if (!text_starts_fold(line, "only ") && !(zero && zero < line + length))
             CALL_NOTE(job->call, "%.*s", length, line);
         line += length;
     }

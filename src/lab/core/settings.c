@@ -28,6 +28,8 @@ static bool matters(const experiment *of, key_id id, bool explorable) {
         return method_is_adaptive(scene_int(scene, KEY_SOLVER_METHOD)) == (id == KEY_SOLVER_TOLERANCE);
     if (id == KEY_VIEW_PLOT_X || id == KEY_VIEW_PLOT_Y)
         return experiment_shows(of, KEY_VIEW_PLOTS) && of->trial.main.sim;
+    if (id == KEY_ENSEMBLE_SPACING)
+        return *scene_text(scene, KEY_ENSEMBLE_KEY);
     if (id == KEY_VIEW_COMPARE_STEP)
         return experiment_shows(of, KEY_VIEW_COMPARE) && !method_is_adaptive(scene_int(scene, KEY_VIEW_COMPARE) - 1);
     return id != KEY_VIEW_EXPLORER || explorable;
