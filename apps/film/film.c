@@ -12,9 +12,18 @@ static lab_viewport viewport_of(const film_settings *settings) {
     return (lab_viewport){(float)settings->width / scale, (float)settings->height / scale, scale, 0, LAB_FILM};
 }
 
+static pnd_status skip_start(lab *source, const film_settings *settings, const watcher *progress, pnd_error *error) {
+    if (settings->skip > 0) {
+        TRY(lab_advance(source, settings->skip, progress, error));
+        lab_clear_trails(source);
+    }
+    return PND_OK;
+}
+
 pnd_status film_expose(lab *source, const film_settings *settings, output *out, const watcher *progress,
                        pnd_error *error) {
-    TRY(lab_advance(source, settings->time, progress, error));
+    TRY(skip_start(source, settings, progress, error));
+    TRY(lab_advance(source, settings->skip + settings->time, progress, error));
     lab_viewport view = viewport_of(settings);
     shapes list = *lab_draw(source, &view);
     if (list.failed)
@@ -75,6 +84,7 @@ pnd_status film_record(lab *source, const film_settings *settings, encoder_begin
     if (frames > FILM_MAX_FRAMES)
         return FAIL(error, PND_TOO_LARGE, "--time, --fps and view.speed ask for %.3g frames; the limit is %d", frames,
                     FILM_MAX_FRAMES);
+    TRY(skip_start(source, settings, progress, error));
     encoder *to;
     TRY(begin(out, settings, &to, error));
     uint8_t *pixels = malloc((size_t)settings->width * (size_t)settings->height * 4);
@@ -83,7 +93,8 @@ pnd_status film_record(lab *source, const film_settings *settings, encoder_begin
         frame_watch watch = {progress, frame / frames};
         status = watcher_report(progress, watch.fraction, error);
         if (status == PND_OK)
-            status = lab_advance(source, frame * speed / settings->fps, &(watcher){report_frame, &watch}, error);
+            status = lab_advance(source, settings->skip + frame * speed / settings->fps,
+                                 &(watcher){report_frame, &watch}, error);
         if (status == PND_OK)
             status = add_frame(source, settings, pixels, to, error);
     }

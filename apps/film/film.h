@@ -13,6 +13,7 @@ typedef struct {
     double fps;        /* a frame is view.speed / fps simulated seconds after the one before */
     int threads;
     bool transparent; /* a picture has no background */
+    double skip;      /* simulated seconds before `time`, which leave no trail */
 } film_settings;
 
 /* Where frames go. */

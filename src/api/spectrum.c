@@ -207,8 +207,7 @@ static pnd_status find(spectrum_job *job, const pnd_options *options, pnd_error 
     TRY(job->data.rows ? take_recording(job, error) : sample_run(job, error));
     TRY(spectrum_begin(&job->found, &job->series, error));
     for (long budget = SLICE; !spectrum_advance(&job->found, &budget); budget = SLICE)
-        TRY(watcher_report(&job->call->watcher, (2 + (double)job->found.peak_count / job->series.most_peaks) / 3,
-                           error));
+        TRY(watcher_report(&job->call->watcher, 2.0 / 3, error));
     describe(job);
     return PND_OK;
 }

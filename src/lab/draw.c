@@ -33,6 +33,8 @@ static void draw_trails(const experiment *of, const stage *on, trail_exposure *e
         trail_draw(&ghost->path, on,
                    (trail_look){sim_time(ghost->sim), fade, trajectory_head(ghost, 0),
                                 theme_series(on->theme, GHOST_COLOUR), NULL});
+    if (of->trial.copy_paths.count) /* they stand for the scene's own */
+        return;
     trail_look look = {sim_time(main->sim), kind == TRAIL_FADE ? fade : 0, {0, 0, 0}, 0, NULL};
     for (int i = main->traced_count - 1; i >= 0; i--) {
         look.head = trajectory_head(main, i);
@@ -48,7 +50,7 @@ static void draw_stage(lab *self, box area) {
     stage *on = &self->stage;
     on->area = area;
     on->camera = of->system->camera ? of->system->camera(of) : (viewpoint){0};
-    stage_frame(on, area, of->system->frame(of, on));
+    stage_frame(on, area, ensemble_view_frame(of, on));
     pointer_hover(on, of);
     shapes_clip(on->list, area);
     of->system->draw_behind(of, on);

@@ -90,6 +90,10 @@ pnd_status lab_advance(lab *self, double t, const watcher *progress, pnd_error *
     return playback_advance(&self->experiment, t, progress, error);
 }
 
+void lab_clear_trails(lab *self) {
+    trial_clear_trails(&self->experiment.trial);
+}
+
 double lab_time(const lab *self) {
     return trial_time(&self->experiment.trial);
 }

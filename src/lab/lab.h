@@ -109,6 +109,8 @@ void lab_tick(lab *self, double elapsed);
 /* For films: goes to simulated time t exactly, however long that takes, and reports any failure of the run or the
  * law. `progress` may be NULL. */
 pnd_status lab_advance(lab *self, double t, const watcher *progress, pnd_error *error);
+/* Forgets the trails so far. */
+void lab_clear_trails(lab *self);
 double lab_time(const lab *self);
 /* True while nothing will change without input, not even a notice: after drawing once more, a front end may sleep
  * until some comes. */

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define SIMPLE "chain.links=1 chain.length=1 chain.mass=1 world.gravity=9 " /* which swings at 3 rad/s */
+#define SIMPLE "single chain.length=1 chain.mass=1 world.gravity=9 " /* which swings at 3 rad/s */
 
 static pnd_result *swept(const char *words) {
     return result_of(pnd_sweep, request_from(words));
@@ -118,9 +118,9 @@ TEST(a_lean_is_measured_across_its_jump) {
 }
 
 TEST(a_bouncing_ball_has_the_period_of_its_fall) {
-    pnd_result *found = swept(
-        "world.system=ball room.vertices=0,0,4,0,4,4,0,4 ball.radius=0 ball.x=2 ball.vx=0 ball.vy=0 ball.restitution=1 "
-        "world.gravity=8 --x=ball.y=1:3 --count=3 --of=vy --measure=period,max --time=9.7");
+    pnd_result *found =
+        swept("room room.vertices=0,0,4,0,4,4,0,4 ball.radius=0 ball.x=2 ball.vx=0 ball.vy=0 ball.restitution=1 "
+              "world.gravity=8 --x=ball.y=1:3 --count=3 --of=vy --measure=period,max --time=9.7");
     for (int i = 0; i < 3; i++) {
         assert_near(column_of(found, "period")[i], sqrt(1 + i), 1e-9);
         assert_near(column_of(found, "max")[i], 4 * sqrt(1 + i), 1e-9);

@@ -87,8 +87,8 @@ TEST(noise_has_no_peaks_and_hides_no_tone) {
 }
 
 TEST(a_double_pendulum_shows_its_normal_modes) {
-    pnd_result *found =
-        result_of(pnd_spectrum, request_from("chain.length=1 world.gravity=9 chain.angle=2e-6rad,1e-6rad"));
+    pnd_result *found = result_of(
+        pnd_spectrum, request_from("double chain.length=1 chain.mass=1 world.gravity=9 chain.angle=2e-6rad,1e-6rad"));
     size_t count;
     const double *frequencies = pnd_result_numbers(found, "frequencies", &count);
     const double *amplitudes = pnd_result_numbers(found, "amplitudes", NULL);

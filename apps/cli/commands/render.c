@@ -23,6 +23,7 @@ static pnd_status read_settings(const cli_call *call, const format *kind, film_s
     const double slowest = 0.01, fastest = 1000;
     *settings = kind->usual;
     TRY(option_seconds(call->options, "time", &settings->time, error));
+    TRY(option_seconds(call->options, "skip", &settings->skip, error));
     TRY(option_number(call->options, "fps", QUANTITY_PLAIN, &settings->fps, error));
     TRY(option_size(call->options, kind->longest_side, &settings->width, &settings->height, error));
     if (!(settings->fps >= slowest && settings->fps <= fastest))
@@ -49,7 +50,7 @@ static pnd_status shoot(const cli_call *call, const format *kind, const film_set
     pnd_sim *trial;
     TRY(sim_create(call->scene, outside, &trial, error));
     pnd_sim_free(trial);
-    TRY(ensemble_scout(call->scene, settings->time, error));
+    TRY(ensemble_scout(call->scene, settings->skip + settings->time, error));
     output out;
     TRY(output_open(&out, cli_text(call, "--output"), error));
     lab *source;
@@ -94,7 +95,8 @@ const command render_command = {
              "it, unless view.trail is given as an argument. A gif or mp4 plays from 0 to T at view.speed; mp4 needs "
              "ffmpeg. Large ensembles blend into glowing sheets.",
     .options = (const cli_option[]){{"--output", "FILE", "a .png, .svg, .pdf, .gif or .mp4"},
-                                    {"--time", "T", "seconds to simulate (10)"},
+                                    {"--time", "T", "seconds to show; it does not include --skip (10)"},
+                                    {"--skip", "S", "seconds to simulate first, which leave no trail (0)"},
                                     {"--size", "WxH", "in pixels (1200x1200; gif 480x480; mp4 1280x720)"},
                                     {"--transparent", NULL,
                                      "no background, in a png, svg or pdf; view.theme=light suits paper"},

@@ -24,6 +24,8 @@ struct spectrum_work {
     size_t candidates[MOST_CANDIDATES]; /* points of the curve, the highest first */
     int candidate_count, tried, refitted;
     sinusoid fits[SPECTRUM_MAX_PEAKS];
+    double heights[SPECTRUM_MAX_PEAKS]; /* of the curve there */
+    int fit_count;
 };
 
 static int compare_numbers(const void *a, const void *b) {
@@ -183,7 +185,7 @@ pnd_status spectrum_begin(spectrum *self, const spectrum_request *request, pnd_e
  * frequency drifts has higher ones. */
 static bool is_side_lobe(const spectrum *self, double frequency, double height) {
     double lobes = 0;
-    for (int i = 0; i < self->peak_count; i++) {
+    for (int i = 0; i < self->work->fit_count; i++) {
         const sinusoid *peak = &self->work->fits[i];
         double d = fmax(fabs(frequency - peak->frequency) / self->resolution, 3);
         lobes += sinusoid_amplitude(peak) * 4 / (PI * d * (d * d - 1) * (d * d - 4));
@@ -200,7 +202,8 @@ static long try_candidate(spectrum *self, size_t k) {
     sinusoid fit = {.frequency = frequency};
     if (sinusoid_fit(&work->rest, self->resolution, &fit) && sinusoid_amplitude(&fit) > height / 2) {
         sinusoid_add(&work->rest, &fit, -1);
-        work->fits[self->peak_count++] = fit;
+        work->heights[work->fit_count] = height;
+        work->fits[work->fit_count++] = fit;
     }
     return (long)work->rest.count / SAMPLES_A_STEP;
 }
@@ -208,8 +211,7 @@ static long try_candidate(spectrum *self, size_t k) {
 static void refit(struct spectrum_work *work, sinusoid *peak, double resolution) {
     sinusoid again = *peak;
     sinusoid_add(&work->rest, peak, 1);
-    if (sinusoid_fit(&work->rest, resolution, &again))
-        *peak = again;
+    *peak = sinusoid_fit(&work->rest, resolution, &again) ? again : (sinusoid){.frequency = peak->frequency};
     sinusoid_add(&work->rest, peak, -1);
 }
 
@@ -219,21 +221,24 @@ static int compare_peaks(const void *a, const void *b) {
 
 bool spectrum_advance(spectrum *self, long *budget) {
     struct spectrum_work *work = self->work;
-    while (work->tried < work->candidate_count && self->peak_count < work->most_peaks) {
+    while (work->tried < work->candidate_count && work->fit_count < work->most_peaks) {
         if (*budget <= 0)
             return false;
         *budget -= try_candidate(self, work->candidates[work->tried++]);
     }
-    for (; self->peak_count > 1 && work->refitted < ROUNDS * self->peak_count; work->refitted++) {
+    for (; work->fit_count > 1 && work->refitted < ROUNDS * work->fit_count; work->refitted++) {
         if (*budget <= 0)
             return false;
         *budget -= (long)work->rest.count / SAMPLES_A_STEP;
-        refit(work, &work->fits[work->refitted % self->peak_count], self->resolution);
+        refit(work, &work->fits[work->refitted % work->fit_count], self->resolution);
     }
-    for (int i = 0; i < self->peak_count; i++) {
+    self->peak_count = 0;
+    for (int i = 0; i < work->fit_count; i++) {
         const sinusoid *fit = &work->fits[i];
-        self->peaks[i] = (spectrum_peak){fit->frequency, sinusoid_amplitude(fit),
-                                         wrap_angle(own_atan2(fit->sine, fit->cosine) + fit->frequency * work->middle)};
+        if (sinusoid_amplitude(fit) > work->heights[i] / 2)
+            self->peaks[self->peak_count++] =
+                (spectrum_peak){fit->frequency, sinusoid_amplitude(fit),
+                                wrap_angle(own_atan2(fit->sine, fit->cosine) + fit->frequency * work->middle)};
     }
     qsort(self->peaks, (size_t)self->peak_count, sizeof *self->peaks, compare_peaks);
     return true;

@@ -145,7 +145,7 @@ void tally_add_step(column_tally *tally, const named_column *column, pnd_sim *si
     if (column->variable < 0 || !dense_read(&stretch, sim_motion(sim), column->variable, from, to)) {
         stretch = (dense_output){.from = from, .to = to};
         dense_interpolate(&stretch, probe_column, &(column_probe){column, sim}, FITTED_DEGREE);
-        tally->scale = column_scale(column, sim, from);
+        tally->scale = fmax(tally->scale, column_scale(column, sim, to));
     } else if (column->from_goal) {
         tally->scale = 1e-3;
         add_lean(tally, &sim_model(sim)->variables[column->variable], stretch);

@@ -292,6 +292,10 @@ void trail_draw(const trail *path, const stage *on, trail_look look) {
     if (path->count == 0)
         return;
     walker walk = {path, sample_of(look.now, look.head), 1};
+    if (look.fade == 0 && look.ink) {
+        draw_band(&walk, on, path->points[0].t, look.now, on->pen, colour_fade(look.ink, 0.6), 0);
+        return;
+    }
     if (look.fade == 0) {
         draw_staying(walk, on, look.exposure);
         return;

@@ -46,7 +46,7 @@ typedef struct {
     double now;               /* s */
     double fade;              /* s for a point to vanish; 0 if it stays */
     spatial head;             /* where the trail ends */
-    colour ink;               /* of marks or a fading trail; 0 for the colour scheme */
+    colour ink;               /* of marks or a trail; 0 for the colour scheme */
     trail_exposure *exposure; /* working space for a trail that stays */
 } trail_look;
 

@@ -1,5 +1,7 @@
 #include "lab/core/trial.h"
 
+#include "sim/variation.h"
+
 #include <limits.h>
 
 #define SLICE 4000         /* units of an ensemble's budget: a millisecond or two */
@@ -18,6 +20,7 @@ bool deadline_passed(deadline limit) {
 static void drop_copies(trial *of) {
     ensemble_free(of->copies);
     of->copies = NULL;
+    copy_trails_free(&of->copy_paths);
     error_prefix(&of->warning, "the copies are left out: ");
 }
 
@@ -50,6 +53,28 @@ static pnd_status check_copies(const trial *of, const pnd_scene *scene, pnd_erro
     return PND_OK;
 }
 
+/* Copies that differ in a length need more room. The first or the last is the largest. */
+static void size_copies(trial *of, const pnd_scene *scene) {
+    variation varied;
+    of->copies_size = 1;
+    const lab_system *system = of->main.system;
+    if (!of->copies || !system->size || variation_read(scene, &varied, NULL) != PND_OK ||
+        !variation_needs_scenes(&varied))
+        return;
+    pnd_scene *own = scene_clone(scene);
+    for (int last = 0; own && last < 2; last++)
+        if (variation_scene(&varied, scene, last * (varied.count - 1), own, NULL) == PND_OK)
+            of->copies_size = fmax(of->copies_size, system->size(own) / system->size(scene));
+    pnd_scene_free(own);
+}
+
+void trial_clear_trails(trial *of) {
+    trajectory_clear_trails(&of->main);
+    trajectory_clear_trails(&of->ghost);
+    trail_clear(&of->main.marks);
+    copy_trails_start(&of->copy_paths, of->copies, &of->main);
+}
+
 pnd_status trial_start(trial *of, const lab_system *system, const pnd_scene *scene, law *outside, const lab_host *host,
                        pnd_error *error) {
     bool film = !host->clock;
@@ -65,6 +90,8 @@ pnd_status trial_start(trial *of, const lab_system *system, const pnd_scene *sce
     if (count > 1 && (check_copies(of, scene, &of->warning) != PND_OK ||
                       ensemble_create(scene, &options, &of->copies, &of->warning) != PND_OK))
         drop_copies(of);
+    size_copies(of, scene);
+    copy_trails_start(&of->copy_paths, of->copies, &of->main);
     return PND_OK;
 }
 
@@ -79,13 +106,15 @@ void trial_free(trial *of) {
     trajectory_free(&of->main);
     trajectory_free(&of->ghost);
     ensemble_free(of->copies);
+    copy_trails_free(&of->copy_paths);
     *of = (trial){0};
 }
 
 pnd_status trial_retune(trial *of, const pnd_scene *scene, law *outside, pnd_error *error) {
     spatial tip = trajectory_head(&of->main, 0);
     TRY(sim_retune(of->main.sim, scene, outside, error));
-    if (spatial_distance(tip, trajectory_head(&of->main, 0)) > 1e-9 * of->main.size) {
+    bool jumped = spatial_distance(tip, trajectory_head(&of->main, 0)) > 1e-9 * of->main.size;
+    if (jumped) {
         trajectory_clear_trails(&of->main);
         trajectory_clear_trails(&of->ghost);
     }
@@ -97,6 +126,9 @@ pnd_status trial_retune(trial *of, const pnd_scene *scene, law *outside, pnd_err
     if (of->copies &&
         (check_copies(of, scene, &of->warning) != PND_OK || ensemble_retune(of->copies, scene, &of->warning) != PND_OK))
         drop_copies(of);
+    size_copies(of, scene);
+    if (jumped)
+        copy_trails_start(&of->copy_paths, of->copies, &of->main);
     forget_horizon(of);
     return PND_OK;
 }
@@ -116,6 +148,7 @@ void trial_shift(trial *of, int component, double amount) {
     shift(&of->main, component, amount);
     if (of->copies && ensemble_place(of->copies, of->main.state, &of->warning) != PND_OK)
         drop_copies(of);
+    copy_trails_start(&of->copy_paths, of->copies, &of->main);
     forget_horizon(of);
 }
 
@@ -166,7 +199,8 @@ bool trial_follow(trial *of, deadline limit) {
         }
         long budget = limit.host->clock ? SLICE * (long)limit.host->threads : LONG_MAX;
         pnd_error cause = {0};
-        pnd_status status = of->copies ? ensemble_advance_within(of->copies, now, &budget, &cause) : PND_OK;
+        pnd_status status =
+            of->copies ? copy_trails_advance(&of->copy_paths, of->copies, &of->main, now, &budget, &cause) : PND_OK;
         if (status != PND_OK && status != PND_BUSY) {
             of->warning = cause;
             drop_copies(of);

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "analysis/chaos/horizon.h"
-#include "lab/core/trajectory.h"
-#include "sim/ensemble.h"
+#include "lab/core/copy_trails.h"
 
 #define GHOST_COLOUR 0 /* the ghost's colour, among the theme's */
 
@@ -21,7 +20,9 @@ typedef struct {
     bool film; /* nobody waits on it, so it may be slower and better */
     trajectory main, ghost;
     ensemble *copies;
-    pnd_error warning; /* why the ghost or the copies are missing or have stopped, unless the status is PND_OK */
+    copy_trails copy_paths;
+    double copies_size; /* of the largest, over the main trajectory's; at least 1 */
+    pnd_error warning;  /* why the ghost or the copies are missing or have stopped, unless the status is PND_OK */
     horizon *twins;
     horizon_reading reading;
     bool measuring; /* twins have been asked for since the last change */
@@ -34,6 +35,7 @@ void trial_free(trial *of);
 
 /* Goes on under another scene's values. A failure changes nothing. */
 pnd_status trial_retune(trial *of, const pnd_scene *scene, law *outside, pnd_error *error);
+void trial_clear_trails(trial *of);
 /* Adds to one component of the state. */
 void trial_shift(trial *of, int component, double amount);
 

@@ -15,13 +15,7 @@ typedef struct {
 } ensemble_view;
 
 static const double *points_of(const ensemble_view *all, int copy) {
-    const trajectory *like = all->like;
-    if (like->system->locate) {
-        ensemble_state(all->copies, copy, like->state);
-        return trajectory_points_of(like, ensemble_time(all->copies), like->state);
-    }
-    ensemble_points(all->copies, copy, 1, like->xy);
-    return like->xy;
+    return copy_points(all->copies, all->like, copy);
 }
 
 static point pixel_of(const ensemble_view *all, const stage *on, const double *points, int index) {
@@ -74,9 +68,28 @@ static void draw_tips(const ensemble_view *all, const stage *on, float diameter,
     }
 }
 
+static void draw_trails(const experiment *of, const ensemble_view *all, const stage *on) {
+    trail_id kind = (trail_id)scene_int(of->scene, KEY_VIEW_TRAIL);
+    const copy_trails *trails = &of->trial.copy_paths;
+    trail_look look = {ensemble_time(all->copies),
+                       .fade = kind == TRAIL_FADE ? scene_number(of->scene, KEY_VIEW_FADE) : 0};
+    for (int copy = 0; kind != TRAIL_NONE && copy < trails->count; copy++) {
+        look.head = copy_tip(all->copies, all->like, copy);
+        look.ink = shade_of(all, copy);
+        trail_draw(&trails->paths[copy], on, look);
+    }
+}
+
+framing ensemble_view_frame(const experiment *of, const stage *on) {
+    framing view = of->system->frame(of, on);
+    if (of->trial.copies && of->system->stays_in_frame)
+        view.half = planar_times(view.half, of->trial.copies_size);
+    return view;
+}
+
 /* The weights give about the same brightness whatever the number of copies and the size of the picture. */
 static void draw_light(const experiment *of, const ensemble_view *all, const stage *on, glow *image) {
-    framing view = of->system->frame(of, on);
+    framing view = ensemble_view_frame(of, on);
     point corner = stage_point(on, (planar){view.centre.x - view.half.x, view.centre.y + view.half.y});
     box used = {corner.x, corner.y, (float)(2 * view.half.x * on->scale), (float)(2 * view.half.y * on->scale)};
     if (!glow_begin(image, of->system->stays_in_frame ? stage_overlap(on, used) : on->area, on->density, on->film))
@@ -124,6 +137,7 @@ double ensemble_view_draw(const experiment *of, const stage *on, glow *light) {
     for (int i = 0; i < SHADES; i++)
         all.shades[i] = stage_colour(on, i / (SHADES - 1.0));
 
+    draw_trails(of, &all, on);
     bool lines = on->coarse || all.count <= FEW_COPIES, dots = on->coarse || all.count <= MOST_DOTS;
     if (lines && all.lines)
         draw_rods(&all, on);
