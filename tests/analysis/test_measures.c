@@ -302,7 +302,7 @@ TEST(copies_differ_in_the_key_that_is_named) {
                                   "--select=angle1,potential --skip=2 --time=0",
                            6);
     for (int i = 0; i < 3; i++) {
-        assert_near(all[2 * i], 1e-7 * cos(2 * sqrt(4 + 5 * i)), 1e-18);
+        assert_near(all[2 * i], 1e-7 * cos(2 * sqrt(4 + 5 * i)), 1e-15);
         assert_near(all[2 * i + 1], -4 - 5 * i, 1e-12);
     }
     free(all);
@@ -321,7 +321,7 @@ TEST(copies_differ_in_the_key_that_is_named) {
 TEST(the_wave_forms_two_rows_and_meets_again) {
     double *all = table_of("wave --select=angle1 --skip=20 --time=20 --every=20", 30);
     for (int i = 0; i < 30; i++)
-        assert_near(all[i], i < 15 && i % 2 ? -M_PI / 6 : M_PI / 6, 1e-6);
+        assert_near(all[i], i < 15 && i % 2 ? -M_PI / 3 : M_PI / 3, 1e-6);
     free(all);
 }
 

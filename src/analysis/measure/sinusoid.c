@@ -56,12 +56,16 @@ bool sinusoid_fit(const weighted_series *series, double reach, sinusoid *fit) {
     return fabs(move) < 1e-3 * reach;
 }
 
+double sinusoid_swing(const sinusoid *of, double t) {
+    double sine, cosine;
+    own_sincos(of->frequency * t, &sine, &cosine);
+    return of->cosine * cosine + of->sine * sine;
+}
+
 void sinusoid_add(weighted_series *series, const sinusoid *added, double factor) {
-    for (size_t n = 0; n < series->count; n++) {
-        double t = series->times[n], sine, cosine;
-        own_sincos(added->frequency * t, &sine, &cosine);
-        series->values[n] += factor * (added->level + added->slope * t + added->cosine * cosine + added->sine * sine);
-    }
+    for (size_t n = 0; n < series->count; n++)
+        series->values[n] +=
+            factor * (added->level + added->slope * series->times[n] + sinusoid_swing(added, series->times[n]));
 }
 
 void series_remove_line(weighted_series *series) {

@@ -20,6 +20,9 @@ static inline double sinusoid_amplitude(const sinusoid *of) {
     return sqrt(of->cosine * of->cosine + of->sine * of->sine);
 }
 
+/* Its value at time t, without the line. */
+double sinusoid_swing(const sinusoid *of, double t);
+
 /* Finds the least squares nearest to the fit's frequency. False if there are none within `reach` of it (rad/s). */
 bool sinusoid_fit(const weighted_series *series, double reach, sinusoid *fit);
 

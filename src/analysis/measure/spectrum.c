@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LEAST_POINTS 8192 /* of the transform, so that a short series has a smooth curve */
 #define LONGEST_GAP 4.5   /* in usual intervals, that the curve bridges */
@@ -15,12 +16,17 @@
 #define NEARBY 32         /* resolutions to each side */
 #define MOST_CANDIDATES (4 * SPECTRUM_MAX_PEAKS)
 #define ROUNDS 2 /* in which each peak is fitted again, with all the others taken out */
+#define MOST_PASSES 4
 #define SAMPLES_A_STEP 8
 
 struct spectrum_work {
     weighted_series rest; /* what the peaks so far leave unexplained */
     double middle;        /* s, from which its times count */
-    int most_peaks;
+    double interval;      /* s, the usual one */
+    double rounding;
+    bool has_gaps;
+    int most_peaks, passes;
+    int known;                          /* fits, when the curve was made */
     size_t candidates[MOST_CANDIDATES]; /* points of the curve, the highest first */
     int candidate_count, tried, refitted;
     sinusoid fits[SPECTRUM_MAX_PEAKS];
@@ -96,33 +102,40 @@ static double value_between(const weighted_series *series, size_t next, double t
     return sum;
 }
 
-static pnd_status transform(spectrum *self, double interval, pnd_error *error) {
-    const weighted_series *series = &self->work->rest;
+static double span_of(const weighted_series *series) {
+    return series->times[series->count - 1] - series->times[0];
+}
+
+static size_t even_steps(const struct spectrum_work *work) {
+    return (size_t)fmin(fmax(rint(span_of(&work->rest) / work->interval), 1), SPECTRUM_MAX_SAMPLES);
+}
+
+/* A gap spreads each peak over the curve, unless the peaks that are known so far fill it. */
+static void transform(spectrum *self) {
+    struct spectrum_work *work = self->work;
+    const weighted_series *series = &work->rest;
     const double *times = series->times;
-    double span = times[series->count - 1] - times[0], weight = 0;
-    size_t steps = (size_t)fmin(fmax(rint(span / interval), 1), SPECTRUM_MAX_SAMPLES), size = LEAST_POINTS;
-    while (size < 2 * steps)
-        size *= 2;
-    double *pairs = self->curve = calloc(2 * size, sizeof *pairs);
-    if (!pairs)
-        return FAIL_NO_MEMORY(error);
+    double span = span_of(series), weight = 0, *pairs = self->curve;
+    size_t steps = even_steps(work), size = 2 * (self->points - 1);
+    memset(pairs, 0, 2 * size * sizeof *pairs);
     for (size_t i = 1, next = 1; i < steps; i++) {
         double t = times[0] + span * (double)i / (double)steps, window = window_at(t, span);
         while (next + 1 < series->count && times[next] < t)
             next++;
-        if (times[next] - times[next - 1] > LONGEST_GAP * interval)
-            continue;
-        pairs[2 * i] = window * value_between(series, next, t);
-        weight += window;
+        bool in_gap = times[next] - times[next - 1] > LONGEST_GAP * work->interval;
+        double value = in_gap ? 0 : value_between(series, next, t);
+        for (int k = 0; k < work->fit_count; k++)
+            value += sinusoid_swing(&work->fits[k], t);
+        pairs[2 * i] = window * value;
+        weight += in_gap && !work->fit_count ? 0 : window;
+        work->has_gaps |= in_gap;
     }
     fourier_transform(pairs, size);
-    self->points = size / 2 + 1;
     for (size_t k = 0; k < self->points; k++)
         pairs[k] =
             weight > 0 ? 2 / weight * sqrt(pairs[2 * k] * pairs[2 * k] + pairs[2 * k + 1] * pairs[2 * k + 1]) : 0;
-    self->resolution = TAU / span;
-    self->step = self->resolution * (double)steps / (double)size;
-    return PND_OK;
+    work->known = work->fit_count;
+    work->candidate_count = work->tried = work->refitted = 0;
 }
 
 static bool is_maximum(const spectrum *self, size_t k) {
@@ -141,10 +154,10 @@ static bool stands_out(const spectrum *self, size_t k) {
     return self->curve[k] > PROMINENCE * median_of(self->curve, self->points, false);
 }
 
-static void find_candidates(spectrum *self, double rounding) {
+static void find_candidates(spectrum *self) {
     struct spectrum_work *work = self->work;
     const double *curve = self->curve;
-    double highest = 0, folded = 0;
+    double highest = 0, folded = 0, rounding = work->rounding;
     for (size_t k = 0; k < self->points; k++) {
         highest = fmax(highest, curve[k]);
         folded = k > self->points * 19 / 20 ? fmax(folded, curve[k]) : 0;
@@ -171,13 +184,22 @@ pnd_status spectrum_begin(spectrum *self, const spectrum_request *request, pnd_e
     self->work->most_peaks = request->most_peaks < SPECTRUM_MAX_PEAKS ? request->most_peaks : SPECTRUM_MAX_PEAKS;
     TRY(take_series(self->work, request, error));
     weighted_series *series = &self->work->rest;
-    double interval = median_of(series->times, series->count, true), size = request->scale;
+    double size = request->scale;
     for (size_t i = 0; i < series->count; i++)
         size = fmax(size, fabs(series->values[i]));
-    weigh(series, interval);
+    self->work->rounding = ROUNDING * size;
+    weigh(series, self->work->interval = median_of(series->times, series->count, true));
     series_remove_line(series);
-    TRY(transform(self, interval, error));
-    find_candidates(self, ROUNDING * size);
+    size_t steps = even_steps(self->work), padded = LEAST_POINTS;
+    while (padded < 2 * steps)
+        padded *= 2;
+    if (!(self->curve = malloc(2 * padded * sizeof *self->curve)))
+        return FAIL_NO_MEMORY(error);
+    self->points = padded / 2 + 1;
+    self->resolution = TAU / span_of(series);
+    self->step = self->resolution * (double)steps / (double)padded;
+    transform(self);
+    find_candidates(self);
     return PND_OK;
 }
 
@@ -187,7 +209,10 @@ static bool is_side_lobe(const spectrum *self, double frequency, double height) 
     double lobes = 0;
     for (int i = 0; i < self->work->fit_count; i++) {
         const sinusoid *peak = &self->work->fits[i];
-        double d = fmax(fabs(frequency - peak->frequency) / self->resolution, 3);
+        double d = fabs(frequency - peak->frequency) / self->resolution;
+        if (d < 1)
+            return true;
+        d = fmax(d, 3);
         lobes += sinusoid_amplitude(peak) * 4 / (PI * d * (d * d - 1) * (d * d - 4));
     }
     return height < 4 * lobes;
@@ -219,7 +244,7 @@ static int compare_peaks(const void *a, const void *b) {
     return compare_numbers(&((const spectrum_peak *)b)->amplitude, &((const spectrum_peak *)a)->amplitude);
 }
 
-bool spectrum_advance(spectrum *self, long *budget) {
+static bool fit_candidates(spectrum *self, long *budget) {
     struct spectrum_work *work = self->work;
     while (work->tried < work->candidate_count && work->fit_count < work->most_peaks) {
         if (*budget <= 0)
@@ -231,6 +256,19 @@ bool spectrum_advance(spectrum *self, long *budget) {
             return false;
         *budget -= (long)work->rest.count / SAMPLES_A_STEP;
         refit(work, &work->fits[work->refitted % work->fit_count], self->resolution);
+    }
+    return true;
+}
+
+bool spectrum_advance(spectrum *self, long *budget) {
+    struct spectrum_work *work = self->work;
+    for (;; work->passes++) {
+        if (!fit_candidates(self, budget))
+            return false;
+        if (!work->has_gaps || work->fit_count == work->known || work->passes == MOST_PASSES)
+            break;
+        transform(self);
+        find_candidates(self);
     }
     self->peak_count = 0;
     for (int i = 0; i < work->fit_count; i++) {
