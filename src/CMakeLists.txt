@@ -10,6 +10,7 @@ set_target_properties(pendula_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(pendula_objects PUBLIC . ${PROJECT_SOURCE_DIR}/include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(pendula_objects PUBLIC m Threads::Threads)
 include(systems/chain/flags.cmake)
+include(systems/mechanism/flags.cmake)
 
 # The whole core, internal names included, for the project's own programs.
 add_library(pendula_core STATIC)

@@ -80,6 +80,8 @@ struct smooth_ops {
      * (M + h·D)⁻¹·M·q'', where M is the mass matrix and D about that of the damping. `work` has DAMPING_WORK numbers
      * for each coordinate. */
     void (*damp)(const system_model *model, const double *augmented, double h, double *slopes, double *work);
+    /* For a run that failed after this state: writes why, and returns true, if the system knows better. */
+    bool (*explain)(const system_model *model, double t, const double *augmented, double u, pnd_error *error);
 };
 
 /* Where the residue of a state variable that is a coordinate lies, and where the auxiliary variables begin. */

@@ -368,6 +368,10 @@ static pnd_status step(system_motion *base, double u, double limit, pnd_error *e
     swap_ends(&self->at);
     base->end = base->begin;
     self->guard_ahead = NO_GUARD;
+    pnd_error cause;
+    if (self->system->explain &&
+        self->system->explain(model, base->begin, self->memory + self->at.last, base->input, &cause))
+        return FAIL(error, cause.status, "%s", cause.text);
     return sane ? failure_stalled(model, base->begin, self->free_step, error)
                 : failure_blew_up(model, base->begin, error);
 }
@@ -448,6 +452,12 @@ static pnd_status cross(system_motion *base, tangent_set *tangents, pnd_error *e
 
 const motion_ops smooth_motion_ops = {
     bytes, open_motion, place, step, cut, read_at, polynomial, carry, cross, smooth_reference_create, replace_end};
+
+void smooth_motion_resume(system_motion *motion, double t, const double *augmented) {
+    smooth_motion *self = (smooth_motion *)motion;
+    place(motion, t, augmented, NULL);
+    memcpy(self->memory + self->at.last, augmented, (size_t)motion->model->augmented_size * sizeof *augmented);
+}
 
 const char *motion_stiff_key(const system_motion *motion) {
     const double crawl = 1e-3; /* s */

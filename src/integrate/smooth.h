@@ -6,6 +6,9 @@
 
 extern const motion_ops smooth_motion_ops;
 
+/* Starts as motion_place does, from an augmented state that a step has left, so that it goes on with the same bits. */
+void smooth_motion_resume(system_motion *motion, double t, const double *augmented);
+
 /* If friction, not the motion itself, is what keeps the steps very short: the key to lower. Otherwise NULL, as it is
  * for a system that is not smooth. */
 const char *motion_stiff_key(const system_motion *motion);

@@ -1,6 +1,7 @@
 #include "numeric/elementary.h"
 
 #include "base/error.h"
+#include "numeric/double_double.h"
 #include "numeric/polynomial.h"
 
 #include <math.h>
@@ -111,14 +112,36 @@ double own_atan2(double y, double x) {
     return copysign(angle.head + angle.rest, y);
 }
 
-double own_exp(double x) {
-    if (!(fabs(x) < 750))
-        return x < 0 ? 0 : x + INFINITY;
-    double twos = nearest_whole(x / (LN2_HEAD + LN2_REST));
-    double left = (x - twos * LN2_HEAD) - twos * LN2_REST, series = 1;
+/* e^(x + rest) = 2^twos·(1 + the result). */
+static double exp_fraction(double x, double rest, int *twos) {
+    double whole = nearest_whole(x / (LN2_HEAD + LN2_REST));
+    double left = (x - whole * LN2_HEAD) - (whole * LN2_REST - rest), series = 1;
     for (int k = 14; k >= 3; k--)
         series = 1 + series * left / k;
-    return ldexp(1 + (left + left * left * series / 2), (int)twos);
+    *twos = (int)whole;
+    return left + left * left * series / 2;
+}
+
+static double exp_of_sum(double x, double rest) {
+    if (!(fabs(x) < 750))
+        return x < 0 ? 0 : x + INFINITY;
+    int twos;
+    double fraction = exp_fraction(x, rest, &twos);
+    return ldexp(1 + fraction, twos);
+}
+
+double own_exp(double x) {
+    return exp_of_sum(x, 0);
+}
+
+/* m/(m + 2), with m = e^(2|x|) - 1. */
+double own_tanh(double x) {
+    if (!(fabs(x) < 20))
+        return isnan(x) ? x : copysign(1, x);
+    int twos;
+    double fraction = exp_fraction(2 * fabs(x), 0, &twos), power = ldexp(1, twos);
+    double excess = (power - 1) + power * fraction;
+    return copysign(excess / (excess + 2), x);
 }
 
 double own_log(double x) {
@@ -134,6 +157,36 @@ double own_log(double x) {
     double f = mantissa - 1, s = f / (2 + f);
     double correction = s * (f - 2 * s * s * odd_series(s * s, 11));
     return twos * LN2_HEAD + (f - (correction - twos * LN2_REST));
+}
+
+/* The exponent magnifies the logarithm's error, so that is found to about 20 digits: 2·atanh(s) as in own_log. */
+static double_double precise_log(double x) {
+    int twos;
+    double mantissa = frexp(x, &twos);
+    if (mantissa < 0.7071) {
+        mantissa *= 2;
+        twos--;
+    }
+    double_double s = dd_divide(dd_of(mantissa - 1), dd_two_sum(mantissa, 1)), square = dd_multiply(s, s);
+    double tail = 0;
+    for (int k = 14; k >= 2; k--)
+        tail = (tail + 1.0 / (2 * k + 1)) * square.high;
+    double_double series = dd_add(dd_divide(dd_of(1), dd_of(3)), dd_of(tail));
+    double_double half = dd_add(s, dd_multiply(dd_multiply(s, square), series));
+    double_double whole = dd_add(dd_of(twos * LN2_HEAD), dd_of(twos * LN2_REST));
+    return dd_add(whole, dd_add(half, half));
+}
+
+double own_pow(double x, double exponent) {
+    if (exponent == 0 || x == 1)
+        return 1;
+    if (x < 0)
+        return exponent != floor(exponent) ? NAN : (fmod(exponent, 2) == 0 ? 1 : -1) * own_pow(-x, exponent);
+    double rough = exponent * own_log(x);
+    if (!(fabs(rough) < 750))
+        return own_exp(rough);
+    double_double product = dd_multiply(dd_of(exponent), precise_log(x));
+    return exp_of_sum(product.high, product.low);
 }
 
 double wrap_angle(double angle) {

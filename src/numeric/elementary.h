@@ -12,6 +12,9 @@ double own_cos(double angle);
 double own_atan2(double y, double x);
 double own_exp(double x);
 double own_log(double x);
+double own_tanh(double x); /* to two units */
+/* NaN for a negative x, unless the exponent is whole. */
+double own_pow(double x, double exponent);
 
 /* The same direction as `angle`, in [-π, π]. */
 double wrap_angle(double angle);

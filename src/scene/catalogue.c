@@ -105,6 +105,11 @@ bool scene_uses(const pnd_scene *scene, key_id id) {
            (!id->pattern || scene_is_set(scene, id) || (scene->schema->implies && scene->schema->implies(scene, id)));
 }
 
+key_id scene_key_form(const pnd_scene *scene, key_id id) {
+    id = key_plain(id);
+    return id->as_angle && schema_for_key(scene, id)->is_angle(scene, id->given_name) ? id->as_angle : id;
+}
+
 bool key_is_pattern(key_id id) {
     return !id->pattern && strstr(id->name, "NAME");
 }
@@ -112,15 +117,18 @@ bool key_is_pattern(key_id id) {
 static bool next_named_key(key_walk *walk) {
     while (walk->slot < walk->scene->count) {
         const slot *at = &walk->scene->slots[walk->slot++];
-        walk->id = at->id;
-        if (at->id->pattern && at->from.layer != LAYER_UNSET && system_uses(walk->scene->system, at->id))
+        if (at->id->pattern && at->from.layer != LAYER_UNSET && system_uses(walk->scene->system, at->id)) {
+            walk->id = scene_key_form(walk->scene, at->id);
             return true;
+        }
     }
     return false;
 }
 
 bool key_next(key_walk *walk) {
     catalogue_prepare();
+    if (walk->named_only)
+        return next_named_key(walk);
     for (; walk->row < key_count; walk->row++) {
         walk->id = order[walk->row];
         if (walk->scene && !system_uses(walk->scene->system, walk->id))

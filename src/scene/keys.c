@@ -8,7 +8,7 @@
 /* A row that was made from a pattern. It is interned: made once for its name and never freed, so that its address
  * stands for it in every scene and thread. */
 typedef struct named_key {
-    key_info row;
+    key_info row, as_angle;
     struct named_key *next;
     char name[KEY_NAME_SIZE], given_name[KEY_NAME_SIZE], label[KEY_NAME_SIZE];
 } named_key;
@@ -57,6 +57,15 @@ static key_id intern(named_key *made) {
     return &made->row;
 }
 
+static key_info named_row(const named_key *of, key_id like, key_id pattern) {
+    key_info row = *like;
+    row.name = of->name;
+    row.label = of->label;
+    row.given_name = of->given_name;
+    row.pattern = pattern;
+    return row;
+}
+
 pnd_status key_from_pattern(key_id pattern, const char *given_name, key_id *id, pnd_error *error) {
     char name[KEY_NAME_SIZE];
     if (substitute(pattern->name, given_name, name) >= KEY_NAME_SIZE)
@@ -72,11 +81,12 @@ pnd_status key_from_pattern(key_id pattern, const char *given_name, key_id *id, 
     substitute(pattern->name, given_name, made->name);
     substitute("NAME", given_name, made->given_name);
     substitute(pattern->label, given_name, made->label);
-    made->row = *pattern;
-    made->row.name = made->name;
-    made->row.label = made->label;
-    made->row.given_name = made->given_name;
-    made->row.pattern = pattern;
+    made->row = named_row(made, pattern, pattern);
+    if (pattern->as_angle) {
+        made->as_angle = named_row(made, pattern->as_angle, pattern);
+        made->as_angle.as_plain = &made->row;
+        made->row.as_angle = &made->as_angle;
+    }
     *id = intern(made);
     return PND_OK;
 }
@@ -105,8 +115,33 @@ static int nearness(const char *name, const char *known, int best) {
     return !near ? best : dot ? whole + 3 * part : part < whole ? part : whole;
 }
 
+/* The name that a pattern of the scene's system would have, if this is a slip for it: params.k, or body.bob.mas. */
+static bool is_near_pattern(const pnd_scene *scene, const char *name, char meant[KEY_NAME_SIZE]) {
+    const char *dot = strchr(name, '.');
+    int best = 3;
+    for (key_walk key = all_keys(); scene && dot && key_next(&key);) {
+        if (!key_is_pattern(key.id) || !system_uses(scene->system, key.id))
+            continue;
+        char given_name[KEY_NAME_SIZE], whole[KEY_NAME_SIZE];
+        snprintf(given_name, sizeof given_name, "%.*s", (int)strcspn(dot + 1, "."), dot + 1);
+        substitute(key.id->name, given_name, whole);
+        size_t section = strcspn(whole, ".");
+        bool lengthened = strncmp(name, whole, section) == 0 && strcmp(dot, whole + section) == 0;
+        int distance = lengthened ? 1 : text_distance(name, whole);
+        if (distance > 0 && distance < best) {
+            best = distance;
+            memcpy(meant, whole, sizeof whole);
+        }
+    }
+    return best < 3;
+}
+
 /* The keys that `scene` has named are candidates too, if there is a scene. */
 static pnd_status refuse_unknown(const pnd_scene *scene, const char *name, pnd_error *error) {
+    char meant[KEY_NAME_SIZE];
+    key_ref fitting;
+    if (scene && key_find_near(NULL, name, &fitting, NULL) != PND_OK && is_near_pattern(scene, name, meant))
+        return FAIL(error, PND_UNKNOWN_KEY, "unknown key '%s'; the nearest is %s", name, meant);
     key_id nearest = NULL;
     int best = 1 << 20;
     key_walk walks[] = {all_keys(), scene_keys(scene)};
@@ -159,6 +194,7 @@ pnd_status key_find_near(const pnd_scene *scene, const char *name, key_ref *key,
         *dot = '\0';
     *key = (key_ref){KEY_WORLD_SYSTEM, KEY_ALL};
     TRY(find_row(scene, plain, &key->id, error));
+    key->id = scene ? scene_key_form(scene, key->id) : key->id;
     return numbered ? choose_item(key, dot + 1, error) : PND_OK;
 }
 

@@ -90,6 +90,8 @@ struct key_info {
     key_id after;                   /* a key of an earlier table that this one is listed after, if any */
     key_id pattern;                 /* for a key that a scene has named: the row that it was made from, */
     const char *given_name;         /* and what stands for NAME */
+    /* Where NAME may be an angle, the key has a second row for that, with its own units. See scene_key_form. */
+    key_id as_angle, as_plain;
 };
 
 /* A key, and for a list one item (from 0) or all of them. */
@@ -115,6 +117,7 @@ typedef struct {
     key_id id;
     const pnd_scene *scene;
     int row, slot;
+    bool named_only;
 } key_walk;
 
 /* The rows of every system's tables, patterns included. */
@@ -128,7 +131,21 @@ static inline key_walk scene_keys(const pnd_scene *scene) {
     return (key_walk){.scene = scene};
 }
 
+/* Those named keys alone. */
+static inline key_walk scene_named_keys(const pnd_scene *scene) {
+    return (key_walk){.scene = scene, .named_only = true};
+}
+
 bool key_next(key_walk *walk);
+
+/* One row for both forms of a key. */
+static inline key_id key_plain(key_id id) {
+    return id->as_plain ? id->as_plain : id;
+}
+
+static inline bool key_same(key_id a, key_id b) {
+    return key_plain(a) == key_plain(b);
+}
 
 static inline bool key_is_list(key_id id) {
     return id->form == FORM_PER_PART || id->form == FORM_PER_STATE || id->form == FORM_PER_SENSOR;

@@ -14,7 +14,15 @@ typedef struct {
     char *rest; /* the lines not read yet; NULL at the end */
     int line, values;
     char section[KEY_NAME_SIZE];
+    text postponed; /* of postponed_value */
 } reader;
+
+/* Whether it is an angle may be said further down the file. */
+typedef struct {
+    key_id id;
+    const char *value;
+    int line;
+} postponed_value;
 
 static bool is_blank(unsigned code) {
     char bytes[5] = {0};
@@ -121,7 +129,10 @@ static pnd_status store(reader *in, const char *name, const char *value, int lin
     if (key.id->rival && *value && scene_is_set(in->scene, key.id->rival))
         return FAIL(error, PND_BAD_FILE, "%s and %s give the same shape; keep one of them", key.id->rival->name,
                     key.id->name);
-    return store_parsed(in->scene, key, value, (origin){LAYER_OPENED, line}, error);
+    if (!key_plain(key.id)->as_angle)
+        return store_parsed(in->scene, key, value, (origin){LAYER_OPENED, line}, error);
+    text_append_bytes(&in->postponed, &(postponed_value){key.id, value, line}, sizeof(postponed_value));
+    return in->postponed.failed ? FAIL_NO_MEMORY(error) : PND_OK;
 }
 
 static pnd_status read_section(reader *in, char *line, pnd_error *error) {
@@ -165,6 +176,15 @@ static pnd_status read_entries(reader *in, const char *path, pnd_error *error) {
             return status;
         }
     }
+    for (size_t i = 0; i < in->postponed.size / sizeof(postponed_value); i++) {
+        postponed_value at = ((const postponed_value *)in->postponed.data)[i];
+        key_ref key = {scene_key_form(in->scene, at.id), KEY_ALL};
+        pnd_status status = store_parsed(in->scene, key, at.value, (origin){LAYER_OPENED, at.line}, error);
+        if (status != PND_OK) {
+            error_prefix(error, "%s:%d: ", path, at.line);
+            return status;
+        }
+    }
     return PND_OK;
 }
 
@@ -175,6 +195,7 @@ pnd_status scene_read(const char *contents, const char *path, pnd_scene **scene,
         in.scene->file = strdup(path);
     pnd_status status = lines && in.scene && in.scene->file ? read_entries(&in, path, error) : FAIL_NO_MEMORY(error);
     free(lines);
+    text_free(&in.postponed);
     *scene = status == PND_OK ? in.scene : NULL;
     if (status != PND_OK)
         pnd_scene_free(in.scene);

@@ -19,6 +19,9 @@ const scene_schema *scene_schema_of(const pnd_scene *scene);
 bool scene_uses(const pnd_scene *scene, key_id id);
 /* As key_find, but a name that fits a pattern is unknown unless the scene uses it. */
 pnd_status scene_find_key(const pnd_scene *scene, const char *name, key_ref *key, pnd_error *error);
+/* The row of a key such as start.NAME that fits what NAME is in this scene: an angle's, or the plain one. Both stand
+ * for the same value. scene_find_key and scene_keys give this one. */
+key_id scene_key_form(const pnd_scene *scene, key_id id);
 /* Whether this is the key that sets the lengths of lists and the size of the state. */
 bool scene_is_size_key(const pnd_scene *scene, key_id id);
 

@@ -29,6 +29,8 @@ struct scene_schema {
     int (*state_size)(const pnd_scene *scene); /* needed by FORM_PER_STATE keys, such as control.q */
     /* Whether the scene has this key of a pattern without setting it, as it has a start for each coordinate. */
     bool (*implies)(const pnd_scene *scene, key_id id);
+    /* Needed by patterns that have a row `as_angle`. */
+    bool (*is_angle)(const pnd_scene *scene, const char *given_name);
     /* Fills in the lengths, masses and joint, which are otherwise zeros and -1. */
     void (*tell_controller)(const pnd_scene *scene, controller_facts *facts);
     /* Runs at the end of scene_check, and so for every pixel of a map. */

@@ -8,7 +8,7 @@ const key_group GROUP_WORLD = {"World", 0}, GROUP_SOLVER = {"Solver", 20}, GROUP
                 GROUP_ENSEMBLE = {"Ensemble", 90};
 
 /* clang-format off */
-key_info KEY_WORLD_SYSTEM[] = {{"world.system", "System", "", "a chain on a pivot, a cart that carries one, or a ball in a room",
+key_info KEY_WORLD_SYSTEM[] = {{"world.system", "System", "", "a chain on a pivot, a cart that carries one, a ball in a room, or a mechanism of your own",
     &GROUP_WORLD, ROLE_PLANT, OF(CHOICE) /* the choices are the names of the schemas */}};
 const key_info KEY_WORLD_GRAVITY[] = {{"world.gravity", "Gravity", "m/s²", "the downward acceleration; zero is allowed",
     &GROUP_WORLD, ROLE_PLANT, NUMBER(PLAIN), RANGE(0, 9.81, 0, BIG, 0, 30)}};

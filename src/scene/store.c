@@ -35,7 +35,7 @@ static slot *slot_for(pnd_scene *scene, key_id id) {
     if (scene->count == scene->capacity && !reserve(scene, 2 * scene->capacity))
         return NULL;
     slot *made = &scene->slots[scene->count++];
-    *made = (slot){.id = id, .number = id->preset};
+    *made = (slot){.id = key_plain(id), .number = id->preset};
     *index_entry(scene, id) = scene->count;
     return made;
 }

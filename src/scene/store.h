@@ -66,6 +66,7 @@ static inline uint32_t key_hash(key_id id) {
 
 /* The index's entry for this key, or the empty one where it would go. */
 static inline int *index_entry(const pnd_scene *scene, key_id id) {
+    id = key_plain(id);
     uint32_t at = key_hash(id) >> scene->shift;
     while (scene->index[at] && scene->slots[scene->index[at] - 1].id != id)
         at = (at + 1) & (UINT32_MAX >> scene->shift);

@@ -35,7 +35,7 @@ static const char *const UNIT_ADVICE[] = {
     [QUANTITY_ANGLE] = "deg or rad",
     [QUANTITY_RATE] = "rad/s, deg/s, rpm or Hz",
     [QUANTITY_SPREAD] = "rad, deg, m, cm or mm",
-    [QUANTITY_ANY] = "a unit of length, mass, time, angle or angular rate",
+    [QUANTITY_ANY] = "a unit of length, mass, time, angle or angular rate, or SI units such as N/m",
 };
 
 static const char *skip_spaces(const char *at) {
@@ -87,6 +87,28 @@ static void plain_unit(const char *written, char out[LONGEST_VALUE]) {
     *out = '\0';
 }
 
+/* Such as "N m s/rad" or "kg·m²": a product of SI units, which leaves a number as it is. */
+static bool is_si_product(const char *written) {
+    static const char *const symbols[] = {"kgm", "kg", "rad", "Nms", "Nm", "Ns", "Pa", "m",
+                                          "s",   "N",  "J",   "W",   "V",  "A",  "C"};
+    int count = 0;
+    for (const char *at = written; *at;) {
+        size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
+        int i = 0;
+        while (i < COUNT_OF(symbols) && !(strlen(symbols[i]) == length && strncmp(at, symbols[i], length) == 0))
+            i++;
+        if (length > 0 && i == COUNT_OF(symbols))
+            return false;
+        count += length > 0;
+        at += length;
+        unsigned code = utf8_next(&at);
+        bool power = count > 0 && (code == 0xb2 || code == 0xb3 || (code < 0x80 && strchr("^-1234", (int)code)));
+        if (!power && code != ' ' && code != '*' && code != '/' && code != 0xb7)
+            return false;
+    }
+    return count > 0;
+}
+
 static bool apply_unit(const char *written, key_quantity quantity, const char *own_unit, double *value) {
     for (int i = 0; i < COUNT_OF(UNITS); i++) {
         key_quantity kind = UNITS[i].quantity;
@@ -100,7 +122,7 @@ static bool apply_unit(const char *written, key_quantity quantity, const char *o
     char given[LONGEST_VALUE], own[LONGEST_VALUE];
     plain_unit(written, given);
     plain_unit(own_unit, own);
-    return own[0] && text_equal_fold(given, own);
+    return (own[0] && text_equal_fold(given, own)) || (quantity == QUANTITY_ANY && is_si_product(written));
 }
 
 static pnd_status refuse_bare_angle(const char *name, const char *written, double value, pnd_error *error) {

@@ -2,8 +2,9 @@
 
 #include "systems/ball/system.h"
 #include "systems/chain/system.h"
+#include "systems/mechanism/system.h"
 
-static const system_info *systems[MAX_SYSTEMS] = {&chain_system, &cart_system, &ball_system};
+static const system_info *systems[MAX_SYSTEMS] = {&chain_system, &cart_system, &ball_system, &mechanism_system};
 
 const scene_schema *schema_at(int index) {
     return index < MAX_SYSTEMS && systems[index] ? systems[index]->schema : NULL;

@@ -15,13 +15,13 @@ static const key_info KEY_BEADS[] = {{"wire.beads", "Beads", "", "how many",
     &GROUP_WORLD, ROLE_PLANT, OF(INTEGER), RANGE(0, 2, 1, 10, 1, 10)}};
 static const key_info KEY_CHARGE[] = {{"wire.charge", "Charge", "C", "of a bead",
     &GROUP_WORLD, ROLE_PLANT, PER_PART(PLAIN), RANGE(0, 1, -BIG, BIG, -1, 1)}};
-static const key_info KEY_PARAM[] = {{"param.NAME", "NAME", "", "a number",
+static const key_info KEY_VALUE[] = {{"value.NAME", "NAME", "", "a number",
     &GROUP_WORLD, ROLE_PLANT, NUMBER(ANY), RANGE(KEY_DECLARED, 0, -BIG, BIG, 0, 0)}};
-static const key_info KEY_START[] = {{"start.NAME", "Start of NAME", "", "at t = 0",
+static const key_info KEY_BEGIN[] = {{"begin.NAME", "Start of NAME", "", "at t = 0",
     &GROUP_START, ROLE_START, NUMBER(ANY), RANGE(0, 0, -BIG, BIG, 0, 0)}};
-static const key_info KEY_BODY_X[] = {{"body.NAME.x", "x", "", "a formula", NULL, ROLE_PLANT, OF(TEXT)}};
-static const key_info KEY_BODY_Y[] = {{"body.NAME.y", "y", "", "a formula", NULL, ROLE_PLANT, OF(TEXT)}};
-static const key_id wire_keys[] = {KEY_BEADS, KEY_CHARGE, KEY_PARAM, KEY_START, KEY_BODY_X, KEY_BODY_Y, NULL};
+static const key_info KEY_BEAD_X[] = {{"bead.NAME.x", "x", "", "a formula", NULL, ROLE_PLANT, OF(TEXT)}};
+static const key_info KEY_BEAD_Y[] = {{"bead.NAME.y", "y", "", "a formula", NULL, ROLE_PLANT, OF(TEXT)}};
+static const key_id wire_keys[] = {KEY_BEADS, KEY_CHARGE, KEY_VALUE, KEY_BEGIN, KEY_BEAD_X, KEY_BEAD_Y, NULL};
 /* clang-format on */
 
 static int bead_count(const pnd_scene *scene) {
@@ -34,7 +34,7 @@ static int state_size(const pnd_scene *scene) {
 
 static bool implies(const pnd_scene *scene, key_id id) {
     (void)scene;
-    return id->pattern == KEY_START && strcmp(id->given_name, "s") == 0;
+    return id->pattern == KEY_BEGIN && strcmp(id->given_name, "s") == 0;
 }
 
 static pnd_status check(const pnd_scene *scene, pnd_error *cause) {
@@ -57,8 +57,8 @@ static const scene_schema wire_schema = {
 };
 
 #define WIRE                                                                          \
-    "[param]\nM = 2 kg\nm = 250 g\nθ = 90deg\n[body.right]\nx = l*sin(θ)\ny = -l\n" \
-    "[BODY.Left]\nY = 1\n[world]\nsystem = wire\n"
+    "[value]\nM = 2 kg\nm = 250 g\nθ = 90deg\n[bead.right]\nx = l*sin(θ)\ny = -l\n" \
+    "[BEAD.Left]\nY = 1\n[world]\nsystem = wire\n"
 
 static pnd_scene *wire_from(const char *contents) {
     pnd_scene *scene;
@@ -93,7 +93,7 @@ TEST(an_added_system_has_its_own_keys_lists_and_checks) {
     assert_ok(scene_assign(scene, "world.system=cart", &error));
     assert_fails(scene_check(scene, &error), PND_BAD_SCENE,
                  "wire.beads is not used by a cart; it needs world.system=wire");
-    assert_fails(scene_assign(scene, "world.system=wir", &error), PND_BAD_VALUE, "ball or wire");
+    assert_fails(scene_assign(scene, "world.system=wir", &error), PND_BAD_VALUE, "mechanism or wire");
     pnd_scene_free(scene);
 
     scene = wire_from("[world]\nsystem = wire\n[wire]\ncharge = 0\n");
@@ -102,73 +102,73 @@ TEST(an_added_system_has_its_own_keys_lists_and_checks) {
 }
 
 TEST(keys_are_walked_in_the_order_of_files) {
-    assert_walk_has(all_keys(), "cart.track wire.beads wire.charge param.NAME start.NAME body.NAME.x body.NAME.y "
+    assert_walk_has(all_keys(), "cart.track wire.beads wire.charge value.NAME begin.NAME bead.NAME.x bead.NAME.y "
                                 "control.law control.joint control.period ");
     assert_walk_has(all_keys(), "control.kd control.kx control.kv control.delay ");
     assert_walk_has(all_keys(), "control.script room.vertices ");
     pnd_scene *scene = wire_from(WIRE);
-    assert_walk_has(scene_keys(scene), "world.gravity wire.beads wire.charge param.M param.m param.θ body.right.x "
-                                       "body.right.y body.Left.y control.law control.period ");
+    assert_walk_has(scene_keys(scene), "world.gravity wire.beads wire.charge value.M value.m value.θ bead.right.x "
+                                       "bead.right.y bead.Left.y control.law control.period ");
     pnd_scene_free(scene);
 }
 
 TEST(a_scene_names_its_own_keys_and_their_case_counts) {
     pnd_scene *scene = wire_from(WIRE), *copy = scene_clone(scene);
-    assert_ok(scene_assign(scene, "PARAM.m=3", &error));
-    assert_near(scene_number(scene, key_of("param.m").id), 3, 0);
+    assert_ok(scene_assign(scene, "VALUE.m=3", &error));
+    assert_near(scene_number(scene, key_of("value.m").id), 3, 0);
     pnd_scene_free(scene);
     assert_ok(scene_check(copy, &error));
-    assert_near(scene_number(copy, key_of("param.M").id), 2, 0);
-    assert_near(scene_number(copy, key_of("param.m").id), 0.25, 0);
-    assert_near(scene_number(copy, key_of("param.θ").id), PI / 2, 0);
-    assert_string_equal(scene_text(copy, key_of("body.right.x").id), "l*sin(θ)");
-    assert_string_equal(key_of("start.θ").id->label, "Start of θ");
+    assert_near(scene_number(copy, key_of("value.M").id), 2, 0);
+    assert_near(scene_number(copy, key_of("value.m").id), 0.25, 0);
+    assert_near(scene_number(copy, key_of("value.θ").id), PI / 2, 0);
+    assert_string_equal(scene_text(copy, key_of("bead.right.x").id), "l*sin(θ)");
+    assert_string_equal(key_of("begin.θ").id->label, "Start of θ");
     key_id made;
-    assert_ok(key_from_pattern(KEY_BODY_X, "right", &made, &error));
-    assert_ptr_equal(made, key_of("body.right.x").id);
+    assert_ok(key_from_pattern(KEY_BEAD_X, "right", &made, &error));
+    assert_ptr_equal(made, key_of("bead.right.x").id);
     pnd_scene_free(copy);
 }
 
 TEST(names_that_the_scene_lacks_are_refused) {
-    pnd_scene *scene = wire_from(WIRE "[param]\nrest = 1\n");
+    pnd_scene *scene = wire_from(WIRE "[value]\nrest = 1\n");
     key_ref key;
     double value;
-    assert_fails(scene_assign(scene, "param.rst=1", &error), PND_UNKNOWN_KEY, "the nearest is param.rest");
-    assert_fails(scene_find_key(scene, "body.left.y", &key, &error), PND_UNKNOWN_KEY, "body.left.y");
-    assert_fails(pnd_scene_get(scene, "start.q", &value, &error), PND_UNKNOWN_KEY, "start.q");
-    assert_ok(pnd_scene_get(scene, "start.s", &value, &error));
-    assert_ok(scene_assign(scene, "body.new.x=1", &error));
-    assert_ok(scene_find_key(scene, "body.new.x", &key, &error));
+    assert_fails(scene_assign(scene, "value.rst=1", &error), PND_UNKNOWN_KEY, "the nearest is value.rest");
+    assert_fails(scene_find_key(scene, "bead.left.y", &key, &error), PND_UNKNOWN_KEY, "bead.left.y");
+    assert_fails(pnd_scene_get(scene, "begin.q", &value, &error), PND_UNKNOWN_KEY, "begin.q");
+    assert_ok(pnd_scene_get(scene, "begin.s", &value, &error));
+    assert_ok(scene_assign(scene, "bead.new.x=1", &error));
+    assert_ok(scene_find_key(scene, "bead.new.x", &key, &error));
     pnd_scene_free(scene);
 
-    static const char *const bad[] = {"param.",    "param.a b", "param.1a", "param.a<b", "param.a\xff",
-                                      "param.a.b", "body..x",   "body.a.w", "body.x",    "param.k.2"};
+    static const char *const bad[] = {"value.",    "value.a b", "value.1a", "value.a<b", "value.a\xff",
+                                      "value.a.b", "bead..x",   "bead.a.w", "bead.x",    "value.k.2"};
     for (int i = 0; i < COUNT_OF(bad); i++)
         assert_int_equal(key_find(bad[i], &key, &error), PND_UNKNOWN_KEY);
     assert_fails(
-        scene_read("[body.a_name_that_is_far_too_long_to_be_kept_whole_in_a_key]\nx = 1\n", "wire.ini", &scene, &error),
+        scene_read("[bead.a_name_that_is_far_too_long_to_be_kept_whole_in_a_key]\nx = 1\n", "wire.ini", &scene, &error),
         PND_TOO_LARGE, "wire.ini:2: ");
-    scene = wire_from("[param]\nk = 1\n");
-    assert_fails(scene_check(scene, &error), PND_BAD_SCENE, "wire.ini:2: param.k is not used by a chain");
+    scene = wire_from("[value]\nk = 1\n");
+    assert_fails(scene_check(scene, &error), PND_BAD_SCENE, "wire.ini:2: value.k is not used by a chain");
     pnd_scene_free(scene);
 }
 
 TEST(named_keys_survive_a_file_and_a_link_in_their_order) {
     text contents = {0}, file = {0}, link = {0};
-    text_append(&contents, WIRE "[param]\n");
+    text_append(&contents, WIRE "[value]\n");
     for (int i = 0; i < 1000; i++)
         text_printf(&contents, "p%d = 1/%d\n", i, i + 1);
     pnd_scene *scene = wire_from(contents.data), *read[2];
     scene_write(scene, NULL, &file);
-    assert_contains(file.data, "[body.right]\nx = \"l*sin(θ)\"\ny = -l\n\n[body.Left]\ny = 1\n");
+    assert_contains(file.data, "[bead.right]\nx = \"l*sin(θ)\"\ny = -l\n\n[bead.Left]\ny = 1\n");
     text_append(&link, "#");
     scene_write_link(scene, &link);
-    assert_contains(link.data, "&param.M=2&param.m=0.25&param.%CE%B8=");
+    assert_contains(link.data, "&value.M=2&value.m=0.25&value.%CE%B8=");
     read[0] = wire_from(file.data);
     assert_ok(pnd_scene_open(link.data, &read[1], &error));
     for (int i = 0; i < 2; i++) {
         assert_false(scene_differs(scene, read[i], ~0U));
-        assert_near(scene_number(read[i], key_of("param.p999").id), 1e-3, 0);
+        assert_near(scene_number(read[i], key_of("value.p999").id), 1e-3, 0);
         text_clear(&contents);
         scene_write(read[i], NULL, &contents);
         assert_string_equal(contents.data, file.data);
@@ -183,7 +183,7 @@ TEST(named_keys_survive_a_file_and_a_link_in_their_order) {
 TEST(named_keys_are_axes_and_a_checkpoint_knows_them) {
     pnd_scene *scene = wire_from(WIRE);
     static const map_measure measure = {.name = "any"};
-    map_question question = {.scene = scene, .measure = &measure, .x = key_of("param.m"), .y = key_of("start.s")};
+    map_question question = {.scene = scene, .measure = &measure, .x = key_of("value.m"), .y = key_of("begin.s")};
     assert_ok(map_check_question(&question, &error));
     map_sampler sampler;
     assert_ok(map_sampler_open(&sampler, &question, NULL, &error));
@@ -193,11 +193,11 @@ TEST(named_keys_are_axes_and_a_checkpoint_knows_them) {
 
     text description = {0};
     map_describe(&question, &description);
-    assert_contains(description.data, "param.M=2\n");
-    assert_contains(description.data, "body.right.y=-l\n");
-    assert_null(strstr(description.data, "param.m="));
-    question.y = key_of("start.q");
-    assert_fails(map_check_question(&question, &error), PND_BAD_ARGUMENT, "start.q");
+    assert_contains(description.data, "value.M=2\n");
+    assert_contains(description.data, "bead.right.y=-l\n");
+    assert_null(strstr(description.data, "value.m="));
+    question.y = key_of("begin.q");
+    assert_fails(map_check_question(&question, &error), PND_BAD_ARGUMENT, "begin.q");
     text_free(&description);
     pnd_scene_free(scene);
 }
@@ -232,7 +232,7 @@ TEST(scenes_differ_by_role) {
     }
     pnd_scene_free(plain);
 
-    pnd_scene *without = wire_from(WIRE), *with = wire_from(WIRE "[param]\nzero = 0\n");
+    pnd_scene *without = wire_from(WIRE), *with = wire_from(WIRE "[value]\nzero = 0\n");
     assert_true(scene_differs(without, with, ROLE_MODEL));
     pnd_scene_free(without);
     pnd_scene_free(with);

@@ -9,7 +9,7 @@ static pnd_status list_scenes(cli_call *call, pnd_error *error) {
         json_write(scenes, &report);
     for (int i = 0; !cli_flag(call, "--json") && i < pnd_result_count(scenes); i++) {
         const pnd_result *scene = pnd_result_item(scenes, i);
-        text_printf(&report, "%-11s", pnd_result_name(scene));
+        text_printf(&report, "%-13s", pnd_result_name(scene));
         help_wrap(&report, 11, pnd_result_text(scene, NULL));
     }
     pnd_result_free(scenes);

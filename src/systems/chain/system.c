@@ -66,8 +66,8 @@ static double amplitude_with_base(const system_model *model, const double *augme
 }
 
 #define SUSPECTS "the rates, the drive, the control and the sizes of the links"
-static const smooth_ops smooth = {
-    &chain_values, &chain_duals, &chain_double_doubles, quickest, amplitude, chain_stiff_key, SUSPECTS, chain_damp};
+static const smooth_ops smooth = {&chain_values,   &chain_duals, &chain_double_doubles, quickest, amplitude,
+                                  chain_stiff_key, SUSPECTS,     .damp = chain_damp};
 static const smooth_ops switching = {&chain_friction_values,
                                      &chain_friction_duals,
                                      .amplitude = amplitude_with_base,

@@ -20,11 +20,12 @@ typedef struct {
 
 /* Body 0 is `origin`, and the scene's own follow in its order. They are also the model's points. */
 typedef struct {
-    int coordinate_count, param_count, body_count, rod_count, spring_count;
+    int coordinate_count, param_count, body_count, rod_count, spring_count, trail_count;
     mechanism_coordinate *coordinates;
     key_id *params;
     const char **body_names;
     body_pair *rods, *springs;
+    int *trails;       /* the bodies in draw.trails */
     bool leaves_plane; /* a body has a z */
 } mechanism_parts;
 
