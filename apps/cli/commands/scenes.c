@@ -10,7 +10,7 @@ static pnd_status list_scenes(cli_call *call, pnd_error *error) {
     for (int i = 0; !cli_flag(call, "--json") && i < pnd_result_count(scenes); i++) {
         const pnd_result *scene = pnd_result_item(scenes, i);
         text_printf(&report, "%-13s", pnd_result_name(scene));
-        help_wrap(&report, 11, pnd_result_text(scene, NULL));
+        help_wrap(&report, 13, pnd_result_text(scene, NULL));
     }
     pnd_result_free(scenes);
     return cli_deliver(call, &report, error);
