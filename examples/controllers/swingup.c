@@ -6,6 +6,7 @@ double w = sqrt(gravity / l); // the pole's frequency (rad/s)
 double lean = remainder(state.a - PI, 2 * PI);
 // 0 at rest upright, and -2 at rest hanging.
 double energy = 0.5 * pow(state.da / w, 2) + cos(lean) - 1;
+double x = state.x - sys.target;
 double accel; // what we want of the cart (m/s^2)
 
 if (fabs(lean) < 0.5 && fabs(energy) < 0.3) {
@@ -14,15 +15,15 @@ if (fabs(lean) < 0.5 && fabs(energy) < 0.3) {
     double kx = p * p, kv = 2 * p * (1 + p / w);
     double ka = l * (kx + 2 * w * w + 4 * w * p + p * p);
     double kw = l * (kv + 2 * (w + p));
-    accel = kx * state.x + kv * state.dx;
+    accel = kx * x + kv * state.dx;
     accel -= ka * lean + kw * state.da;
 } else {
     // Pump: accelerating the cart changes the energy
     // at a rate of -accel * da * cos(a) / gravity.
     double way = state.da * cos(state.a) >= 0 ? 1 : -1;
     accel = 0.5 * gravity * fmax(-1, fmin(1, 4 * energy)) * way;
-    // Stay near the middle.
-    accel -= 0.15 * w * w * state.x + 0.3 * w * state.dx;
+    // Stay near the target.
+    accel -= 0.15 * w * w * x + 0.3 * w * state.dx;
 }
 
 // The force that gives the cart this acceleration.

@@ -104,7 +104,8 @@ static void add_value(pnd_result *to, const pnd_scene *scene, key_id id) {
     if (key_point_size(id)) {
         const double *xy = scene_points(scene, id, &count);
         result_add_matrix(to, "value", xy, (size_t)count, (size_t)key_point_size(id));
-    } else if (key_is_list(id) && !(id->form == FORM_PER_SENSOR && scene_items_agree(scene, id))) {
+    } else if (key_is_list(id) &&
+               !(id->form == FORM_PER_SENSOR && scene_items_are(scene, id, scene_item(scene, id, 0)))) {
         double *items = result_add_vector(to, "value", NULL, (size_t)count);
         for (int i = 0; items && i < count; i++)
             items[i] = scene_item(scene, id, i);

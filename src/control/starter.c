@@ -25,18 +25,20 @@ static bool find_gains(const pnd_scene *scene, double period, double *gain) {
     return found;
 }
 
-static void write_balance(controller_facts facts, const double *gain, text *out) {
-    text_append(out, "// Balances from a start near upright, with the gains that\n"
-                     "// `pendula lqr --discrete` gives for this scene.\n");
+static void write_balance(controller_facts facts, bool hanging, const double *gain, text *out) {
+    text_printf(out,
+                "// Balances from a start near %s, with the gains that\n"
+                "// `pendula lqr --discrete` gives for this scene.\n",
+                hanging ? "hanging" : "upright");
     for (int i = 0; i < facts.links; i++)
-        text_printf(out, "double lean%d = remainder(state.angle[%d] - PI, 2 * PI);\n", i + 1, i);
+        text_printf(out, "double lean%d = remainder(state.angle[%d]%s, 2 * PI);\n", i + 1, i, hanging ? "" : " - PI");
     text_append(out, "double away = 0;\n");
     for (int i = 0; i < facts.links; i++)
         text_printf(out, "away += fabs(lean%d) + 0.2 * fabs(state.rate[%d]);\n", i + 1, i);
     text_append(out, "\nif (away < 1) {\n    u = 0;\n");
     if (facts.has_cart) {
-        text_printf(out, "    u += %.5g * state.x %c %.5g * state.dx;\n", -gain[0], gain[1] > 0 ? '-' : '+',
-                    fabs(gain[1]));
+        text_printf(out, "    u += %.5g * (state.x - sys.target) %c %.5g * state.dx;\n", -gain[0],
+                    gain[1] > 0 ? '-' : '+', fabs(gain[1]));
         gain += 2;
     }
     for (int i = 0; i < facts.links; i++, gain += 2)
@@ -64,12 +66,13 @@ static void write_brake(int joint, const char *indent, text *out) {
 static void write_law(const pnd_scene *scene, text *out) {
     controller_facts facts = controller_facts_of(scene);
     double gain[REGULATOR_MAX_SIZE];
+    bool hanging = scene_int(scene, KEY_CONTROL_ABOUT) == ABOUT_DOWN;
     if (facts.joint < 0) {
         text_append(out, "// `pendula lqr` gives gains that hold the goal.\nu = 0;\n");
-    } else if (facts.joint == 0 && facts.links == 1) {
+    } else if (facts.joint == 0 && facts.links == 1 && !hanging) {
         text_append(out, (const char *)SWING_UP);
     } else if (find_gains(scene, facts.period, gain)) {
-        write_balance(facts, gain, out);
+        write_balance(facts, hanging, gain, out);
         write_brake(facts.joint, "    ", out);
         text_append(out, "}\n");
     } else {

@@ -65,9 +65,9 @@ int scene_item_count(const pnd_scene *scene, key_id id) {
     return id->form == FORM_PER_PART ? schema->part_count(scene) : schema->state_size(scene);
 }
 
-bool scene_items_agree(const pnd_scene *scene, key_id id) {
-    for (int item = scene_item_count(scene, id) - 1; item > 0; item--)
-        if (scene_item(scene, id, item) != scene_item(scene, id, 0))
+bool scene_items_are(const pnd_scene *scene, key_id id, double value) {
+    for (int item = scene_item_count(scene, id) - 1; item >= 0; item--)
+        if (scene_item(scene, id, item) != value)
             return false;
     return true;
 }

@@ -31,7 +31,8 @@ double scene_number(const pnd_scene *scene, key_id id);
 double scene_item(const pnd_scene *scene, key_id id, int item);
 /* How many items a list key has in this scene: parts, state variables or sensors; 1 for any other key. */
 int scene_item_count(const pnd_scene *scene, key_id id);
-bool scene_items_agree(const pnd_scene *scene, key_id id);
+/* Whether every item has this value. */
+bool scene_items_are(const pnd_scene *scene, key_id id, double value);
 /* One name (from 0) in control.sensors, which is `length` bytes long. NULL past the last, or if all are measured. */
 const char *scene_sensor_name(const pnd_scene *scene, int index, size_t *length);
 /* A text or a path; "" if unset. For control.law, the C file's path when the choice is LAW_FILE. */

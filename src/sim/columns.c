@@ -69,7 +69,7 @@ static void describe_estimate(const pnd_sim *sim, named_column *column) {
 }
 
 static double read_estimate(const column_moment *at, int variable) {
-    return loop_estimate(at->loop)[variable];
+    return at->loop->tick > 0 ? loop_estimate(at->loop)[variable] : NAN;
 }
 
 static const column_family FAMILIES[] = {{pnd_sim_column_count, describe_usual, NULL},

@@ -115,3 +115,28 @@ for (const signal of ["SIGINT", "SIGKILL"])
       .slice(1);
     await until("the helpers to end", () => !pids.some(isAlive));
   });
+
+test("a controller is told the target and the limit, and reads NaN where there is no sensor", () => {
+  const source = "u = sys.target + sys.limit / 8 + state.q[0] + isnan(state.dq[1]) / isnan(state.da);";
+  const run = columns(pendula(`${RUN} control.target=0.25 control.limit=16 control.sensors=cart_x`, withLaw(source)));
+  assertNear(run.u[0], 0.25 + 2 - 1.5 + 1, 1e-15);
+});
+
+test("the MPC example reaches a target within a limit at which clipped feedback drops the pole", () => {
+  const rig = "run cartpole chain.angle=180deg control.limit=15 control.target=4 --time 10 --every 0.05";
+  const planned = columns(pendula(`${rig} control.law=${join(ROOT, "examples/controllers/mpc.c")}`));
+  assertNear(planned.cart_x.at(-1), 4, 0.01);
+  assert.ok(planned.angle1.every((angle) => Math.abs(angle - Math.PI) < 0.3));
+  assert.ok(planned.u.some((u) => Math.abs(u) === 15));
+  const clipped = columns(pendula(`${rig} control.law=lqr control.q=10,1,10,1 control.r=0.01`));
+  assert.ok(clipped.angle1.some((angle) => Math.abs(angle - Math.PI) > 2));
+});
+
+test("far from its limit, the MPC example is the LQR of its own step", () => {
+  const { K } = JSON.parse(
+    pendula("lqr cartpole control.q=10,1,10,1 control.r=0.01 control.period=0.08 --discrete --json"),
+  );
+  const law = `control.law=${join(ROOT, "examples/controllers/mpc.c")}`;
+  const run = columns(pendula(`run cartpole ${law} cart.x=0.1 cart.v=0.2 chain.angle=179deg chain.rate=0.1 --time 0`));
+  assertNear(run.u[0], -(0.1 * K[0] + 0.2 * K[1] - (Math.PI / 180) * K[2] + 0.1 * K[3]), 1e-7);
+});

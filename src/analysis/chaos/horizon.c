@@ -57,9 +57,11 @@ void horizon_free(horizon *tracker) {
     free(tracker);
 }
 
-/* Whether twins can be made for next to nothing. */
+/* Whether twins can be made for next to nothing, and say something. Rounded readings make any two wobble apart by a
+ * few of their steps, which the margin of safety would take for a lost run. */
 static bool twins_are_cheap(const pnd_scene *scene) {
-    return !law_has(scene, LAW_ACTS) || law_has(scene, LAW_IS_LINEAR);
+    return !law_has(scene, LAW_ACTS) ||
+           (law_has(scene, LAW_IS_LINEAR) && scene_items_are(scene, KEY_CONTROL_RESOLUTION, 0));
 }
 
 static pnd_status start_sim(const pnd_scene *scene, const horizon_request *request, law **outside, pnd_sim **sim,

@@ -34,12 +34,8 @@ typedef struct {
     const watcher *progress;
 } benettin;
 
-static bool any_above_zero(const pnd_scene *scene, key_id id) {
-    return scene_item(scene, id, 0) > 0 || !scene_items_agree(scene, id);
-}
-
 pnd_status lyapunov_check_scene(const pnd_scene *scene, pnd_error *error) {
-    if (law_has(scene, LAW_ACTS) && any_above_zero(scene, KEY_CONTROL_RESOLUTION))
+    if (law_has(scene, LAW_ACTS) && !scene_items_are(scene, KEY_CONTROL_RESOLUTION, 0))
         return FAIL(error, PND_BAD_SCENE,
                     "a reading that is rounded has no derivative for the tangent equations to follow. Set "
                     "control.resolution to 0");
@@ -49,7 +45,7 @@ pnd_status lyapunov_check_scene(const pnd_scene *scene, pnd_error *error) {
                     "the tangent equations cannot follow the filter that estimates what is not measured. Set "
                     "control.sensors to all");
     if (law_has(scene, LAW_ESTIMATES) &&
-        (any_above_zero(scene, KEY_CONTROL_NOISE) || scene_int(scene, KEY_CONTROL_DELAY) > 0))
+        (!scene_items_are(scene, KEY_CONTROL_NOISE, 0) || scene_int(scene, KEY_CONTROL_DELAY) > 0))
         return FAIL(error, PND_BAD_SCENE,
                     "with control.noise or control.delay, swingup keeps an estimate of the state that the tangent "
                     "equations cannot follow. Set both to 0, or use control.law=lqr");

@@ -67,8 +67,9 @@ static void describe_key(const map_question *question, key_id id, text *out) {
             text_printf(out, "%s=%s\n", about->name, scene_text(question->scene, id));
     } else if (about->form != FORM_PATH) {
         /* Stored checkpoints know a noise that all sensors share as one number, and a C file as law 5. */
-        bool as_one =
-            id->form == FORM_PER_SENSOR && scene_items_agree(question->scene, id) && !map_varies(question, id, 0);
+        bool as_one = id->form == FORM_PER_SENSOR &&
+                      scene_items_are(question->scene, id, scene_item(question->scene, id, 0)) &&
+                      !map_varies(question, id, 0);
         for (int item = 0; item < (as_one ? 1 : scene_item_count(question->scene, id)); item++) {
             double value = map_scene_value(question->scene, id, item);
             if (id == KEY_CONTROL_LAW && value >= LAW_GAINS)

@@ -121,6 +121,10 @@ void estimator_inherit(estimator *self, const estimator *before) {
     self->filter = before->filter;
 }
 
+bool estimator_has_read(const estimator *self) {
+    return !isnan(self->time);
+}
+
 static void start_afresh(estimator *self, const double *reading) {
     double guess[REGULATOR_MAX_SIZE], variance[REGULATOR_MAX_SIZE];
     for (int i = 0; i < self->model->size; i++) {

@@ -14,5 +14,7 @@ void estimator_free(estimator *self); /* NULL is fine */
 /* Goes on from another's estimate, as after a change of keys. */
 void estimator_inherit(estimator *self, const estimator *before);
 
+bool estimator_has_read(const estimator *self);
+
 /* Replaces a reading at time t with the estimate. `u` has acted since the last one. */
 void estimator_update(estimator *self, double t, double u, double *reading);

@@ -33,10 +33,11 @@ static pnd_status find_system(const experiment *of, const pnd_scene *scene, cons
 }
 
 /* A plotted column that the sim lacks is refused if it has just been named, and otherwise gives way to the usual. */
-static pnd_status check_column(const pnd_sim *sim, pnd_scene *scene, const pnd_scene *before, key_id id,
+static pnd_status check_column(const trajectory *of, pnd_scene *scene, const pnd_scene *before, key_id id,
                                pnd_error *error) {
+    const pnd_sim *sim = of->sim;
     const char *name = scene_text(scene, id);
-    if (!sim || !*name || pnd_sim_column(sim, name) >= 0)
+    if (!sim || !*name || history_column(&of->rows, name) >= 0)
         return PND_OK;
     if (!before || !scene_same_value(scene, before, id))
         return FAIL(error, PND_BAD_VALUE, "%s is '%.40s', but this scene has no such column; it has t, %s, energy…",
@@ -46,8 +47,8 @@ static pnd_status check_column(const pnd_sim *sim, pnd_scene *scene, const pnd_s
 }
 
 static pnd_status check_columns(const trial *of, pnd_scene *scene, const pnd_scene *before, pnd_error *error) {
-    TRY(check_column(of->main.sim, scene, before, KEY_VIEW_PLOT_Y, error));
-    return check_column(of->main.sim, scene, before, KEY_VIEW_PLOT_X, error);
+    TRY(check_column(&of->main, scene, before, KEY_VIEW_PLOT_Y, error));
+    return check_column(&of->main, scene, before, KEY_VIEW_PLOT_X, error);
 }
 
 static pnd_status start_trial(experiment *of, const lab_system *system, pnd_scene *scene, const pnd_scene *before,
@@ -167,7 +168,7 @@ void experiment_free(experiment *of) {
 
 int experiment_plot_column(const experiment *of, key_id id) {
     const pnd_sim *sim = of->trial.main.sim;
-    int column = pnd_sim_column(sim, scene_text(of->scene, id));
+    int column = history_column(&of->trial.main.rows, scene_text(of->scene, id));
     const char *usual = id == KEY_VIEW_PLOT_X ? of->system->plot_x : of->system->plot_y;
     if (!usual)
         usual = model_variable_column(sim_model(sim), id == KEY_VIEW_PLOT_Y)->name;

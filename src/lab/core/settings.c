@@ -119,7 +119,8 @@ static void describe_number(const experiment *of, key_ref key, lab_setting *row,
     row->kind = range.low < range.high ? LAB_SLIDER : LAB_FIELD;
     row->position = row->kind == LAB_SLIDER ? position_of(range, value) : 0;
     for (int item = 1; key.item == KEY_ALL && item < scene_item_count(of->scene, key.id); item++) {
-        if (scene_item(of->scene, key.id, item) == value)
+        if (scene_item(of->scene, key.id, item) == value ||
+            (isnan(value) && isnan(scene_item(of->scene, key.id, item))))
             continue;
         text list = {0};
         scene_write_value(of->scene, key, &list);
@@ -141,14 +142,14 @@ static void describe_number(const experiment *of, key_ref key, lab_setting *row,
 
 /* The columns of the first few parts and the last, and all the others. */
 static void describe_column(settings *list, const experiment *of, key_id id, lab_setting *row) {
-    const pnd_sim *sim = of->trial.main.sim;
-    int columns = pnd_sim_column_count(sim), parts = scene_part_count(of->scene);
+    const column_list *named = &of->trial.main.rows.named;
+    int columns = named->count, parts = scene_part_count(of->scene), plotted = experiment_plot_column(of, id);
     const char **names = list->columns;
     row->kind = LAB_CHOICE;
     row->choices = names;
-    row->text = pnd_sim_column_name(sim, experiment_plot_column(of, id));
+    row->text = plotted >= 0 && plotted < columns ? named->columns[plotted].name : "";
     for (int column = 0; column < columns && row->choice_count < COUNT_OF(list->columns); column++) {
-        const char *name = pnd_sim_column_name(sim, column);
+        const char *name = named->columns[column].name;
         int part = 0;
         for (const char *letter = name; *letter; letter++)
             part = *letter >= '0' && *letter <= '9' ? 10 * part + *letter - '0' : 0;
@@ -171,6 +172,11 @@ static void add_row(settings *list, const experiment *of, key_ref key) {
     list->keys[index] = key;
     if (key_is_numeric(key.id)) {
         describe_number(of, key, row, value, sizeof list->strings[index].text);
+    } else if (key.id == KEY_CONTROL_SENSORS) {
+        row->kind = LAB_FIELD;
+        snprintf(value, sizeof list->strings[index].text, "%s",
+                 *scene_text(of->scene, key.id) ? scene_text(of->scene, key.id) : "all");
+        utf8_clean(value);
     } else if (!key.id->choices) {
         describe_column(list, of, key.id, row);
     } else {

@@ -73,6 +73,7 @@ void trajectory_resume(trajectory *of) {
     of->energy = trajectory_energy(of);
     of->counted_from = sim_time(of->sim);
     poincare_restart(&of->poincare, of->sim);
+    history_follow(&of->rows, of->sim);
     sample(of);
 }
 

@@ -53,6 +53,17 @@ static void draw_plan(const trajectory *main, const stage *on, const law_plan *p
     draw_name(on, line, ink, "plan");
 }
 
+/* Where the filter last had it. Before the first reading there is no estimate. */
+static void draw_estimate(const trajectory *main, const stage *on, int *line) {
+    const control_loop *loop = sim_loop(main->sim);
+    if (!loop->estimator || !estimator_has_read(loop->estimator))
+        return;
+    colour ink = theme_series(on->theme, ESTIMATE_COLOUR);
+    main->system->draw_ghost(main, on, trajectory_points_of(main, sim_time(main->sim), loop_estimate(loop)),
+                             main->point_count, ink);
+    draw_name(on, line, ink, "estimate");
+}
+
 /* The last frame at or before t. */
 static int frame_at(const replay *recorded, double t) {
     int low = 0, high = recorded->count;
@@ -95,6 +106,7 @@ void ghosts_draw(const trial *of, const replay *recorded, const stage *on) {
     law_plan plan;
     if (in_charge && in_charge->plan && in_charge->plan(in_charge, &plan))
         draw_plan(&of->main, on, &plan, &line);
+    draw_estimate(&of->main, on, &line);
     if (of->ghost.sim)
         draw_comparison(of, on, &line);
     if (recorded->count > 0)

@@ -1,7 +1,10 @@
-/* Bodies drawn in outline beside the real one: a law's plan, another method's trajectory, and a recording. */
+/* Bodies drawn in outline beside the real one: a law's plan and its estimate, another method's trajectory, and a
+ * recording. */
 #pragma once
 
 #include "lab/core/trial.h"
+
+#define ESTIMATE_COLOUR 3 /* among the theme's colours */
 
 /* A recording that is played back. Start from {0}. */
 typedef struct {

@@ -1,6 +1,7 @@
 #include "lab/instruments/plots.h"
 
 #include "draw/plot.h"
+#include "lab/instruments/ghosts.h"
 #include "numeric/elementary.h"
 
 #include <stdio.h>
@@ -64,19 +65,19 @@ static bool is_recent(const trace *shown, const double *row) {
 
 /* Row `index` of the history, or past its end the present row. */
 static const double *row_of(const trajectory *of, int index) {
-    return index < of->rows.count ? history_row(&of->rows, index) : pnd_sim_row(of->sim);
+    return index < of->rows.count ? history_row(&of->rows, index) : history_present(&of->rows, of->sim);
 }
 
 static bool is_plotted(const trial *all, const trajectory *of) {
-    return of->sim && of->rows.columns == pnd_sim_column_count(all->main.sim);
+    return of->sim && of->rows.columns == all->main.rows.columns;
 }
 
 /* A ghost that has blown up does not count, since it would flatten the real curve. */
 static axis fit_axis(const trial *all, trace *shown, int which) {
     const trajectory *main = &all->main, *ghost = &all->ghost;
     int column = shown->column[which];
-    const char *name = shown->drift && which == 1 ? "energy change" : pnd_sim_column_name(main->sim, column);
-    axis along = axis_empty(name, sim_column_unit(main->sim, column));
+    const named_column *named = &main->rows.named.columns[column];
+    axis along = axis_empty(shown->drift && which == 1 ? "energy change" : named->name, named->unit);
     for (const trajectory *of = main; of; of = of == main && trajectory_moves(ghost) ? ghost : NULL)
         for (int i = 0; is_plotted(all, of) && i <= of->rows.count; i++)
             if (is_recent(shown, row_of(of, i)))
@@ -121,7 +122,23 @@ static plot_key key_of(const stage *on, const trajectory *of, int series) {
                       theme_series(on->theme, series)};
 }
 
+/* Puts the filter's estimates in place of the state variables. False unless there is one, and y is among them. */
+static bool choose_estimates(const trajectory *of, trace *shown) {
+    const control_loop *loop = sim_loop(of->sim);
+    bool found = false;
+    for (int which = 0; loop->estimator && which < 2; which++) {
+        char name[sizeof "estimate_" + sizeof of->rows.named.columns->name];
+        snprintf(name, sizeof name, "estimate_%s", of->rows.named.columns[shown->column[which]].name);
+        int column = history_column(&of->rows, name);
+        found = column >= 0;
+        shown->column[which] = found ? column : shown->column[which];
+    }
+    return found;
+}
+
 static void draw_columns(const trial *all, const stage *on, box area, trace shown) {
+    if (all->main.rows.columns == 0)
+        return;
     shown.since = fmax(trial_time(all) - HISTORY_SECONDS, shown.drift ? all->main.counted_from : 0);
     plot_spec spec = spec_for(on);
     plot_key legend[2];
@@ -135,9 +152,19 @@ static void draw_columns(const trial *all, const stage *on, box area, trace show
     }
     spec.x = fit_axis(all, &shown, 0);
     spec.y = fit_axis(all, &shown, 1);
+    trace estimated = shown;
+    bool has_estimate = !all->ghost.sim && choose_estimates(&all->main, &estimated);
+    if (has_estimate) {
+        legend[0] = (plot_key){"estimate", theme_series(on->theme, ESTIMATE_COLOUR)};
+        legend[1] = (plot_key){"true", theme_series(on->theme, MAIN_COLOUR)};
+        spec.legend = legend;
+        spec.legend_count = 2;
+    }
     plot graph;
     plot_fit(&graph, &spec, area);
     plot_begin(&graph, on->list);
+    if (has_estimate)
+        draw_trace(on, &graph, &estimated, &all->main, legend[0].ink);
     if (is_plotted(all, &all->ghost))
         draw_trace(on, &graph, &shown, &all->ghost, theme_series(spec.theme, GHOST_COLOUR));
     if (is_plotted(all, &all->main))

@@ -116,7 +116,7 @@ static void draw_behind(const experiment *of, const stage *on) {
         draw_post(on, (planar){-end, ground}, 0.08 * size, ink);
         draw_post(on, (planar){end, ground}, 0.08 * size, ink);
     }
-    if (sim_law(of->trial.main.sim) && !law_has(of->scene, LAW_IS_OUTSIDE))
+    if (sim_law(of->trial.main.sim))
         draw_post(on, (planar){scene_number(of->scene, KEY_CONTROL_TARGET), ground}, 0.03 * size, on->theme->good);
 }
 
@@ -133,14 +133,14 @@ static void draw_wheel(const stage *on, planar hub, double radius, double turned
 }
 
 /* The arrow is half its full length for a force of half the limit, or else of about half the cart's weight. */
-static void draw_force(const experiment *of, const stage *on, double x) {
+static void draw_force(const experiment *of, const stage *on, double x, double u, double height, colour ink) {
     const chain_model *model = pendulum_model(&of->trial.main);
-    double size = of->trial.main.size, u = sim_input(of->trial.main.sim);
+    double size = of->trial.main.size;
     double usual = fmin(scene_number(of->scene, KEY_CONTROL_LIMIT), 10 * model->cart_mass) / 2;
     double clear = on->coarse ? (cart_in_dots(on, size).half_width + 2) / on->scale : (HALF_WIDTH + 0.02) * size;
-    planar from = {x + copysign(clear, u), (TOP + BOTTOM) / 2 * size};
+    planar from = {x + copysign(clear, u), height * size};
     planar to = {from.x + 0.75 * size * u / (fabs(u) + usual + 1e-9), from.y};
-    stage_arrow(on, stage_point(on, from), stage_point(on, to), on->theme->good);
+    stage_arrow(on, stage_point(on, from), stage_point(on, to), ink);
 }
 
 static void draw_dotted_cart(const stage *on, double x, double size) {
@@ -173,8 +173,10 @@ static void draw_body(const experiment *of, const stage *on, double presence) {
         draw_dotted_cart(on, x, size);
     else
         draw_cart(on, x, size, on->pointer.part == 0 && !on->film);
-    if (pendulum_model(&of->trial.main)->joint == 0)
-        draw_force(of, on, x);
+    if (pendulum_model(&of->trial.main)->joint == 0) {
+        draw_force(of, on, x, sim_input(of->trial.main.sim), (TOP + BOTTOM) / 2, on->theme->good);
+        draw_force(of, on, x, links_disturbance(&of->trial.main), TOP, on->theme->warning);
+    }
     links_draw(of, on, presence);
 }
 

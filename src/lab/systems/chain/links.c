@@ -66,24 +66,31 @@ static void draw_mass(const trajectory *main, const stage *on, const double *poi
 }
 
 /* An arc round the joint, anticlockwise for a positive torque, that grows with it. */
-static void draw_torque(const trajectory *main, const stage *on, planar joint) {
+static void draw_torque(const trajectory *main, const stage *on, planar joint, double u, double radius, colour ink) {
     const chain_model *model = pendulum_model(main);
-    double size = main->size, u = sim_input(main->sim);
+    double size = main->size;
     double usual = fmin(scene_number(sim_scene(main->sim), KEY_CONTROL_LIMIT), model->link[0].mass * size * 10) / 2;
     double sweep = 6 * u / (fabs(u) + usual + 1e-9);
     if (fabs(sweep) < 0.15)
         return;
     point before = {0, 0}, at = {0, 0};
-    shapes_path(on->list, on->coarse ? 1 : 3 * on->pen, on->theme->good, 0);
+    shapes_path(on->list, on->coarse ? 1 : 3 * on->pen, ink, 0);
     for (int i = 0; i <= 24; i++) {
         planar out;
         own_sincos(sweep * (i / 24.0 - 0.5), &out.x, &out.y);
-        at = stage_point(on, planar_moved(joint, -0.11 * size, (planar){-out.x, out.y}));
+        at = stage_point(on, planar_moved(joint, -radius * size, (planar){-out.x, out.y}));
         shapes_point(on->list, at);
         if (i == (fabs(sweep) > 1.5 ? 21 : 16))
             before = at;
     }
-    stage_arrow(on, before, at, on->theme->good);
+    stage_arrow(on, before, at, ink);
+}
+
+double links_disturbance(const trajectory *of) {
+    const double blow = 0.3; /* s */
+    disturbance by = sim_model(of->sim)->disturbance;
+    double since = sim_time(of->sim) - by.time;
+    return since < 0 ? 0 : by.force + (since < blow ? by.impulse / blow : 0);
 }
 
 void links_draw(const experiment *of, const stage *on, double presence) {
@@ -98,8 +105,11 @@ void links_draw(const experiment *of, const stage *on, double presence) {
     point base = stage_point(on, planar_at(points, 0));
     shapes_disc(on->list, base, on->coarse ? 1.2F : 6 * on->pen, 0, on->theme->rod, 0);
     shapes_disc(on->list, base, 2.6F * on->pen, 0, on->theme->background, SHAPE_DECOR);
-    if (model->joint > 0 && sim_law(main->sim))
-        draw_torque(main, on, planar_at(points, model->joint - 1));
+    if (model->joint > 0) {
+        planar joint = planar_at(points, model->joint - 1);
+        draw_torque(main, on, joint, sim_input(main->sim), 0.11, on->theme->good);
+        draw_torque(main, on, joint, links_disturbance(main), 0.16, on->theme->warning);
+    }
 
     int link = on->pointer.part - 1;
     if (link >= 0 && link < model->links)

@@ -20,6 +20,8 @@ void pendulum_add_readouts(const trajectory *of, readouts *list);
 /* The radius (m) of a link's bob, and the distance from the base within which all of the chain lies. */
 double links_bob_radius(const trajectory *of, int link);
 double links_reach(const trajectory *of);
+/* The disturbance to show now, in u's unit. An impulse is spread over long enough to be seen. */
+double links_disturbance(const trajectory *of);
 void links_draw(const experiment *of, const stage *on, double presence);
 void links_draw_ghost(const trajectory *like, const stage *on, const double *xy, int count, colour ink);
 

@@ -29,7 +29,8 @@ void upright_follow(trajectory *of) {
 const char *upright_warning(const experiment *of) {
     const trajectory *main = &of->trial.main;
     const upright_record *record = main->own;
-    bool only_holds = law_has(of->scene, LAW_IS_LINEAR | LAW_IS_OUTSIDE);
+    bool only_holds =
+        law_has(of->scene, LAW_IS_LINEAR | LAW_IS_OUTSIDE) && scene_int(of->scene, KEY_CONTROL_ABOUT) == ABOUT_UP;
     return only_holds && !record->held && sim_time(main->sim) < record->advice_ends
                ? "It has fallen. “Near upright” starts it again from near the top."
                : NULL;
@@ -38,7 +39,8 @@ const char *upright_warning(const experiment *of) {
 action_state upright_state(const void *owner, const action *row) {
     (void)row;
     const experiment *of = owner;
-    return law_has(of->scene, LAW_ACTS) ? ACTION_OFFERED : ACTION_HIDDEN;
+    return law_has(of->scene, LAW_ACTS) && scene_int(of->scene, KEY_CONTROL_ABOUT) == ABOUT_UP ? ACTION_OFFERED
+                                                                                               : ACTION_HIDDEN;
 }
 
 /* Several links can be caught from a far smaller lean than one. */
