@@ -36,6 +36,15 @@ plot pid run cartpole control.law=pid chain.angle=175deg control.kx=0 control.kv
 plot lqr run cartpole control.law=lqr chain.angle=170deg --time 6 --plot angle1,cart_x,u
 plot swing2 run cartpole2 --time 8 --plot angle1,angle2,u
 plot delay run cartpole control.law=lqr chain.angle=170deg control.delay=13 --time 10 --plot angle1,u
+
+# docs/sensors.md
+plot estimate run cartpole control.law=lqr chain.angle=170deg control.sensors=cart_x,angle1 control.noise=5mm,0.5deg \
+    disturbance.impulse=5 disturbance.time=4 --time 8 --plot rate1,estimate_rate1,u
+
+# docs/design.md
+plot response response cartpole cart.mass=0.5 cart.damping=0.1 cart.x=0 chain.angle=180deg \
+    chain.length=0.6 chain.mass=0.2 chain.com=0.3 chain.inertia=0.006 \
+    control.law=lqr control.q=5000,0,100,0 control.r=1 control.target=0.2 --time 3
 "$pendula" linearize double -o "$folder/modes.svg" >/dev/null
 
 # docs/fitting.md

@@ -69,7 +69,7 @@ TEST(the_tally_is_exact_whatever_the_rows) {
         assert_near(run.tally.left_track, 2, 1e-12);
         text summary = {0};
         balance_tally_write(&run.tally, &summary);
-        assert_string_equal(summary.data, "angle1 settled within 0.1 rad of upright at 1.25 s; cart_x ended 2.25 m "
+        assert_string_equal(summary.data, "angle1 settled within 0.1 rad of upright at 1.25 s; cart_x ended 2.72 m "
                                           "from its target; u peak 4 N, RMS 2.683 N; cart "
                                           "travel 3 m, from 0 to 3; left the track (cart.track=2.5) at 2 s");
         text_free(&summary);

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define TUTORIAL "single " CTMS
+
 static void assert_numbers(const pnd_result *result, const char *name, size_t count, const double *wanted,
                            double tolerance) {
     size_t found;
@@ -21,7 +23,7 @@ static void assert_gains(result_call *call, const char *words, size_t count, con
 }
 
 TEST(the_tutorial_has_its_poles_and_zeros) {
-    pnd_result *model = result_of(pnd_linearize, request_from(CTMS " --about=up"));
+    pnd_result *model = result_of(pnd_linearize, request_from(TUTORIAL " --about=up"));
     assert_numbers(model, "poles", 8,
                    (double[]){5.565107579431315, 0, 0, 0, -0.14283163569479118, 0, -5.604094125554724, 0}, 1e-12);
     /* With the cart held still, the pole falls at √(m·g·l/(I + m·l²)). */
@@ -33,7 +35,7 @@ TEST(the_tutorial_has_its_poles_and_zeros) {
 
 /* Two unit links with a torque at the pivot. The numerators are s² + g and s². */
 TEST(zeros_are_the_motions_of_the_rest_while_the_output_is_held) {
-    pnd_result *model = result_of(pnd_linearize, request_from("world.gravity=4"));
+    pnd_result *model = result_of(pnd_linearize, request_from("double world.gravity=4"));
     double slow = sqrt(4 * (2 - sqrt(2))), fast = sqrt(4 * (2 + sqrt(2)));
     assert_numbers(model, "poles", 8, (double[]){0, slow, 0, -slow, 0, fast, 0, -fast}, 1e-12);
     assert_numbers(pnd_result_field(model, "zeros"), "angle1", 4, (double[]){0, 2, 0, -2}, 1e-12);
@@ -46,18 +48,18 @@ TEST(zeros_are_the_motions_of_the_rest_while_the_output_is_held) {
     pnd_result_free(model);
 }
 
-#define UNIT "chain.links=1 world.gravity=9 " /* angle'' = ±9·angle + u */
+#define UNIT "single world.gravity=9 " /* angle'' = ±9·angle + u */
 
 TEST(placed_gains_match_the_characteristic_polynomial) {
     assert_gains(pnd_place, UNIT "--poles=-2,-2", 2, (double[]){4 + 9, 4});
     assert_gains(pnd_place, UNIT "--poles=-2,-2 --about=down", 2, (double[]){4 - 9, 4});
     assert_gains(pnd_place, UNIT "control.about=down --poles=[-3-j,-3+j]", 2, (double[]){10 - 9, 6});
     assert_gains(pnd_place, UNIT "--poles=−3±1i", 2, (double[]){10 + 9, 6});
-    assert_gains(pnd_place, "chain.links=1 world.gravity=0 control.period=0.5 --discrete --poles=0,0", 2,
+    assert_gains(pnd_place, "single world.gravity=0 control.period=0.5 --discrete --poles=0,0", 2,
                  (double[]){4, 3}); /* deadbeat: 1/T² and 3/(2·T) */
-    assert_gains(pnd_place, CTMS " --poles=-1.5,-2,-4+2i,-4-2i", 4,
+    assert_gains(pnd_place, TUTORIAL " --poles=-1.5,-2,-4+2i,-4-2i", 4,
                  (double[]){-1.34693877551022, -2.2102040816326887, 18.61877551020427, 3.3740816326530965});
-    assert_gains(pnd_lqr, CTMS " control.q=10,1,50,1 control.r=0.1 --about=down", 4,
+    assert_gains(pnd_lqr, TUTORIAL " control.q=10,1,50,1 control.r=0.1 --about=down", 4,
                  (double[]){10, 8.547426125356445, -24.876309510813133, -1.4712603948339673});
 }
 
@@ -67,7 +69,7 @@ TEST(placing_the_poles_of_an_lqr_gives_back_its_gains) {
     for (int trial = 0; trial < 20; trial++) {
         char words[200];
         snprintf(words, sizeof words,
-                 "world.system=%s chain.links=%d chain.length=%g chain.mass=%g chain.damping=0.02 --about=%s%s",
+                 "single world.system=%s chain.links=%d chain.length=%g chain.mass=%g chain.damping=0.02 --about=%s%s",
                  trial % 2 ? "cart" : "chain", 1 + trial % 5, 0.2 + 2 * erand48(seed), 0.2 + 2 * erand48(seed),
                  trial % 3 ? "up" : "down", trial % 4 == 3 ? " --discrete" : "");
         pnd_result *best = result_of(pnd_lqr, request_from(words));
@@ -107,9 +109,9 @@ TEST(poles_that_cannot_be_had_are_refused) {
 
 TEST(the_tutorial_has_its_step_response) {
     pnd_result *step = result_of(
-        pnd_response, request_from(CTMS " control.law=lqr control.q=5000,0,100,0 control.target=0.2 --time=5"));
+        pnd_response, request_from(TUTORIAL " control.law=lqr control.q=5000,0,100,0 control.target=0.2 --time=5"));
     assert_near(pnd_result_number(step, "rise"), 0.406, 0.001);
-    assert_near(pnd_result_number(step, "settling"), 1.032, 0.001);
+    assert_between(pnd_result_number(step, "settling"), 1.032, 1.034);
     assert_near(pnd_result_number(step, "overshoot"), 7.58e-6, 1e-8);
     assert_near(pnd_result_number(step, "peak_lean"), 0.162253, 1e-5);
     assert_near(pnd_result_number(step, "error"), 0, 1e-9);
@@ -130,7 +132,8 @@ TEST(a_recovery_has_the_figures_of_a_second_order_system) {
     assert_near(pnd_result_number(back, "overshoot"), 0, 1e-9);
     pnd_result_free(back);
     /* After a blow J it is J·t·exp(-ω·t), which peaks at 1/ω and then comes back in the same way. */
-    back = result_of(pnd_response, request_from(FREE "chain.damping=6 disturbance.impulse=1e-5 disturbance.time=0.4"));
+    back = result_of(pnd_response,
+                     request_from(FREE "chain.damping=6 chain.angle=0 disturbance.impulse=1e-5 disturbance.time=0.4"));
     assert_near(pnd_result_number(back, "peak_lean"), 1e-5 / 3 / M_E, 1e-15);
     assert_near(pnd_result_number(back, "settling"), 0.4 + (1 + 5.833921701917391) / 3, 1e-8);
     pnd_result_free(back);

@@ -83,7 +83,7 @@ TEST(rows_follow_the_links_the_law_and_the_system) {
 
 TEST(every_key_but_files_and_code_has_a_row_somewhere) {
     static const char *const scenes[] = {"chain.links=1 view.plots=on view.compare=rk4", CART " control.law=pid",
-                                         CART " control.law=lqr solver.method=rk4", ROOM};
+                                         CART " control.law=lqr solver.method=rk4", CART " control.law=gains", ROOM};
     lab *labs[COUNT_OF(scenes)];
     for (int i = 0; i < COUNT_OF(scenes); i++)
         labs[i] = open_lab(scenes[i]);

@@ -103,12 +103,12 @@ TEST(an_added_system_has_its_own_keys_lists_and_checks) {
 
 TEST(keys_are_walked_in_the_order_of_files) {
     assert_walk_has(all_keys(), "cart.track wire.beads wire.charge value.NAME begin.NAME bead.NAME.x bead.NAME.y "
-                                "control.law control.joint control.period ");
+                                "control.law control.joint control.about control.period ");
     assert_walk_has(all_keys(), "control.kd control.kx control.kv control.delay ");
-    assert_walk_has(all_keys(), "control.script room.vertices ");
+    assert_walk_has(all_keys(), "disturbance.time room.vertices ");
     pnd_scene *scene = wire_from(WIRE);
     assert_walk_has(scene_keys(scene), "world.gravity wire.beads wire.charge value.M value.m value.θ bead.right.x "
-                                       "bead.right.y bead.Left.y control.law control.period ");
+                                       "bead.right.y bead.Left.y control.law control.about ");
     pnd_scene_free(scene);
 }
 

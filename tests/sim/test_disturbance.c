@@ -98,11 +98,11 @@ TEST(each_copy_of_an_ensemble_is_struck_in_its_own_pose) {
     pnd_error error;
     for (int i = 0; i < 4; i++) {
         double time = i % 2 ? 0.25 : 0, state[4];
-        const char *law = i / 2 ? "control.law=lqr control.about=down" : "";
+        const char *keys = i / 2 ? "control.law=lqr control.about=down" : "";
         pnd_scene *scene =
-            scene_from(RIG PUSHED "%s disturbance.time=%g ensemble.count=3 ensemble.spread=2", law, time);
+            scene_from(RIG PUSHED "%s disturbance.time=%g ensemble.count=3 ensemble.spread=2", keys, time);
         char words[200];
-        snprintf(words, sizeof words, RIG PUSHED "chain.angle=1rad %s", law);
+        snprintf(words, sizeof words, RIG PUSHED "chain.angle=1rad %s", keys);
         pnd_sim *last = started(words, time);
         ensemble *all;
         assert_ok(ensemble_create(scene, NULL, &all, &error));

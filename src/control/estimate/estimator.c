@@ -11,9 +11,9 @@
 #define TOLERANCE 1e-10   /* of the forecasts */
 #define DOUBT 0.03        /* as kalman_predict takes it */
 #define UNKNOWN_POSE 0.3  /* of a coordinate's scale: how wrong its first guess may be */
-#define UNKNOWN_RATE 1.0  /* the same for a rate */
+#define UNKNOWN_RATE 0.1  /* the same for a rate */
 #define LEAST_SHOVE 0.003 /* of a rate's scale; */
-#define SHOVE_GROWTH 4    /* each further try supposes so many times more, */
+#define SHOVE_GROWTH 4    /* each further try supposes so many times more */
 #define SHOVE_TRIES 7
 
 struct estimator {
