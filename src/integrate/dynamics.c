@@ -11,9 +11,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A tangent's terms are larger than the motion's. Allowing for that lets one series span the motion's step. */
-#define TANGENT_TOLERANCES 256
-
 struct dynamics {
     const system_model *model;
     const recurrence *values, *duals;
@@ -50,7 +47,7 @@ dynamics *dynamics_create(const system_model *model) {
                        self->memory,
                        self->memory + plain,
                        degree_for(tolerance),
-                       .allowed = fmin(TANGENT_TOLERANCES * tolerance, fmax(1e-6, tolerance)),
+                       .allowed = tangent_allowance(tolerance),
                        .dual = (double *)(self->memory + plain + dual)};
     self->trial = self->dual + 2 * m;
     self->slopes = self->trial + 2 * n;

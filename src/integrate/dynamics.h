@@ -4,6 +4,11 @@
 
 #include "system/motion.h"
 
+/* A tangent's terms are larger than the motion's. Allowing for that lets one series span the motion's step. */
+static inline double tangent_allowance(double tolerance) {
+    return __builtin_fmin(256 * tolerance, __builtin_fmax(1e-6, tolerance));
+}
+
 typedef struct dynamics dynamics; /* working space, for one thread */
 
 /* NULL when out of memory. The model must outlive it. Release it with free(). */

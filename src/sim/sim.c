@@ -150,7 +150,7 @@ static pnd_status tick_if_due(pnd_sim *sim, pnd_error *error) {
 }
 
 static bool carries(const pnd_sim *sim) {
-    return sim->tangents && sim->tangents->differentiable;
+    return sim->tangents && sim->tangents->differentiable && !sim->tangents->carried_apart;
 }
 
 static pnd_status next_segment(pnd_sim *sim, pnd_error *error) {
@@ -318,6 +318,11 @@ const system_model *sim_model(const pnd_sim *sim) {
 
 system_motion *sim_motion(const pnd_sim *sim) {
     return sim->motion;
+}
+
+void sim_replace_motion(pnd_sim *sim, system_motion *motion) {
+    motion_free(sim->motion);
+    sim->motion = motion;
 }
 
 int sim_state_size(const pnd_sim *sim) {

@@ -47,6 +47,8 @@ const control_loop *sim_loop(const pnd_sim *sim);
 /* The model, which has control.plant_error, and its motion. They hold until sim_retune. */
 const system_model *sim_model(const pnd_sim *sim);
 system_motion *sim_motion(const pnd_sim *sim);
+/* Takes over a motion that is at the same state and time, in place of its own. */
+void sim_replace_motion(pnd_sim *sim, system_motion *motion);
 
 /* From now on, every step, event and tick also carries `count` tangents, which start as zeros. Close them whatever the
  * result, and do not place or retune the sim. */

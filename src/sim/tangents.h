@@ -8,6 +8,7 @@
 typedef struct {
     tangent_set set;
     bool differentiable; /* whether the law had a derivative at its last tick. Until then the vectors stand still */
+    bool carried_apart;  /* their owner takes them along each step, and the sim only through ticks */
     double *reading, *slopes;
 } sim_tangents;
 

@@ -57,7 +57,8 @@ void variation_state(const variation *of, const system_model *model, const doubl
     vector_copy(model->size, centre, state);
     for (int i = 0; i < model->size && of->count > 1; i++) {
         key_ref start = model->variables[i].start;
-        if (of->key.id ? start.id == of->key.id && covers(of->key, start.item) : i == model_first_coordinate(model))
+        if (of->key.id ? key_same(start.id, of->key.id) && covers(of->key, start.item)
+                       : i == model_first_coordinate(model))
             state[i] += offset_of(of, copy);
     }
 }

@@ -97,6 +97,7 @@ struct system_info {
 
     /* Without these, copies and pixels are taken one at a time. */
     const lane_ops *lanes;
+    const struct run_lane_makers *run_lanes; /* see run_lanes.h */
     /* Writes a time for each start, with u = 0: INFINITY if nothing flips in time, and NaN if it is impossible or its
      * run fails, or FLIP_DECLINED. Fails only when cancelled or out of memory. */
     pnd_status (*flip_times)(const flip_request *request, double *times, pnd_error *error);

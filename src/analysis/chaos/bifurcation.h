@@ -17,13 +17,13 @@ typedef struct {
     int threads;
     law *outside; /* as for sim_create; it forces one thread */
     const watcher *watcher;
+    bool alone; /* leave the vector lanes out, which changes no bit */
 } bifurcation_request;
 
 typedef struct {
     double value; /* of the key */
     int count;
     double *points;
-    bool failed;
 } bifurcation_slice;
 
 typedef struct {

@@ -32,6 +32,8 @@ typedef struct {
     double tipped_at;
     long work; /* since the last report */
     const watcher *progress;
+    lane_seat seat;
+    double from; /* s, when the interval under way began; NaN between intervals */
 } benettin;
 
 pnd_status lyapunov_check_scene(const pnd_scene *scene, pnd_error *error) {
@@ -130,7 +132,7 @@ static pnd_status await_differentiable_law(benettin *self, pnd_error *error) {
 
 static pnd_status benettin_open(benettin *self, const pnd_scene *scene, law *outside, double time,
                                 const watcher *progress, pnd_error *error) {
-    *self = (benettin){.interval = FIRST_INTERVAL, .tipped_at = INFINITY, .progress = progress};
+    *self = (benettin){.interval = FIRST_INTERVAL, .tipped_at = INFINITY, .progress = progress, .from = NAN};
     if (!(time >= LYAPUNOV_MIN_TIME && isfinite(time)))
         return FAIL(error, PND_BAD_ARGUMENT, "exponents need a `time` of at least %g s", LYAPUNOV_MIN_TIME);
     TRY(lyapunov_check_scene(scene, error));
@@ -176,9 +178,10 @@ static double orthonormalise(benettin *self) {
     return greatest;
 }
 
-static pnd_status cross_interval(benettin *self, double until, pnd_error *error) {
+/* Gives PND_BUSY if the seat has yet to carry the tangent. */
+static pnd_status begin_interval(benettin *self, double until, pnd_error *error) {
     const system_model *model = sim_model(self->sim);
-    double from = sim_time(self->sim);
+    double from = self->from = sim_time(self->sim);
     /* A fixed step stays whole, since the exponents are then those of that very method and step. */
     if (model->system->smooth)
         until = method_is_adaptive(model->solver.method) ? fmin(until, from + self->interval) : INFINITY;
@@ -186,6 +189,17 @@ static pnd_status cross_interval(benettin *self, double until, pnd_error *error)
     if (!self->tangents.differentiable)
         return FAIL(error, PND_NO_SOLUTION, "swingup has exponents only while it balances, which ended at t = %.6g s",
                     from);
+    if (!self->tangents.carried_apart)
+        return PND_OK;
+    seat_carry(self->seat, self->sim, from, &self->tangents.set);
+    return PND_BUSY;
+}
+
+static pnd_status cross_interval(benettin *self, double until, pnd_error *error) {
+    if (isnan(self->from))
+        TRY(begin_interval(self, until, error));
+    double from = self->from;
+    self->from = NAN;
     double end = sim_time(self->sim), stretch = orthonormalise(self);
     if (!isfinite(stretch))
         return FAIL(error, PND_BLEW_UP, "the tangent vectors stopped being finite at t = %.6g s", from);
@@ -227,7 +241,7 @@ pnd_status lyapunov_open(const pnd_scene *scene, law *outside, double skip, doub
 
 pnd_status lyapunov_advance(lyapunov_run *run, long *budget, double *exponent, double *uncertainty, pnd_error *error) {
     benettin *self = &run->method;
-    while (sim_time(self->sim) < run->record.until) {
+    while (sim_time(self->sim) < run->record.until || !isnan(self->from)) {
         if (*budget <= 0)
             return PND_BUSY;
         *budget -= 4L * sim_model(self->sim)->cost;
@@ -236,6 +250,11 @@ pnd_status lyapunov_advance(lyapunov_run *run, long *budget, double *exponent, d
     }
     growth_rate(&run->record, exponent, uncertainty);
     return PND_OK;
+}
+
+void lyapunov_take_seat(lyapunov_run *run, lane_seat seat) {
+    run->method.seat = seat;
+    run->method.tangents.carried_apart = seat_take_tangent(seat, run->method.sim);
 }
 
 double lyapunov_time(const lyapunov_run *run) {

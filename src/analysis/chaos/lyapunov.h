@@ -3,8 +3,7 @@
  * Under a law they are the closed loop's. The swingup law counts only from when it begins to balance. */
 #pragma once
 
-#include "base/watcher.h"
-#include "control/law.h"
+#include "sim/lockstep.h"
 
 #define LYAPUNOV_MIN_TIME 1e-6     /* s */
 #define LYAPUNOV_MAX_NUMBERS 50000 /* exponents times state variables: all of them for 110 links */
@@ -19,6 +18,7 @@ pnd_status lyapunov_open(const pnd_scene *scene, law *outside, double skip, doub
                          lyapunov_run **made, pnd_error *error);
 /* Gives the exponent and its standard error, or PND_BUSY once *budget is spent, as measurement_advance does. */
 pnd_status lyapunov_advance(lyapunov_run *run, long *budget, double *exponent, double *uncertainty, pnd_error *error);
+void lyapunov_take_seat(lyapunov_run *run, lane_seat seat);
 double lyapunov_time(const lyapunov_run *run);
 void lyapunov_close(lyapunov_run *run); /* may be NULL */
 

@@ -263,6 +263,10 @@ const double *section_next(section *cut, pnd_sim *sim) {
                                               : next_impact)(cut, sim);
 }
 
+double section_next_time(const section *cut) {
+    return cut->rule.kind == SECTION_DRIVE ? (cut->periods + 1) * cut->period * (1 - 0x1p-49) : cut->at;
+}
+
 pnd_status section_advance(section *cut, pnd_sim *sim, double t, const watcher *progress, const double **row,
                            pnd_error *error) {
     while (!(*row = section_next(cut, sim)) && sim_time(sim) < t) {

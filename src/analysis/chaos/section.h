@@ -40,6 +40,9 @@ void section_free(section *cut);
  * sim_step. The row holds until the next call on the section or the sim. */
 const double *section_next(section *cut, pnd_sim *sim);
 
+/* No crossing comes before this time (s). */
+double section_next_time(const section *cut);
+
 /* Steps the sim until there is such a row, or sets it to NULL once the sim has reached t. `progress` may be NULL. */
 pnd_status section_advance(section *cut, pnd_sim *sim, double t, const watcher *progress, const double **row,
                            pnd_error *error);

@@ -209,19 +209,40 @@ pnd_status map_sample_one(map_sampler *sampler, map_point at, const watcher *pro
     return isnan(*value) && missing ? FAIL(error, PND_NO_SOLUTION, "%s", missing) : PND_OK;
 }
 
+typedef struct {
+    map_sampler *sampler;
+    const map_point *points;
+    double *values;
+    size_t count, next;
+    bool declined_only; /* the flip kernel has done the others */
+} point_feed;
+
+static bool take_point(void *context, int *run) {
+    point_feed *feed = context;
+    while (feed->next < feed->count && feed->declined_only && feed->values[feed->next] != FLIP_DECLINED)
+        feed->next++;
+    *run = (int)feed->next;
+    return feed->next < feed->count && ++feed->next;
+}
+
+static pnd_status scene_of_point(void *context, int run, const pnd_scene **scene, pnd_error *error) {
+    const point_feed *feed = context;
+    pnd_status status = map_sampler_visit(feed->sampler, feed->points[run], error);
+    *scene = feed->sampler->pixel;
+    return status;
+}
+
+static pnd_status give_point(void *context, int run, pnd_status status, const measured *results, pnd_error *error) {
+    (void)error;
+    ((const point_feed *)context)->values[run] = status == PND_OK ? results->value : NAN;
+    return status == PND_CANCELLED || status == PND_NO_MEMORY ? status : PND_OK;
+}
+
 pnd_status map_sample(map_sampler *sampler, const map_point *points, size_t count, const watcher *progress,
                       double *values, pnd_error *error) {
-    bool on_kernel = map_uses_kernel(&sampler->question);
-    if (on_kernel)
+    point_feed feed = {sampler, points, values, count, 0, map_uses_kernel(&sampler->question)};
+    if (feed.declined_only)
         TRY(map_sample_flips(sampler, points, count, progress, values, error));
-    for (size_t i = 0; i < count; i++) {
-        if (on_kernel && values[i] != FLIP_DECLINED)
-            continue;
-        pnd_status status = map_sample_one(sampler, points[i], progress, &values[i], error);
-        if (status == PND_CANCELLED || status == PND_NO_MEMORY)
-            return status;
-        if (status != PND_OK)
-            values[i] = NAN;
-    }
-    return PND_OK;
+    return measurement_take_all(&sampler->taking, &(run_feed){take_point, scene_of_point, give_point, &feed}, progress,
+                                error ? error : &(pnd_error){0});
 }

@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <time.h>
 
+#define GATHERED_SAMPLES 64 /* at most, from several small tiles, so that the vector lanes seldom idle */
+#define TURNS_A_THREAD 8
+
 typedef struct {
     map_workers *team;
     map_sampler sampler;
@@ -26,6 +29,7 @@ struct map_workers {
     const struct map_runner *runner; /* or NULL */
     atomic_bool stopping;
     atomic_int busy;
+    int gathered; /* tiles that a thread takes at a time */
     int count;
     worker workers[];
 };
@@ -48,8 +52,9 @@ static pnd_status open_worker(worker *self, const pnd_options *laws, pnd_error *
     const map_question *asked = &grid->question;
     TRY(self->team->runner ? open_batch(self->team, &self->batch, error)
                            : outside_law_open(laws, asked->scene, &self->outside, error));
-    self->values = malloc(map_tile_samples(grid, 0) * sizeof *self->values);
-    self->points = malloc(map_tile_samples(grid, 0) * sizeof *self->points);
+    size_t room = map_tile_samples(grid, 0) * (size_t)self->team->gathered;
+    self->values = malloc(room * sizeof *self->values);
+    self->points = malloc(room * sizeof *self->points);
     if (!self->values || !self->points)
         return FAIL_NO_MEMORY(error);
     return map_sampler_open(&self->sampler, asked, self->outside, error);
@@ -63,6 +68,10 @@ pnd_status map_workers_create(const map *grid, int threads, const pnd_options *l
         return FAIL_NO_MEMORY(error);
     team->grid = grid;
     team->count = count;
+    const pnd_scene *scene = grid->question.scene;
+    double gathered = fmin(floor(GATHERED_SAMPLES / (double)map_tile_samples(grid, 0)),
+                           floor((double)grid->tiles / count / TURNS_A_THREAD));
+    team->gathered = gathered > 1 && system_of(scene)->run_lanes && !law_has(scene, LAW_IS_OUTSIDE) ? (int)gathered : 1;
     if (laws && laws->loader && scene_has_law_file(grid->question.scene) && grid->question.measure == &map_balanced)
         team->runner = laws->loader->runner;
     pnd_status status = PND_OK;
@@ -95,9 +104,8 @@ static bool may_go_on(void *context, double fraction) {
     return !atomic_load(&self->team->stopping) && watcher_report(self->progress, fraction, NULL) == PND_OK;
 }
 
-static pnd_status compute(worker *self, uint32_t tile, pnd_error *error) {
+static pnd_status compute(worker *self, size_t count, pnd_error *error) {
     const map *grid = self->team->grid;
-    size_t count = map_tile_points(grid, tile, self->points);
     watcher guard = {may_go_on, self};
     TRY(watcher_report(&guard, 0, error));
     if (!self->batch)
@@ -108,9 +116,18 @@ static pnd_status compute(worker *self, uint32_t tile, pnd_error *error) {
 }
 
 static pnd_status work(worker *self, const tile_exchange *exchange) {
-    for (uint32_t tile; exchange->take(exchange->context, &tile);) {
-        TRY(compute(self, tile, &self->error));
-        TRY(exchange->give(exchange->context, tile, self->values, &self->error));
+    const map *grid = self->team->grid;
+    for (bool more = true; more;) {
+        uint32_t tiles[GATHERED_SAMPLES];
+        int taken = 0;
+        size_t count = 0;
+        while (taken < self->team->gathered && (more = exchange->take(exchange->context, &tiles[taken])))
+            count += map_tile_points(grid, tiles[taken++], self->points + count);
+        if (taken > 0)
+            TRY(compute(self, count, &self->error));
+        const double *values = self->values;
+        for (int i = 0; i < taken; values += map_tile_samples(grid, tiles[i++]))
+            TRY(exchange->give(exchange->context, tiles[i], values, &self->error));
     }
     return PND_OK;
 }
@@ -149,7 +166,7 @@ pnd_status map_workers_compute(map_workers *team, uint32_t tile, const watcher *
     worker *self = &team->workers[0];
     *values = self->values;
     self->progress = progress;
-    pnd_status status = compute(self, tile, error);
+    pnd_status status = compute(self, map_tile_points(team->grid, tile, self->points), error);
     self->progress = NULL;
     return status;
 }

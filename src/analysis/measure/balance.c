@@ -128,27 +128,25 @@ void balance_tally_write(const balance_tally *tally, text *out) {
         text_printf(out, "; left the track (cart.track=%g) at %.4g s", tally->track, tally->left_track);
 }
 
-static pnd_status run_to_verdict(pnd_sim *sim, double time, const watcher *progress, bool *balanced, pnd_error *error) {
+pnd_status balance_await_verdict(balance_tally *start, pnd_sim *sim, double time, long *budget, bool *balanced,
+                                 pnd_error *error) {
     const system_motion *motion = sim_motion(sim);
-    balance_tally start;
-    balance_tally_begin(&start, sim);
-    if (isfinite(start.left_track) || (time <= BALANCE_HOLD && isinf(start.settled)))
+    double watch = time - BALANCE_HOLD;
+    *balanced = false;
+    if (isfinite(start->left_track) || (time <= BALANCE_HOLD && isinf(start->settled)))
         return PND_OK;
-    double from = 0, watch = time - BALANCE_HOLD;
-    for (unsigned segments = 1; from < time; segments++) {
+    for (double from = sim_time(sim), to; from < time; from = to) {
+        if (*budget <= 0)
+            return PND_BUSY;
+        *budget -= motion->model->cost;
         pnd_status status = sim_step(sim, time, error);
-        if (status != PND_BUSY)
-            TRY(status);
-        double to = sim_time(sim);
-        if (to > from && (isfinite(track_exit(motion, from, to)) ||
-                          (to > watch && balanced_since(motion, fmax(from, watch), to) > watch)))
+        if (status != PND_OK)
+            return status == PND_NO_SOLUTION ? PND_OK : status;
+        to = sim_time(sim);
+        if (isfinite(track_exit(motion, from, to)) ||
+            (to > watch && balanced_since(motion, fmax(from, watch), to) > watch) ||
+            (++start->segments % SEGMENTS_BETWEEN_CHECKS == 0 && balance_ran_away(start, sim)))
             return PND_OK;
-        from = to;
-        if (status == PND_BUSY || segments % SEGMENTS_BETWEEN_CHECKS == 0) {
-            TRY(watcher_report(progress, to / time, error));
-            if (balance_ran_away(&start, sim))
-                return PND_OK;
-        }
     }
     *balanced = true;
     return PND_OK;
@@ -174,9 +172,15 @@ pnd_status balance_measure(balance_judge *judge, const pnd_scene *scene, double 
     *balanced = false;
     pnd_sim *sim;
     TRY(balance_start(judge, scene, &sim, error));
-    pnd_status status = run_to_verdict(sim, time, progress, balanced, error);
+    balance_tally start;
+    balance_tally_begin(&start, sim);
+    pnd_status status;
+    while ((status = balance_await_verdict(&start, sim, time, &(long){4L * SEGMENTS_BETWEEN_CHECKS}, balanced,
+                                           error)) == PND_BUSY &&
+           (status = watcher_report(progress, sim_time(sim) / time, error)) == PND_OK) {
+    }
     pnd_sim_free(sim);
-    return status == PND_NO_SOLUTION ? PND_OK : status;
+    return status;
 }
 
 void balance_judge_free(balance_judge *judge) {

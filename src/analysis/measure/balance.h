@@ -43,12 +43,16 @@ typedef struct {
     const char *input_unit, *pose;
     char subject[2 * COLUMN_NAME_SIZE + 8]; /* the coordinates that balance */
     bool has_cart;
+    unsigned segments; /* that balance_await_verdict has seen */
 } balance_tally;
 
 /* Starts from the sim's present time. Its system must take an input. */
 void balance_tally_begin(balance_tally *tally, pnd_sim *sim);
 /* Use in place of sim_advance_within. */
 pnd_status balance_tally_advance(balance_tally *tally, pnd_sim *sim, double t, long *budget, pnd_error *error);
+/* Or this, for balance_measure in slices: the tally stays as it began. The budget is in steps of one link. */
+pnd_status balance_await_verdict(balance_tally *start, pnd_sim *sim, double time, long *budget, bool *balanced,
+                                 pnd_error *error);
 /* Whether the law has driven the motion to a hundred times its natural or starting speed. */
 bool balance_ran_away(const balance_tally *tally, pnd_sim *sim);
 /* Appends the summary that closes `run`, as one line without a newline. */

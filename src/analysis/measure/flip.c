@@ -25,8 +25,10 @@ static pnd_status begin_watch(measurement *self, int link, long *budget, pnd_err
     TRY(measurement_open_sim(self, error));
     if (link >= model_angle_count(sim_model(self->sim)))
         return FAIL(error, PND_BAD_SCENE, "the scene has no link %d", link + 1);
-    while (sim_time(self->sim) < self->plan.skip)
+    while (sim_time(self->sim) < self->plan.skip) {
+        seat_pass_over(self->seat, self->plan.skip, -1);
         TRY(measurement_step(self, self->plan.skip, budget, error));
+    }
     int size = sim_state_size(self->sim);
     if (!(self->angles = malloc((size_t)size * sizeof *self->angles)))
         return FAIL_NO_MEMORY(error);

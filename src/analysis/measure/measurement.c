@@ -19,7 +19,7 @@ static void end_stage(measurement *self) {
     self->angles = NULL;
 }
 
-void measurement_close(measurement *self) {
+void measurement_release(measurement *self) {
     end_stage(self);
     free(self->end);
     self->end = NULL;
@@ -35,9 +35,10 @@ void measurement_begin(measurement *self, const pnd_scene *scene) {
 pnd_status measurement_open_sim(measurement *self, pnd_error *error) {
     if (self->sim)
         return PND_OK;
-    if (law_has(self->scene, LAW_ACTS))
-        return balance_start(&self->judge, self->scene, &self->sim, error);
-    return sim_create(self->scene, self->judge.outside, &self->sim, error);
+    TRY(law_has(self->scene, LAW_ACTS) ? balance_start(&self->judge, self->scene, &self->sim, error)
+                                       : sim_create(self->scene, self->judge.outside, &self->sim, error));
+    seat_take_steps(self->seat, self->sim);
+    return PND_OK;
 }
 
 pnd_status measurement_step(measurement *self, double t, long *budget, pnd_error *error) {
@@ -71,11 +72,22 @@ static pnd_status keep_end(measurement *self, long *budget, pnd_error *error) {
     return PND_OK;
 }
 
+/* The tally needs its first and last segments, and of the others at most those in which a state variable turns. */
+static void pass_over(const measurement *self, double now) {
+    const column_tally *tally = &self->tally;
+    unsigned needed = tally->wanted & ~(unsigned)TALLY_END;
+    if (!needed || now <= tally->from)
+        seat_pass_over(self->seat, needed ? tally->from : tally->to, -1);
+    else if (needed == TALLY_TURNS && self->column.variable >= 0 && !self->column.from_goal)
+        seat_pass_over(self->seat, tally->to, self->column.variable);
+}
+
 static pnd_status advance_column(measurement *self, long *budget, pnd_error *error) {
     column_tally *tally = &self->tally;
     if (!self->sim)
         TRY(open_column(self, error));
     for (double from; (from = sim_time(self->sim)) < tally->to;) {
+        pass_over(self, from);
         TRY(measurement_step(self, tally->to, budget, error));
         tally_add_step(tally, &self->column, self->sim, from);
     }
@@ -126,15 +138,4 @@ pnd_status measurement_take(measurement *self, const pnd_scene *scene, const wat
     end_stage(self);
     self->progress = NULL;
     return status;
-}
-
-pnd_status measurement_take_all(measurement *self, const run_feed *feed, const watcher *progress, pnd_error *error) {
-    for (int run; feed->take(feed->context, &run);) {
-        const pnd_scene *scene;
-        pnd_status status = feed->scene(feed->context, run, &scene, error);
-        if (status == PND_OK)
-            status = measurement_take(self, scene, progress, error);
-        TRY(feed->give(feed->context, run, status, self->results, error));
-    }
-    return PND_OK;
 }

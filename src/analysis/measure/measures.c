@@ -7,17 +7,21 @@
 #include <string.h>
 
 static pnd_status advance_lyapunov(measurement *self, long *budget, measured *result, pnd_error *error) {
-    if (!self->exponent)
+    if (!self->exponent) {
         TRY(lyapunov_open(self->scene, self->judge.outside, self->plan.skip, self->plan.time, self->progress,
                           &self->exponent, error));
+        lyapunov_take_seat(self->exponent, self->seat);
+    }
     return lyapunov_advance(self->exponent, budget, &result->value, &result->error, error);
 }
 
 static pnd_status advance_balanced(measurement *self, long *budget, measured *result, pnd_error *error) {
-    bool balanced = false;
-    *budget = 0;
-    TRY(balance_measure(&self->judge, self->scene, self->plan.skip + self->plan.time, self->progress, &balanced,
-                        error));
+    if (!self->sim) {
+        TRY(measurement_open_sim(self, error));
+        balance_tally_begin(&self->balance, self->sim);
+    }
+    bool balanced;
+    TRY(balance_await_verdict(&self->balance, self->sim, self->plan.skip + self->plan.time, budget, &balanced, error));
     result->value = balanced;
     return PND_OK;
 }

@@ -64,7 +64,8 @@ int scene_angle_count(const pnd_scene *scene);
 struct measurement {
     measure_plan plan;
     balance_judge judge;
-    const watcher *progress; /* for `balanced`, which is one piece of work, and for a law that plans; may be NULL */
+    const watcher *progress; /* for a law that plans before an exponent's run; may be NULL */
+    bool alone;              /* measurement_take_all is to leave the vector lanes out */
     measured results[MOST_MEASURES];
     double *end; /* if the plan keeps it: the state at skip + time, or at the next whole period of a drive */
 
@@ -75,6 +76,9 @@ struct measurement {
     lyapunov_run *exponent;
     named_column column;
     column_tally tally;
+    balance_tally balance;
+    lane_seat seat;
+    struct measurement_crew *crew;
     double *angles; /* a state: where flips are counted from */
 };
 
@@ -98,7 +102,8 @@ typedef struct {
     void *context;
 } run_feed;
 
-/* Takes the measures of every run. `error` may not be NULL. */
+/* Takes the measures of every run, several at a time where they can share vector lanes. That changes no bit. `error`
+ * may not be NULL. */
 pnd_status measurement_take_all(measurement *self, const run_feed *feed, const watcher *progress, pnd_error *error);
 
 void measurement_close(measurement *self);
@@ -111,3 +116,5 @@ void measure_plan_read(const measure_plan *plan, column_tally *tally, measured *
 /* For the measures: opens `sim` if it is not open, and takes one sim_step towards t within the budget. */
 pnd_status measurement_open_sim(measurement *self, pnd_error *error);
 pnd_status measurement_step(measurement *self, double t, long *budget, pnd_error *error);
+/* Frees all but the crew. */
+void measurement_release(measurement *self);

@@ -46,9 +46,45 @@ static void add_knot(column_tally *tally, double t, double value, bool is_turn) 
     tally->extreme_is_turn = is_turn;
 }
 
+/* The one root of the slope between 0 and `to`, by Halley's method from x. NaN if that strays. */
+static double lone_turn(const dense_output *of, double x) {
+    for (int round = 0; round < 8 && x > 0 && x <= of->to; round++) {
+        double slope = 0, second = 0, third = 0; /* the last is halved */
+        for (int k = of->degree; k >= 1; k--) {
+            third = third * x + second;
+            second = second * x + slope;
+            slope = slope * x + k * of->terms[k];
+        }
+        double move = slope * second / (second * second - slope * third);
+        x -= move;
+        if (fabs(move) < 3e-6 * of->to)
+            return x > 0 && x <= of->to ? x : NAN;
+    }
+    return NAN;
+}
+
+/* Most steps are short enough for the slope to keep near its chord, which shows that it has no root, or one. */
+static int find_turns(const dense_output *of, crossing *turns) {
+    if (of->from != 0 || of->degree < 3)
+        return dense_turning_points(of, turns);
+    double span = of->to, first = of->terms[1], last = 0, bend = 0;
+    for (int k = of->degree; k >= 3; k--) {
+        last = last * span + k * of->terms[k];
+        bend = bend * span + k * (k - 1) * (k - 2) * fabs(of->terms[k]);
+    }
+    last = (last * span + 2 * of->terms[2]) * span + first;
+    bend *= span * span;
+    if (first * last > 0 && fabs(first) > bend / 8 && fabs(last) > bend / 8)
+        return 0;
+    if (first * last < 0 && fabs(last - first) > bend / 2 &&
+        !isnan(turns->x = lone_turn(of, span * first / (first - last))))
+        return 1;
+    return dense_turning_points(of, turns);
+}
+
 static void add_turns(column_tally *tally, const dense_output *of) {
     crossing turns[SEGMENT_MAX_DEGREE];
-    int count = dense_turning_points(of, turns);
+    int count = find_turns(of, turns);
     double first = of->from == 0 ? of->terms[0] : polynomial_at(of->terms, of->degree, of->from);
     add_knot(tally, of->begin + of->from, first, false);
     for (int i = 0; i < count; i++)

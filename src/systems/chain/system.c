@@ -4,6 +4,7 @@
 #include "numeric/elementary.h"
 #include "numeric/rounding.h"
 #include "systems/chain/flips.h"
+#include "systems/chain/run_lanes.h"
 #include "systems/chain/shape.h"
 #include "systems/chain/walk.h"
 
@@ -201,7 +202,7 @@ static const key_id odd_keys[] = {
         .schema = &(its_schema), .compile = compile, .release = free, .row = row, .energy = energy, .points = points,  \
         .smooth = &smooth, .actuator = &chain_actuator, .lanes = &chain_lane_ops, .flip_times = chain_flips_of_scenes, \
         .odd_keys = odd_keys, .odd_key_count = COUNT_OF(odd_keys), .suggest_map = suggest_map,                         \
-        .name_machine = name_machine, .fitting = &chain_fitting                                                        \
+        .name_machine = name_machine, .run_lanes = &chain_run_lanes, .fitting = &chain_fitting                         \
     }
 
 const system_info chain_system = CHAIN_SYSTEM(chain_schema), cart_system = CHAIN_SYSTEM(cart_schema);
