@@ -9,13 +9,13 @@
 #define COPIES 1000
 
 typedef struct {
+    const char *key;
     text vertices;
     pnd_scene *scene;
     ball_motion ball;
     int impacts;
 } workload;
 
-/* A ring about 10 m across, whose radius swells by `swell` of itself `waves` times on the way round. */
 static void start_ball(ball_motion *ball, const pnd_scene *scene) {
     pnd_error error;
     const double start[] = {scene_number(scene, KEY_BALL_X), scene_number(scene, KEY_BALL_Y),
@@ -24,7 +24,23 @@ static void start_ball(ball_motion *ball, const pnd_scene *scene) {
     bench_require(ball_motion_place(ball, 0, start, &error), &error);
 }
 
+static void draw_path(workload *work, const char *path) {
+    work->key = "room.path";
+    text_clear(&work->vertices);
+    text_append(&work->vertices, path);
+}
+
+/* A ring 10 m across of `count` arcs, each of which bulges out twice as far as the ring would. */
+static void draw_scallops(workload *work, int count) {
+    draw_path(work, "M 5 0");
+    for (int i = 1; i <= count; i++)
+        text_printf(&work->vertices, " A 2.5 2.5 0 0 1 %.17g %.17g", 5 * own_cos(TAU * (i % count) / count),
+                    5 * own_sin(TAU * (i % count) / count));
+}
+
+/* A ring about 10 m across, whose radius swells by `swell` of itself `waves` times on the way round. */
 static void draw_ring(workload *work, int count, int waves, double swell) {
+    work->key = "room.vertices";
     text_clear(&work->vertices);
     for (int i = 0; i < count; i++) {
         double angle = TAU * i / count, reach = 5 * (1 + swell * own_cos(waves * angle));
@@ -36,7 +52,7 @@ static void load(void *context) {
     workload *work = context;
     pnd_error error;
     ball_motion_free(&work->ball);
-    bench_require(pnd_scene_set(work->scene, "room.vertices", text_string(&work->vertices), &error), &error);
+    bench_require(pnd_scene_set(work->scene, work->key, text_string(&work->vertices), &error), &error);
     start_ball(&work->ball, work->scene);
 }
 
@@ -71,13 +87,40 @@ static double seconds_an_impact(workload *work, const char *radius, int impacts)
     return bench_best(ROUNDS, bounce, work) / impacts;
 }
 
+static void set(workload *work, const char *assignment) {
+    pnd_error error;
+    bench_require(scene_assign(work->scene, assignment, &error), &error);
+}
+
+static void measure_curves(workload *work) {
+    static const char stadium[] = "M -2 -2 L 2 -2 A 2 2 0 0 1 2 2 L -2 2 A 2 2 0 0 1 -2 -2 Z";
+    bench_table("A ball among curves");
+    draw_path(work, stadium);
+    bench_figure("the stadium, under gravity", 1e-6 / seconds_an_impact(work, "0", 200000), "million impacts/s");
+    set(work, "world.gravity=0");
+    bench_at_least("the stadium, a point", 1e-6 / seconds_an_impact(work, "0", 200000), "million impacts/s", 2);
+    bench_at_least("the stadium, radius 0.5 m", 1e-6 / seconds_an_impact(work, "0.5", 200000), "million impacts/s", 2);
+    draw_path(work, "M 5 0 A 5 3 0 0 1 -5 0 A 5 3 0 0 1 5 0 Z");
+    bench_figure("an ellipse: follow, check and index", 1e3 * bench_best(ROUNDS, load, work), "ms");
+    bench_figure("an ellipse, a point", 1e-6 / seconds_an_impact(work, "0", 50000), "million impacts/s");
+
+    draw_scallops(work, 12);
+    double small = seconds_an_impact(work, "0", 100000);
+    bench_figure("12 arcs, a point", 1e-6 / small, "million impacts/s");
+    draw_scallops(work, 1000);
+    bench_figure("1,000 arcs, a point", seconds_an_impact(work, "0", 50000) / small, "× the cost with 12");
+    draw_scallops(work, MAX_VERTICES);
+    bench_at_most("100,000 arcs: read, check and index", 1e3 * bench_best(3, load, work), "ms", 1000);
+    bench_at_most("100,000 arcs, a point", seconds_an_impact(work, "0", 30000) / small, "× the cost with 12", 10);
+}
+
 int main(void) {
     workload work = {0};
     pnd_error error;
     bench_require(pnd_scene_open(NULL, &work.scene, &error), &error);
     const char *const keys[] = {"world.system=ball", "ball.x=0.7", "ball.y=1.3", "ball.vx=9", "ball.vy=4"};
     for (int i = 0; i < COUNT_OF(keys); i++)
-        bench_require(scene_assign(work.scene, keys[i], &error), &error);
+        set(&work, keys[i]);
 
     bench_table("A ball in a room");
     draw_ring(&work, 12, 0, 0);
@@ -107,6 +150,7 @@ int main(void) {
         snprintf(name, sizeof name, "100,000 walls, %s: radius 0.5 m", shapes[i].name);
         bench_figure(name, seconds_an_impact(&work, "0.5", 2000) / small, "× the cost with 12");
     }
+    measure_curves(&work);
     ball_motion_free(&work.ball);
     pnd_scene_free(work.scene);
     text_free(&work.vertices);

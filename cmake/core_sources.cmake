@@ -10,7 +10,7 @@ function(pendula_core_sources root result)
   set(${result} ${sources} PARENT_SCOPE)
 
   # Pickers show these first, in this order. Any other follows those of its topic.
-  set(names double sketch butterfly triple single wave rope kapitza driven cartpole cartpole2 cartpole3 acrobot crane room wedge
+  set(names double sketch butterfly triple single wave rope kapitza driven cartpole cartpole2 cartpole3 acrobot crane room wedge stadium sinai mushroom ellipse circle galton
             elastic coupled spherical spherical2 foucault magnets furuta atwood wilberforce top)
   file(GLOB files CONFIGURE_DEPENDS RELATIVE ${root}/scenes ${root}/scenes/*.ini)
   list(TRANSFORM files REPLACE "\\.ini$" "")

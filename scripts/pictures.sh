@@ -12,6 +12,11 @@ mkdir -p "$folder"
 "$pendula" render room --time 25 --size 360 -o "$folder/room.png"
 "$pendula" render sketch --time 40 --size 360 -o "$folder/sketch.png"
 
+# docs/ball.md
+"$pendula" render ellipse --time 30 --size 360 -o "$folder/ellipse.png"
+"$pendula" render sinai --time 30 --size 360 -o "$folder/sinai.png"
+"$pendula" render galton --time 3 --size 360 -o "$folder/galton.png"
+
 # The worked examples, by the commands that their pages show.
 plot() {
     name=$1

@@ -177,8 +177,8 @@ static pnd_status read_disc(const char **cursor, const char *name, int number, g
         disc[i] += 0.0;
     }
     if (disc[2] <= 0)
-        return FAIL(error, PND_BAD_VALUE, "%s: the radius of disc %d is %g m; it must be above zero", name, number,
-                    disc[2]);
+        return FAIL(error, PND_BAD_VALUE, "%s: the radius of disc %d is %g m; it must be above zero%s", name, number,
+                    disc[2], disc[2] == 0 ? ", and fractions take decimal points" : "");
     return PND_OK;
 }
 
@@ -247,16 +247,44 @@ static pnd_status read_contents(text *contents, const char *name, point_list *li
     return points_from_csv(contents->data, name, list, error);
 }
 
-static double extent_of(const plane_outline *of) {
-    planar low, high;
-    outline_bounds(of, &low, &high);
-    return high.x - low.x + high.y - low.y;
+static int widest_of(const outline_list *list) {
+    int widest = 0;
+    double most = 0;
+    for (int i = 0; i < list->count && list->count > 1; i++) {
+        planar low, high;
+        outline_bounds(&list->at[i], &low, &high);
+        widest = high.x - low.x + high.y - low.y > most ? i : widest;
+        most = fmax(most, high.x - low.x + high.y - low.y);
+    }
+    return widest;
+}
+
+static bool polygon_holds(const plane_outline *polygon, planar point) {
+    bool inside = false;
+    for (int i = 0; i < polygon->count; i++) {
+        planar a = polygon->edges[i].start, b = outline_edge_end(polygon, i);
+        if (planar_segments_meet(a, b, point, point))
+            return false;
+        inside ^= (a.y > point.y) != (b.y > point.y) && (planar_side(a, b, point) > 0) == (b.y > a.y);
+    }
+    return inside;
+}
+
+bool outlines_nest(const outline_list *polygons) {
+    int widest = widest_of(polygons), tries = 100;
+    for (int i = 0; i < polygons->count; i++) {
+        const plane_outline *of = &polygons->at[i];
+        if (of->count < 3)
+            return false;
+        for (int k = 0; i != widest && k < of->count && tries > 0; k += 1 + of->count / 8, tries--)
+            if (!polygon_holds(&polygons->at[widest], of->edges[k].start))
+                return false;
+    }
+    return true;
 }
 
 /* Files give their outlines in any order, and often repeat the first vertex of each. */
 static pnd_status put_room_first(outline_list *list, const char *name, pnd_error *error) {
-    int room = 0;
-    double widest = 0;
     for (int i = 0; i < list->count; i++) {
         plane_outline *of = &list->at[i];
         const outline_edge *last = &of->edges[of->count - 1];
@@ -267,10 +295,8 @@ static pnd_status put_room_first(outline_list *list, const char *name, pnd_error
                         list->count == 1 ? "a room" : "each outline", of->count);
         if (list->count > 1 && last->kind == EDGE_LINE && planar_equal(last->start, of->edges[0].start))
             of->count--;
-        double extent = list->count > 1 ? extent_of(of) : 0;
-        room = extent > widest ? i : room;
-        widest = fmax(widest, extent);
     }
+    int room = widest_of(list);
     plane_outline outer = list->at[room];
     memmove(list->at + 1, list->at, (size_t)room * sizeof outer);
     list->at[0] = outer;

@@ -320,10 +320,16 @@ static pnd_status check_aside(table_reader *table, const vertex_layout *shape, b
     return PND_OK;
 }
 
-static pnd_status read_rows(table_reader *table, text_cursor cursor, vertex_layout *shape, point_list *list, int *line,
-                            pnd_error *error) {
+static bool has_closed(const point_list *list) {
+    int size = point_list_size(list);
+    const outline_edge *edges = size > 3 ? list->outlines.at[list->outlines.count - 1].edges : NULL;
+    return edges && planar_equal(edges[0].start, edges[size - 1].start);
+}
+
+/* With `at_any_gap`, an outline ends wherever a row is skipped or it comes back to its first vertex. */
+static pnd_status read_rows(table_reader *table, text_cursor cursor, vertex_layout *shape, bool at_any_gap,
+                            point_list *list, int *line, pnd_error *error) {
     const cell_row *row = table->row;
-    TRY(find_units(table, cursor, shape, line, error));
     bool after_table = false;
     for (int width = MAX_CELLS, last_vertex = 0; table_next_row(table, &cursor);) {
         *line = row->start.line;
@@ -335,7 +341,8 @@ static pnd_status read_rows(table_reader *table, text_cursor cursor, vertex_layo
             TRY(list->count > 0 ? check_aside(table, shape, &after_table, last_vertex, error) : PND_OK);
             continue;
         }
-        if (after_table && point_list_size(list) >= 3)
+        if ((after_table && point_list_size(list) >= 3) ||
+            (at_any_gap && (*line > last_vertex + 1 || has_closed(list))))
             list->is_open = false;
         TRY(read_vertex(table, shape, width, list, error));
         width = width == MAX_CELLS ? row->width : width;
@@ -351,7 +358,15 @@ static pnd_status read_vertices(table_reader *table, text_cursor cursor, point_l
         TRY(guess_layout(table, cursor, &shape, error));
     shape.decimal_mark = find_decimal_mark(table, cursor, &shape);
     int line = 0;
-    pnd_status status = read_rows(table, cursor, &shape, list, &line, error);
+    pnd_status status = find_units(table, cursor, &shape, &line, error);
+    if (status == PND_OK)
+        status = read_rows(table, cursor, &shape, true, list, &line, error);
+    /* A gap alone may be mere spacing, so it parts outlines only if they make a room and its obstacles. */
+    if (status == PND_OK && list->outlines.count > 1 && !outlines_nest(&list->outlines)) {
+        outlines_free(&list->outlines);
+        *list = (point_list){0};
+        status = read_rows(table, cursor, &shape, false, list, &line, error);
+    }
     if (status != PND_OK)
         error_prefix(error, "%s:%d: ", table->name, line);
     return status;

@@ -35,17 +35,20 @@ static int rank_as_room(const json_node *nodes, const json_node *candidate) {
     return named && candidate[1].kind == JSON_NUMBER ? 2 : 0;
 }
 
-static bool holds_holes(const json_node *item) {
-    static const char *const names[] = {"holes", "hole", "obstacles", "obstacle", "interiors"};
-    for (int i = 0; i < COUNT_OF(names); i++)
-        if (json_word_is(item->key, names[i]))
-            return item->kind >= JSON_LIST;
-    return false;
+static bool names_holes(const json_node *item) {
+    return json_word_is(item->key, "holes") || json_word_is(item->key, "obstacles") ||
+           json_word_is(item->key, "interiors");
 }
 
-/* The end of the list that an outline is the first ring of, as in GeoJSON; or else its own end. */
-static const json_node *end_of_rings(const json_node *nodes, const json_node *room) {
-    return json_next(nodes, room - 1 > nodes && room[-1].kind == JSON_LIST && room[-1].children > 0 ? room - 1 : room);
+static bool holds_holes(const json_node *item) {
+    return names_holes(item) && item->kind >= JSON_LIST;
+}
+
+/* As the rings of a GeoJSON polygon are, which have no names. */
+static bool are_named_alike(const json_node *a, const json_node *b) {
+    if (!a->key || !b->key)
+        return a->key == b->key;
+    return strncmp(a->key, b->key, strcspn(a->key, "\"': ") + 1) == 0;
 }
 
 static pnd_status find_room(json_reader *in, const char *start, const json_node **room) {
@@ -58,7 +61,8 @@ static pnd_status find_room(json_reader *in, const char *start, const json_node 
             best = rank;
             *room = candidate;
             rival = NULL;
-        } else if (rank == best && !rival && best > 0 && candidate >= end_of_rings(in->nodes, *room)) {
+        } else if (rank == best && !rival && best > 0 && candidate >= json_next(in->nodes, *room) &&
+                   !are_named_alike(candidate, *room)) {
             rival = candidate;
         }
     }
@@ -102,16 +106,18 @@ static pnd_status find_unit(json_reader *in, const json_node *room, double *per_
 }
 
 static pnd_status check_members(json_reader *in) {
-    static const char *const unread[] = {"transform", "scale"};
-    for (const json_node *item = in->nodes + 1; item < in->nodes + in->count; item++)
-        for (int i = 0; i < COUNT_OF(unread); i++) {
-            bool is_idle = item->kind == JSON_NUMBER ? item->number == 1
-                           : item->kind == JSON_WORD ? !is_digit(*item->at)
-                                                     : item->children == 0;
-            in->at = item->at;
-            if (!is_idle && json_word_is(item->key, unread[i]))
-                return FAIL(in->error, PND_BAD_FILE, "\"%s\" is not read; give the room at its true size", unread[i]);
-        }
+    for (const json_node *item = in->nodes + 1; item < in->nodes + in->count; item++) {
+        bool is_idle = item->kind == JSON_NUMBER ? item->number == 1
+                       : item->kind == JSON_WORD ? !is_digit(*item->at)
+                                                 : item->children == 0;
+        bool is_scale = json_word_is(item->key, "scale");
+        in->at = item->at;
+        if (!is_idle && (is_scale || json_word_is(item->key, "transform")))
+            return FAIL(in->error, PND_BAD_FILE, "\"%s\" is not read; give the room at its true size",
+                        is_scale ? "scale" : "transform");
+        if (!is_idle && item->kind == JSON_WORD && names_holes(item))
+            return FAIL(in->error, PND_BAD_FILE, "obstacles are read from lists of points, not from a text");
+    }
     return PND_OK;
 }
 
@@ -187,12 +193,14 @@ static pnd_status read_document(json_reader *in, point_list *list) {
     TRY(check_members(in));
     TRY(find_unit(in, room, &per_metre));
     per_metre = per_metre > 0 ? per_metre : 1;
-    TRY(collect(in, room, per_metre, list));
     const json_node *nodes = in->nodes;
-    for (const json_node *ring = json_next(nodes, room); ring < end_of_rings(nodes, room);
-         ring = json_next(nodes, ring))
-        if (rank_as_room(nodes, ring) > 0)
-            TRY(collect(in, ring, per_metre, list));
+    int rank = rank_as_room(nodes, room);
+    for (const json_node *item = room; item < nodes + in->count;) {
+        bool is_outline = !holds_holes(item) && rank_as_room(nodes, item) == rank;
+        if (is_outline)
+            TRY(collect(in, item, per_metre, list));
+        item = is_outline || holds_holes(item) ? json_next(nodes, item) : item + 1;
+    }
     for (const json_node *item = nodes; item < nodes + in->count;
          item = holds_holes(item) ? json_next(nodes, item) : item + 1)
         if (holds_holes(item))

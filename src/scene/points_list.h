@@ -18,6 +18,9 @@ pnd_status point_list_add(point_list *list, double x, double y, pnd_error *error
 pnd_status point_list_add_ellipse(point_list *list, planar centre, planar radii, pnd_error *error);
 pnd_status point_list_add_path(point_list *list, svg_path_reader *path);
 
+/* Whether polygons of three vertices or more seem, at a glance, to lie inside the widest of them. */
+bool outlines_nest(const outline_list *polygons);
+
 /* Of the open outline. */
 static inline int point_list_size(const point_list *list) {
     return list->is_open ? list->outlines.at[list->outlines.count - 1].count : 0;

@@ -78,6 +78,15 @@ TEST(it_is_safe_and_close_for_a_ball) {
     }
 }
 
+/* An ellipse is followed to far fewer digits than a circle, and its horizon comes that much sooner. */
+TEST(it_is_safe_and_close_on_curves) {
+    for (int i = 0; i < 4; i++) {
+        require(check_against_truth(scene_from("circle ensemble.count=1 ball.x=%g", 0.2 + 0.1 * i), 99) < 99);
+        require(check_against_truth(scene_from("ellipse world.gravity=9.8 ball.x=1 ball.vx=%g", 1.1 + 0.3 * i), 99) <
+                99);
+    }
+}
+
 TEST(steady_motion_never_reaches_it) {
     const char *const scenes[] = {
         "chain.angle=0.3rad,0.2rad",
@@ -168,6 +177,7 @@ int main(void) {
         cmocka_unit_test(it_is_safe_and_close_for_every_kind_of_chain),
         cmocka_unit_test(friction_may_end_the_chaos_just_in_time),
         cmocka_unit_test(it_is_safe_and_close_for_a_ball),
+        cmocka_unit_test(it_is_safe_and_close_on_curves),
         cmocka_unit_test(steady_motion_never_reaches_it),
         cmocka_unit_test(a_closed_loop_is_compared_with_a_closed_loop),
         cmocka_unit_test(a_live_run_is_followed_and_can_start_again),

@@ -206,6 +206,14 @@ static inline ball_truth truth_flown(ball_truth ball, wide gravity, wide time) {
                         ball.vy - gravity * time};
 }
 
+/* A curved room must be an ellipse about zero, which is a circle unless the ball is a point. */
+static inline wide truth_gap_to_ellipse(const ball_motion *motion, ball_truth ball, wide *nx, wide *ny) {
+    planar radii = room_outlines(motion->room)->at->edges->radii;
+    wide a = typed(radii.x) - typed(motion->radius), b = typed(radii.y) - typed(motion->radius);
+    *nx = -ball.x / (a * a), *ny = -ball.y / (b * b);
+    return (1 + ball.x * *nx + ball.y * *ny) / 2;
+}
+
 /* Asks the engine only which wall or vertex comes next, flies there by Newton's method, and bounces. */
 static inline ball_truth truth_bounced(ball_truth before, ball_motion *motion) {
     pnd_error error;
@@ -222,10 +230,12 @@ static inline ball_truth truth_bounced(ball_truth before, ball_motion *motion) {
         ball = truth_flown(before, typed(motion->gravity), time);
         nx = impact->at_vertex ? ball.x - a.x : (wide)a.y - b.y,
         ny = impact->at_vertex ? ball.y - a.y : (wide)b.x - a.x;
-        wide length = sqrtl(nx * nx + ny * ny);
+        bool is_curved = !outline_is_straight(room_outlines(motion->room)->at);
+        wide level = is_curved ? truth_gap_to_ellipse(motion, ball, &nx, &ny) : 0, length = sqrtl(nx * nx + ny * ny);
         nx /= length, ny /= length;
         approach = -(ball.vx * nx + ball.vy * ny);
-        time += ((ball.x - a.x) * nx + (ball.y - a.y) * ny - typed(motion->radius)) / approach;
+        time +=
+            (is_curved ? level / length : (ball.x - a.x) * nx + (ball.y - a.y) * ny - typed(motion->radius)) / approach;
     }
     ball.vx += (1 + typed(motion->restitution)) * approach * nx;
     ball.vy += (1 + typed(motion->restitution)) * approach * ny;

@@ -11,6 +11,9 @@
 #define LEDGE "0 3, 2 3, 2 0, 8 0, 8 6, 0 6"
 #define SPIKE "-3 -9, 1.9 -9, 2 1, 2.1 -9, 9 -9, 9 4, -3 4"
 #define CONCAVE "0 0, 1.5 0.1, 2 0.9, 2.6 -0.2, 4 0.3, 4.2 3, 2 2.2, 0 3"
+#define CIRCLE "M -1 0 A 1 1 0 0 1 1 0 A 1 1 0 0 1 -1 0 Z"
+#define STADIUM "M -1 -1 L 1 -1 A 1 1 0 0 1 1 1 L -1 1 A 1 1 0 0 1 -1 -1 Z"
+#define ELLIPSE "M -2 0 A 2 1 0 0 1 2 0 A 2 1 0 0 1 -2 0 Z"
 #define G 9.8
 
 typedef struct {
@@ -21,7 +24,7 @@ static inline pnd_status try_ball(ball_motion *ball, const char *room, ball_setu
     pnd_scene *scene = scene_from("world.system=ball world.gravity=%.17g ball.radius=%.17g ball.restitution=%.17g "
                                   "ball.x=%.17g ball.y=%.17g ball.vx=%.17g ball.vy=%.17g",
                                   setup.g, setup.r, setup.e, setup.x, setup.y, setup.vx, setup.vy);
-    require(pnd_scene_set(scene, "room.vertices", room, NULL) == PND_OK);
+    require(pnd_scene_set(scene, *room == 'M' ? "room.path" : "room.vertices", room, NULL) == PND_OK);
     pnd_status status = ball_motion_prepare(ball, scene, error);
     if (status == PND_OK)
         status = ball_motion_place(ball, 0, (double[]){setup.x, setup.y, setup.vx, setup.vy}, error);

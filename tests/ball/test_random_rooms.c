@@ -1,148 +1,60 @@
 /* Balls in seeded random rooms, watched by brute force. Arguments: how many rooms, and the first seed. */
-#include "numeric/elementary.h"
-#include "numeric/random.h"
-#include "support/check.h"
-#include "systems/ball/motion.h"
+#include "numeric/polynomial.h"
+#include "random_rooms.h"
 
 #include <stdlib.h>
 
-#define MOST_CORNERS 400
 #define PIECES 250
 
 static long room_count = 3000, first_seed = 1;
-
-typedef struct {
-    long seed;
-    random_stream random;
-    planar corners[MOST_CORNERS];
-    int count;
-    bool on_grid; /* so that balls hit corners, seams and slots exactly */
-    double scale, tolerance;
-    planar offset;
-    ball_motion ball;
-} trial;
-
-static double between(trial *run, double low, double high) {
-    return random_between(&run->random, low, high);
-}
-
-static int below(trial *run, int limit) {
-    return (int)(random_bits(&run->random) % (unsigned)limit);
-}
-
-#define PICK(run, ...) ((const double[]){__VA_ARGS__})[below(run, COUNT_OF(((const double[]){__VA_ARGS__})))]
-
-static void add(trial *run, double x, double y) {
-    run->corners[run->count++] = (planar){x, y};
-}
-
-static void draw_star(trial *run, int count, double roughness) {
-    double waves = below(run, 7);
-    for (int i = 0; i < count; i++) {
-        double angle = TAU * (i + between(run, 0, 0.45)) / count;
-        double reach = 2 - roughness * between(run, 0, 1) + 0.5 * own_sin(waves * angle) * (roughness < 1);
-        add(run, reach * own_cos(angle), reach * own_sin(angle));
-    }
-}
-
-/* Random points, joined in order and then uncrossed: spikes and slivers of every kind. */
-static void draw_tangle(trial *run, int count) {
-    planar *v = run->corners;
-    for (int i = 0; i < count; i++) {
-        double x = between(run, -2, 2);
-        add(run, x, between(run, -2, 2));
-    }
-    for (bool crossed = true; crossed;) {
-        crossed = false;
-        for (int i = 0; i < count; i++)
-            for (int j = i + 2; j < count - (i == 0); j++)
-                if (planar_segments_meet(v[i], v[i + 1], v[j], v[(j + 1) % count])) {
-                    crossed = true;
-                    for (int a = i + 1, b = j; a < b; a++, b--) {
-                        planar held = v[a];
-                        v[a] = v[b];
-                        v[b] = held;
-                    }
-                }
-    }
-}
-
-/* Steps, slots, ramps and seams on a grid of half metres. */
-static void draw_terraces(trial *run) {
-    run->on_grid = true;
-    for (int side = 1; side >= -1; side -= 2)
-        for (int i = 0; i < 8; i++) {
-            double x = side * (i / 2.0 - 2), y = -side * (1 + below(run, 4)) / 2.0;
-            add(run, x, y);
-            if (below(run, 3) > 0)
-                add(run, x + side / 2.0, y);
-        }
-}
-
-static void draw_wedge(trial *run) {
-    double half_width = 4 * PICK(run, 1e-3, 0.01, 0.05, 0.2, 0.5, 1);
-    add(run, 0, -2);
-    add(run, half_width, 2);
-    add(run, -half_width, 2);
-}
-
-/* Two chambers and a neck about as wide as one of the balls. */
-static void draw_hourglass(trial *run) {
-    double neck = 0.25 * (1 + PICK(run, 0, 1e-15, -1e-15, 1e-12, -1e-12, -1e-9, 1e-4, -1e-4, -0.1)),
-           y = below(run, 2) / 2.0;
-    run->on_grid = true;
-    for (int side = 1; side >= -1; side -= 2) {
-        add(run, 2 * side, -2 * side);
-        add(run, neck * side, -y * side);
-        add(run, neck * side, y * side);
-        add(run, 2 * side, 2 * side);
-    }
-}
-
-static void split_walls(trial *run, int parts) {
-    for (int i = run->count - 1; i >= 0; i--) {
-        planar a = run->corners[i], b = run->corners[i + 1 < run->count ? (i + 1) * parts : 0];
-        for (int part = 0; part < parts; part++)
-            run->corners[i * parts + part] = planar_moved(a, (double)part / parts, planar_minus(b, a));
-    }
-    run->count *= parts;
-}
-
-static void draw_room(trial *run) {
-    int kind = below(run, 12);
-    if (kind < 2)
-        draw_star(run, 4 + below(run, 20), 1.8);
-    else if (kind < 3)
-        draw_star(run, 100 + below(run, 200), PICK(run, 0, 0.001, 0.1));
-    else if (kind < 5)
-        draw_tangle(run, 3 + below(run, 14));
-    else if (kind < 9)
-        draw_terraces(run);
-    else if (kind < 10)
-        draw_wedge(run);
-    else
-        draw_hourglass(run);
-    if (run->count < 40 && below(run, 4) == 0)
-        split_walls(run, 2 + below(run, 4));
-}
 
 static planar turned(planar p, double angle) {
     return planar_moved(planar_times(p, own_cos(angle)), own_sin(angle), planar_left(p));
 }
 
-/* The distance to the nearest wall, negative outside. */
+typedef struct {
+    planar middle, across; /* of the chord; `across` is a unit vector to its left */
+    double half, to_centre, radius;
+} circle;
+
+static circle circle_of(const trial *run, int wall) {
+    planar a = run->corners[wall], span = planar_minus(run->corners[after(run, wall)], a);
+    double bulge = run->bulges[wall], half = planar_length(span) / 2;
+    return (circle){planar_moved(a, 0.5, span), planar_left(planar_unit(span)), half, half * (1 / bulge - bulge) / 2,
+                    half * fabs(1 / bulge + bulge) / 2};
+}
+
+/* Also says whether the point lies between the arc and its chord, where `side` is that of the chord. */
+static double distance_to_arc(const trial *run, int wall, planar p, int side, bool *is_between) {
+    circle arc = circle_of(run, wall);
+    planar offset = planar_minus(p, arc.middle);
+    double x = planar_cross(offset, arc.across), y = planar_dot(offset, arc.across);
+    double power = (x - arc.half) * (x + arc.half) + y * (y - 2 * arc.to_centre), way = copysign(1, run->bulges[wall]);
+    *is_between = power < 0 && side * way < 0;
+    double from_centre = sqrt(x * x + (y - arc.to_centre) * (y - arc.to_centre));
+    if (way * (arc.to_centre - y) * arc.half >= way * arc.to_centre * fabs(x))
+        return fabs(power) / (from_centre + arc.radius);
+    return planar_length((planar){fabs(x) - arc.half, y});
+}
+
+/* The distance to the nearest wall, negative outside. How closely curves are followed is tested elsewhere. */
 static double clearance_of(const trial *run, planar p) {
+    if (run->followed)
+        return room_clearance(run->ball.room, p);
     double least = INFINITY;
     bool inside = false;
     for (int i = 0; i < run->count; i++) {
-        planar a = planar_minus(run->corners[i], p), b = planar_minus(run->corners[i + 1 < run->count ? i + 1 : 0], p);
+        planar a = planar_minus(run->corners[i], p), b = planar_minus(run->corners[after(run, i)], p);
         planar span = planar_minus(b, a);
         double share = planar_is_zero(span) ? 0 : -planar_dot(a, span) / planar_dot(span, span);
         planar nearest = planar_moved(a, share < 0 ? 0 : share > 1 ? 1 : share, span);
+        double area = planar_cross(a, b) != 0 ? planar_cross(a, b) : span.y != 0 ? -span.y : span.x;
+        bool is_between = false;
+        if (run->bulges[i] != 0)
+            nearest = (planar){distance_to_arc(run, i, p, area > 0 ? 1 : -1, &is_between), 0};
         if (planar_dot(nearest, nearest) < least)
             least = planar_dot(nearest, nearest);
-        if ((a.y > 0) != (b.y > 0) && (planar_cross(a, b) > 0) == (b.y > 0))
-            inside = !inside;
+        inside ^= is_between ^ ((a.y > 0) != (b.y > 0) && (area > 0) == (b.y > 0));
     }
     return inside ? sqrt(least) : -sqrt(least);
 }
@@ -158,8 +70,16 @@ static void choose_start(trial *run, double angle, double state[4]) {
     p = planar_moved(run->offset, run->scale, turned(p, angle));
     v = planar_times(turned(v, angle), sqrt(run->scale) * PICK(run, 0, 0, 1e-7, 0.1, 1, 1, 1, 1, 1e3, 1e9));
     int corner = below(run, run->count), style = below(run, 8);
-    planar a = run->corners[corner], span = planar_minus(run->corners[(corner + 1) % run->count], a);
-    if (style < 2 && !planar_is_zero(span)) { /* touching a wall, perhaps at its very end */
+    planar a = run->corners[corner], span = planar_minus(run->corners[after(run, corner)], a);
+    if (style < 2 && run->bulges[corner] != 0) { /* touching an arc, and perhaps heading all but along it */
+        circle arc = circle_of(run, corner);
+        double way = copysign(1, run->bulges[corner]), side = PICK(run, 1, -1);
+        planar out =
+            turned(planar_times(arc.across, -way), PICK(run, 0, 0.6, 2, -2) * own_atan2(run->bulges[corner], 1));
+        p = planar_moved(planar_moved(arc.middle, arc.to_centre, arc.across), arc.radius + side * run->ball.radius,
+                         out);
+        v = style == 0 ? v : planar_times(planar_moved(planar_left(out), PICK(run, 0, 0, 1e-9, 1e-6, 1e-3), out), v.x);
+    } else if (style < 2 && !planar_is_zero(span)) { /* touching a wall, perhaps at its very end */
         p = planar_moved(planar_moved(a, PICK(run, 0, 0.3, 1), span), run->ball.radius, planar_left(planar_unit(span)));
         v = style == 0 ? v : planar_times(planar_unit(span), v.x);
     } else if (style == 2) { /* aimed at a vertex */
@@ -171,19 +91,46 @@ static void choose_start(trial *run, double angle, double state[4]) {
     memcpy(state, (double[]){p.x, p.y, v.x, v.y}, 4 * sizeof *state);
 }
 
-static bool set_up(trial *run) {
-    draw_room(run);
+/* A followed room has a Bézier or an ellipse in place of each arc. */
+static outline_edge edge_of(trial *run, int wall) {
+    outline_edge edge = {.start = run->corners[wall]};
+    double bulge = run->bulges[wall];
+    if (bulge == 0)
+        return edge;
+    circle arc = circle_of(run, wall);
+    edge.kind = run->followed ? EDGE_ARC + below(run, 3) : EDGE_ARC;
+    edge.large = fabs(bulge) > 1;
+    edge.anticlockwise = bulge > 0;
+    edge.radii = (planar){arc.radius, arc.radius * (run->followed ? PICK(run, 0.5, 1.2) : 1)};
+    for (int i = 0; i < edge_control_count(&edge); i++)
+        edge.control[i] = planar_moved(planar_moved(arc.middle, -bulge * arc.half * 4 / 3, arc.across),
+                                       arc.half * PICK(run, 0, 0.5, 1) * (1 - 2 * i), planar_left(arc.across));
+    if (edge.kind == EDGE_CUBIC && below(run, 4) == 0)
+        edge.control[0] = edge.start;
+    return edge;
+}
+
+static pnd_status build_room(trial *run) {
+    outline_list outlines = {0};
+    for (int i = 0; i < run->count; i++) {
+        if (i == 0 || run->closes[i - 1])
+            outlines_begin(&outlines);
+        outlines_add_edge(&outlines, edge_of(run, i));
+    }
+    pnd_status status = room_build(&outlines, NULL, 0, &run->ball.room, NULL, NULL);
+    outlines_free(&outlines);
+    return status;
+}
+
+static bool set_up(trial *run, bool curved) {
+    (curved ? draw_curved_room : draw_room)(run);
     double angle = PICK(run, 0, 0, 0, 1e-9, PI / 4, 1) * (below(run, 2) ? 1 : below(run, 7));
     run->scale = PICK(run, 1, 1, 1, 1, 0.1, 1e-5, 1e6);
     run->offset = planar_times((planar){1, -0.75}, run->scale * PICK(run, 0, 0, 0, 3, 900));
     run->tolerance = 1e-12 * run->scale + 1e-14 * run->offset.x;
-    double xy[2 * MOST_CORNERS];
-    for (int i = 0; i < run->count; i++) {
+    for (int i = 0; i < run->count; i++)
         run->corners[i] = planar_moved(run->offset, run->scale, turned(run->corners[i], angle));
-        xy[2 * i] = run->corners[i].x;
-        xy[2 * i + 1] = run->corners[i].y;
-    }
-    if (room_create(xy, run->count, &run->ball.room, NULL) != PND_OK)
+    if (build_room(run) != PND_OK)
         return false;
     run->ball.gravity = PICK(run, 0, 9.8, 9.8, 9.8);
     run->ball.restitution = PICK(run, 0, 0, 0.01, 0.3, 0.5, 0.8, 0.99, 1, 1);
@@ -200,10 +147,36 @@ static bool set_up(trial *run) {
 #define expect(run, condition) \
     ((condition) ? (void)0 : check_failed(__FILE__, __LINE__, "seed %ld: %s is false", (run)->seed, #condition))
 
+/* Looks where the path crosses an arc's circle, and where it is nearest to the centre or furthest from it. */
+static bool passes_through_an_arc(const trial *run, int wall, const double start[4], double duration) {
+    circle arc = circle_of(run, wall);
+    planar first = {start[0], start[1]}, v = {start[2], start[3]}, half_pull = {0, -run->ball.gravity / 2};
+    planar p = planar_minus(first, planar_moved(arc.middle, arc.to_centre, arc.across));
+    double square[] = {planar_dot(p, p), 2 * planar_dot(p, v), planar_dot(v, v) + 2 * planar_dot(p, half_pull),
+                       2 * planar_dot(v, half_pull), planar_dot(half_pull, half_pull)};
+    crossing found[7];
+    int count = polynomial_crossings((double[]){square[1], 2 * square[2], 3 * square[3], 4 * square[4]}, 3, 0, 0,
+                                     duration, found);
+    count += polynomial_crossings(square, 4, arc.radius * arc.radius, 0, duration, found + count);
+    for (int i = 0; i < count; i++)
+        for (int later = 0; later < 2; later++) {
+            double t = found[i].x + later * 1e-6 * (duration - found[i].x);
+            if (clearance_of(run, planar_moved(first, t, planar_moved(v, t, half_pull))) <
+                run->ball.body - 2 * run->tolerance)
+                return true;
+        }
+    return false;
+}
+
 /* Samples can miss a thin spike; the roots of the centre's height above each wall cannot. */
 static bool passes_through_a_wall(const trial *run, const double start[4], double duration) {
-    for (int i = 0; i < run->count; i++) {
-        planar a = run->corners[i], span = planar_minus(run->corners[(i + 1) % run->count], a);
+    for (int i = 0; i < run->count && !run->followed; i++) {
+        if (run->bulges[i] != 0) {
+            if (passes_through_an_arc(run, i, start, duration))
+                return true;
+            continue;
+        }
+        planar a = run->corners[i], span = planar_minus(run->corners[after(run, i)], a);
         double length = planar_length(span);
         planar along = length > 0 ? planar_unit(span) : span, p = {start[0] - a.x, start[1] - a.y},
                v = {start[2], start[3]};
@@ -226,11 +199,15 @@ static double energy_of(const trial *run, const double state[4]) {
     return ball_energy(&run->ball, (double[]){0, state[1] - run->offset.y, state[2], state[3]});
 }
 
-/* Whether every way down is barred, or the ball balances on a vertex. */
+/* Whether every way down is barred, or the ball balances on a vertex or a dome. */
 static bool is_held_up(const trial *run, planar centre) {
     for (int i = 0; i < run->count; i++)
         if (fabs(run->corners[i].x - centre.x) < run->tolerance)
             return true;
+    double aside = 1e-3 * (run->ball.radius + run->tolerance);
+    if (fabs(clearance_of(run, planar_moved(centre, aside, (planar){1, 0})) -
+             clearance_of(run, planar_moved(centre, -aside, (planar){1, 0}))) < run->tolerance)
+        return true;
     double length = fmin(1e-7 * run->scale, run->ball.radius > run->tolerance ? run->ball.radius / 10 : INFINITY);
     for (int way = 1; way < 12; way++) {
         planar step = turned((planar){-length, 0}, PI * way / 12);
@@ -248,7 +225,8 @@ static void watch(trial *run, long *seen) {
     double allowance = 1e-12 * fabs(first_energy) + 10 * ball->gravity * run->tolerance;
     /* A ball set down overlapping two walls keeps that overlap. */
     double depth = fmin(ball->radius, ball->body) - run->tolerance;
-    expect(run, depth > ball->radius - 2 * fmax(ROOM_TOUCH, run->tolerance));
+    expect(run, depth > ball->radius -
+                            2 * fmax(run->followed ? 1e-8 * run->scale + ROOM_TOUCH : ROOM_TOUCH, run->tolerance));
     int idle = 0;
     bool timed = true; /* whether the clock could tell the last segment's end from its beginning */
     for (int segment = 0; segment < PIECES; segment++) {
@@ -278,19 +256,27 @@ static void watch(trial *run, long *seen) {
     }
 }
 
-TEST(ball_stays_inside_and_never_gains_energy) {
-    long tried = 0, seen[BALL_REST + 1] = {0};
+static void watch_rooms(bool curved, long *seen) {
+    long tried = 0;
     for (long seed = first_seed; seed < first_seed + room_count; seed++) {
         trial run = {.seed = seed, .random = {(uint64_t)seed * 1000003}};
-        if (set_up(&run)) {
+        if (set_up(&run, curved)) {
             tried++;
             watch(&run, seen);
         }
         ball_motion_free(&run.ball);
     }
-    assert_true(tried > room_count * 9 / 10);
+    assert_true(tried > room_count * (curved ? 6 : 9) / 10); /* a bend or an obstacle often clashes */
     for (int mode = BALL_FLIGHT; mode <= BALL_REST; mode++)
-        assert_true(mode == BALL_SWING || seen[mode] >= room_count / 10);
+        assert_true(mode == BALL_SWING && !curved ? seen[mode] == 0 : seen[mode] >= room_count / 20 * (2 - curved));
+}
+
+TEST(ball_stays_inside_and_never_gains_energy) {
+    watch_rooms(false, (long[BALL_REST + 1]){0});
+}
+
+TEST(so_it_does_among_curves_and_obstacles) {
+    watch_rooms(true, (long[BALL_REST + 1]){0});
 }
 
 int main(int argc, char **argv) {
@@ -298,6 +284,7 @@ int main(int argc, char **argv) {
         room_count = strtol(argv[1], NULL, 10);
         first_seed = strtol(argv[2], NULL, 10);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(ball_stays_inside_and_never_gains_energy)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(ball_stays_inside_and_never_gains_energy),
+                                       cmocka_unit_test(so_it_does_among_curves_and_obstacles)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,6 +53,20 @@ TEST(round_a_vertex_and_off_it) {
     compare(SPIKE, (ball_setup){G, 0.5, 0, 2.1, 1.54, 0, 0}, any_way, 1, BALL_FLIGHT);
 }
 
+TEST(across_impacts_on_curves_from_either_side) {
+    compare(STADIUM, (ball_setup){0, 0, 1, 0.3, 0.2, 1.87, -0.85}, any_way, 6, BALL_FLIGHT);
+    compare(CIRCLE, (ball_setup){G, 0.1, 0.8, 0.3, 0.2, 1.15, -0.87}, any_way, 1.2, BALL_FLIGHT);
+    compare("M -2 -2 H 2 V 2 H -2 Z " CIRCLE, (ball_setup){G, 0.1, 1, -0.4, 1.6, 0.3, 0}, any_way, 1, BALL_FLIGHT);
+    compare(ELLIPSE, (ball_setup){G, 0.1, 1, 0.9, 0.2, 1.61, -0.54}, any_way, 1, BALL_FLIGHT);
+}
+
+TEST(along_arcs_and_off_them) {
+    compare(CIRCLE, (ball_setup){G, 0.1, 0, 0.5, 0, 0, 0}, any_way, 3, BALL_SWING);
+    compare(STADIUM, (ball_setup){G, 0.1, 0, 0, -0.9, 3, 0}, level, 1.6, BALL_SLIDE);
+    compare(STADIUM, (ball_setup){G, 0.1, 0, 0, -0.9, 5.5, 0}, level, 0.8, BALL_FLIGHT);
+    compare("M -9 -9 H 9 V 9 H -9 Z " CIRCLE, (ball_setup){G, 0.1, 0, 0.1, 1.2, 0, 0}, any_way, 1.3, BALL_FLIGHT);
+}
+
 TEST(rest_in_a_corner_forgets_the_start) {
     compare("0 0, 4 4, -4 4", (ball_setup){G, 0.5, 0.3, 0.5, 3, 0, 0}, any_way, 20, BALL_REST);
 }
@@ -70,6 +84,8 @@ int main(void) {
         cmocka_unit_test(across_impacts_on_walls_and_vertices),
         cmocka_unit_test(through_dying_bounces_into_a_slide),
         cmocka_unit_test(round_a_vertex_and_off_it),
+        cmocka_unit_test(across_impacts_on_curves_from_either_side),
+        cmocka_unit_test(along_arcs_and_off_them),
         cmocka_unit_test(rest_in_a_corner_forgets_the_start),
         cmocka_unit_test(elastic_impacts_keep_the_symplectic_form),
     };

@@ -249,6 +249,12 @@ TEST(an_outline_inside_the_room_is_an_obstacle) {
     reads_as("a.csv", "x,y\n0,0\n9,0\n0,9\n\nx,y\n1,1\n2,1\n1,2\n", HOLED);
     reads_as("a.csv", "Pillar\nx (cm);y (cm)\n100;100\n200;100\n100;200\n\nHall\nx (cm);y (cm)\n0;0\n900;0\n0;900\n",
              HOLED);
+    reads_as("a.txt", "0 0\n9 0\n0 9\n\n1 1\n2 1\n1 2\n", HOLED);
+    reads_as("a.csv", "x,y\n0,0\n9,0\n0,9\nPillar\n1,1\n2,1\n1,2\n", HOLED);
+    reads_as("a.csv", "x,y\n0,0\n9,0\n0,9\n0,0\n1,1\n2,1\n1,2\n1,1\n", HOLED);
+    reads_as("a.csv", "0,0\n2,0\n3,1\n\n3,2\n1,3\n0,2\n", "M 0 0 L 2 0 L 3 1 L 3 2 L 1 3 L 0 2 Z"); /* mere spacing */
+    reads_as("a.geojson",
+             "{\"features\": [{\"coordinates\": [[[1, 1], [2, 1], [1, 2]]]}, {\"coordinates\": [" OUTER "]}]}", HOLED);
     reads_as("a.json", "{\"holes\": [[[1, 1], [2, 1], [1, 2]]], \"vertices\": " OUTER "}", HOLED);
     reads_as("a.json", "{\"room\": " OUTER ", \"obstacles\": [{\"name\": \"a\", \"points\": [1, 1, 2, 1, 1, 2]}]}",
              HOLED);
