@@ -11,8 +11,8 @@ build = cmake -S . -B $(1) --log-level=WARNING $(2) && cmake --build $(1) -j $(J
 ctest = ctest --output-on-failure --no-tests=error -j $$(($(JOBS) + 1)) --test-dir $(1)
 CHECKED = -DPENDULA_TESTS=ON -DPENDULA_WERROR=$(PENDULA_WERROR)
 
-.PHONY: all run test lint format sanitize fuzz bench pictures package install clean
-.PHONY: checked-build sanitized-build
+.PHONY: all run test portable lint format sanitize fuzz windows bench pictures package install clean
+.PHONY: checked-build sanitized-build python-env
 .NOTPARALLEL:
 
 all:
@@ -31,10 +31,18 @@ checked-build:
 	@scripts/packages.sh build test
 	@$(call build,build,$(CHECKED) -DPENDULA_MPI=AUTO)
 
-test: checked-build node_modules
-	$(call ctest,build)
+python-env:
+	@scripts/packages.sh test
+	@scripts/python-env.sh build-python
 
-lint: checked-build node_modules
+test: checked-build node_modules python-env
+	$(call ctest,build) -LE portable
+
+# Builds from scratch, as on other people's machines.
+portable: checked-build node_modules python-env
+	$(call ctest,build) -L portable
+
+lint: checked-build node_modules python-env
 	@scripts/packages.sh lint bench
 	@cmake -S . -B build --log-level=WARNING -DPENDULA_BENCH=ON
 	@scripts/lint.sh build $(JOBS)
@@ -57,6 +65,13 @@ sanitize: sanitized-build node_modules
 fuzz: sanitized-build
 	@scripts/fuzz.sh build-asan $(FUZZ_SECONDS) $(JOBS)
 
+windows:
+	@scripts/packages.sh build windows
+	@$(call build,build,,library_call)
+	@$(call build,build-windows,-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix \
+	  -DPENDULA_CLI=OFF -DPENDULA_WERROR=$(PENDULA_WERROR),library_call)
+	@tests/windows/check.sh build-windows build
+
 bench:
 	@scripts/packages.sh build bench
 	@$(call build,build,-DPENDULA_BENCH=ON,pendula bench)
@@ -75,4 +90,4 @@ install: all
 	@if [ -z "$(DESTDIR)" ] && [ -w /etc/ld.so.cache ]; then PATH="$$PATH:/sbin" ldconfig; fi
 
 clean:
-	rm -rf build build-asan build-tsan build-package node_modules
+	rm -rf build build-asan build-tsan build-package build-python build-windows node_modules

@@ -15,6 +15,12 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   # Labels and messages are cut to their buffers on purpose.
   add_compile_options(-Wno-format-truncation)
 endif()
+if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # On Windows, GCC cannot align its stack to more than 16 bytes, yet spills AVX registers as if it had.
+  add_compile_options(-Wa,-muse-unaligned-vector-move)
+elseif(WIN32)
+  set(PENDULA_X86_64 OFF) # which leaves out the wide kernels, since Windows has no aligned_alloc
+endif()
 add_compile_definitions(_GNU_SOURCE PENDULA_VERSION="${PROJECT_VERSION}")
 if(PENDULA_WERROR)
   add_compile_options(-Werror)

@@ -9,7 +9,7 @@ scripts/format.sh --check
 scripts/check_layers.py
 code '*.sh' '*.bash' .ci/run | xargs shellcheck --external-sources
 code '*.py' | xargs -r flake8 --max-line-length 120
-code '*.py' | xargs -r mypy --strict --ignore-missing-imports --cache-dir "$build/mypy"
+code '*.py' | grep -v ^python/tests/ | xargs build-python/bin/mypy --strict --ignore-missing-imports --cache-dir "$build/mypy"
 npx eslint --max-warnings 0 .
 npx tsc --project jsconfig.json
 

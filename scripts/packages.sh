@@ -13,14 +13,15 @@ packages_of() {
   test)
     echo git g++ libcmocka-dev libcminpack-dev xvfb xauth xdotool x11-xserver-utils imagemagick poppler-utils ffmpeg \
       tmux ncurses-term locales procps chromium firefox-esr qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
-      libopenmpi-dev openmpi-bin openssh-client python3 zsh man-db openbox x11-xkb-utils "$(packages_of package)"
+      libopenmpi-dev openmpi-bin openssh-client python3 python3-venv zsh man-db openbox x11-xkb-utils "$(packages_of package)"
     # GLFW has Wayland beside X11 from 3.4 on.
     if apt-cache show libglfw3 2>/dev/null | grep -q '^Version: 3\.[4-9]'; then echo sway; fi
     command -v node >/dev/null || echo nodejs
     command -v npm >/dev/null || echo npm
     ;;
-  lint) echo git clang-format clang-tidy shellcheck black flake8 mypy ;;
+  lint) echo git clang-format clang-tidy shellcheck black flake8 ;;
   sanitize) echo "$(clang_runtime)" llvm ;;
+  windows) echo gcc-mingw-w64-x86-64-posix wine wine64 ;;
   bench) echo g++ libgsl-dev libboost-dev xvfb xauth ;;
   package) echo dpkg-dev file ;;
   *)

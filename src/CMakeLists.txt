@@ -3,6 +3,11 @@ pendula_core_sources(${PROJECT_SOURCE_DIR} core)
 # The public calls and their figures are for programs. The page takes the fit's alone.
 file(GLOB calls CONFIGURE_DEPENDS api/*.c figures/*.c)
 list(FILTER calls EXCLUDE REGEX "/api/lapack\\.c$")
+if(NOT PENDULA_CLI AND NOT PENDULA_TESTS)
+  file(GLOB_RECURSE unreached CONFIGURE_DEPENDS lab/*.c figures/*.c) # by any public call
+  list(REMOVE_ITEM core ${unreached})
+  list(REMOVE_ITEM calls ${unreached})
+endif()
 find_package(Threads REQUIRED)
 
 add_library(pendula_objects OBJECT ${core} ${calls})

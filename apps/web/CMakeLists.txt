@@ -20,8 +20,13 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -DPARTS=${CMAKE_CURRENT_SOURCE_DIR}/page -DWASM=${wasm} -P ${CMAKE_CURRENT_SOURCE_DIR}/bundle.cmake
   DEPENDS ${parts} bundle.cmake ${wasm} pendula_wasm
   VERBATIM)
+add_custom_target(pendula_page DEPENDS page.html)
+if(NOT PENDULA_CLI)
+  return()
+endif()
 
-add_library(pendula_web STATIC web.c page.html)
+add_library(pendula_web STATIC web.c)
+add_dependencies(pendula_web pendula_page)
 target_compile_definitions(pendula_web PRIVATE BUNDLE="${CMAKE_CURRENT_BINARY_DIR}")
 set_source_files_properties(web.c PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/page.html)
 # A compiler cache would not see the files that web.c embeds.

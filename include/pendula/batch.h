@@ -40,6 +40,9 @@ PND_API pnd_status pnd_batch_set(pnd_batch *batch, const char *key, const double
 /* As pnd_sim_step, with one u for each copy, or NULL for zeros. A failure names the first copy that failed. It leaves
  * the copies at different times, so the batch refuses to step until all their states have been set in one call. */
 PND_API pnd_status pnd_batch_step(pnd_batch *batch, const double *u, double dt, pnd_error *error);
+/* A long step asks this function whether to go on, with a fraction of 0. If it gives 0, the step fails. It must not use
+ * the batch. */
+PND_API pnd_status pnd_batch_progress(pnd_batch *batch, pnd_progress *progress, void *user, pnd_error *error);
 
 #ifdef __cplusplus
 }

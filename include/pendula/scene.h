@@ -31,7 +31,7 @@ PND_API pnd_status pnd_scene_get(const pnd_scene *scene, const char *key, double
 PND_API pnd_status pnd_scene_write(const pnd_scene *scene, pnd_result **result, pnd_error *error);
 
 /* Gives a record for each key that the scene uses, or with NULL for every key, under the key's name. Each has
- * "default", "unit", "help" and "choices", and with a scene its "value": numbers, or a text. */
+ * "default", "unit", "help", "choices" and "whole" (for a count), and with a scene its "value": numbers, or a text. */
 PND_API pnd_status pnd_scene_keys(const pnd_scene *scene, pnd_result **result, pnd_error *error);
 
 /* Gives a line on each built-in scene, under its name. */

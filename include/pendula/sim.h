@@ -24,6 +24,8 @@ PND_API pnd_status pnd_sim_step(pnd_sim *sim, double u, double dt, pnd_error *er
 
 /* The present time (s), or NaN for NULL. */
 PND_API double pnd_sim_time(const pnd_sim *sim);
+/* Sets the clock and keeps the state. A sim under a law refuses, since the law remembers its past. */
+PND_API pnd_status pnd_sim_set_time(pnd_sim *sim, double t, pnd_error *error);
 
 /* The state: cart_x and cart_v if there is a cart, then angle1, rate1, angle2, rate2…; or x, y, vx, vy for a ball. The
  * array belongs to the sim and holds until the next call on it. Each variable's name is that of a column. */
@@ -48,9 +50,13 @@ PND_API int pnd_sim_column(const pnd_sim *sim, const char *name);
 PND_API const double *pnd_sim_row(pnd_sim *sim);
 
 /* Puts a function in place of control.law. It is called every control.period, and control.limit, delay and noise act
- * on it. Call it before the first pnd_sim_advance, and before reading the columns: it adds "u". The function may read
- * its sim, but a call that would change it is refused. */
+ * on it. Call it before the first pnd_sim_advance, and before reading the columns: it adds "u". Later, it can only
+ * exchange one function for another. The function may read its sim, but a call that would change it is refused. */
 PND_API pnd_status pnd_sim_control(pnd_sim *sim, pnd_controller *controller, void *user, pnd_error *error);
+
+/* A long advance or step tells this function how far it has come; a short one does not. If it gives 0, the sim stays
+ * part of the way, and can go on from there. It is held to the controller's rules, and a clone shares it. */
+PND_API pnd_status pnd_sim_progress(pnd_sim *sim, pnd_progress *progress, void *user, pnd_error *error);
 
 #ifdef __cplusplus
 }

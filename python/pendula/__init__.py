@@ -10,24 +10,50 @@ from ._batch import Batch
 from ._errors import Error, FileError, InputError, Note, OutOfMemoryError, RunError, UnknownKeyError, WrongTypeError
 from ._library import decode as _decode
 from ._library import pnd as _pnd
-from ._results import Map, Result, Rows
+from ._results import (
+    Bifurcation,
+    Fit,
+    Gains,
+    Horizon,
+    Linear,
+    Lyapunov,
+    Map,
+    Response,
+    Result,
+    Rows,
+    Score,
+    Section,
+    Spectrum,
+    Sweep,
+)
 from ._scene import Scene, keys, scenes
 from ._sim import Sim
 
 __version__: str = _decode(_pnd.version())
 __all__ = [
     "Batch",
+    "Bifurcation",
     "Error",
     "FileError",
+    "Fit",
+    "Gains",
+    "Horizon",
     "InputError",
+    "Linear",
+    "Lyapunov",
     "Map",
     "Note",
     "OutOfMemoryError",
+    "Response",
     "Result",
     "Rows",
     "RunError",
     "Scene",
+    "Score",
+    "Section",
     "Sim",
+    "Spectrum",
+    "Sweep",
     "UnknownKeyError",
     "WrongTypeError",
     "keys",

@@ -15,8 +15,9 @@ from typing import Any, SupportsFloat, Union
 
 import numpy as np
 
+from . import _eigen
 from ._errors import Error, WrongTypeError
-from ._library import Controller, Progress
+from ._library import Controller, Eigensolver, Progress
 from ._values import Array, number
 
 Law = Callable[[float, Array], Union[SupportsFloat, Array]]
@@ -26,25 +27,30 @@ _PATIENCE = 1.0  # s before progress is shown
 _REFRESH = 0.2  # s
 
 
-class ProgressLine:
-    """One line on standard error, which is wiped at the end."""
+class Meter:
+    """Passes progress to a function, or shows it as a line on standard error. By default the line is shown in a
+    terminal or a notebook."""
 
-    def __init__(self, name: str) -> None:
-        self._name, self._began, self._width = name, time.monotonic(), 0
-        self._due = self._began + _PATIENCE
-
-    @staticmethod
-    def has_reader() -> bool:
-        return "ipykernel" in sys.modules or bool(getattr(sys.stderr, "isatty", bool)())
+    def __init__(self, name: str, shown: Shown) -> None:
+        if not (shown is None or isinstance(shown, bool) or callable(shown)):
+            raise WrongTypeError(f"progress must be True, False or a function of the fraction done, not {shown!r}")
+        self._name, self.shown, self._width = name, shown, 0
+        self.fraction = self._due = 0.0
+        self.began: float | None = None  # when the first report came
 
     def __call__(self, fraction: float) -> None:
-        now = time.monotonic()
-        if now >= self._due:
+        now, self.fraction = time.monotonic(), fraction
+        if self.began is None:
+            self.began, self._due = now, now + _PATIENCE
+        if callable(self.shown):
+            self.shown(fraction)
+        elif now >= self._due and (self.shown or (self.shown is None and _has_reader())):
             self._due = now + _REFRESH
-            left = f", {math.ceil((now - self._began) * (1 / fraction - 1))} s left" if fraction > 0 else ""
+            left = f", {math.ceil((now - self.began) * (1 / fraction - 1))} s left" if fraction > 1e-9 else ""
             self._write(f"{self._name}: {int(100 * fraction)}%{left}", "")
 
-    def wipe(self) -> None:
+    def end(self) -> None:
+        self.began = None
         if self._width:
             self._write("", "\r")
 
@@ -53,27 +59,34 @@ class ProgressLine:
         self._width = len(line)
 
 
+def _has_reader() -> bool:
+    return "ipykernel" in sys.modules or bool(getattr(sys.stderr, "isatty", bool)())
+
+
 class Callbacks:
     """The Python side of one call, or of one sim or batch. C is given `listener` or this object as its `user`."""
 
-    def __init__(self, controller: Law | None = None, show: Callable[[float], object] | None = None) -> None:
+    def __init__(self, controller: Law | None, meter: Meter) -> None:
         if controller is not None and not callable(controller):
             raise WrongTypeError(f"a controller must be a function of (t, state), not {controller!r}")
-        self.controller = controller
+        self.controller, self.meter = controller, meter
         self.raised: list[BaseException] = []
-        self.listener = _listen(show, self.raised)
+        self.listener = _listen(meter, self.raised)
         next(self.listener)
 
     def call(self, function: Any, *arguments: object) -> Any:
         """Gives function(*arguments), unless Python raised something meanwhile."""
         try:
             given = function(*arguments)
-        except Error:
+        except Error as error:
             if not self.raised:
-                raise
-        if self.raised:
-            first = self.raised[0]
+                raise error.with_traceback(None)  # the frames in between say nothing to a user
+        finally:
+            first = self.raised[0] if self.raised else None
             self.raised.clear()
+            if self.meter.began is not None:
+                self.meter.end()
+        if first is not None:
             raise first
         return given
 
@@ -101,35 +114,39 @@ class Callbacks:
                     signal.signal(each, handler)
 
     def decide(self, t: float, state: Any, size: int) -> float:
-        assert self.controller
+        if self.raised or self.controller is None:
+            return math.nan
         return number(self.controller(t, np.array(state[:size])), "the u that a controller returns")
+
+    solve = staticmethod(_eigen.solve)
 
 
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGALRM") if hasattr(signal, name)]
 
 
-def _listen(show: Callable[[float], object] | None, raised: list[BaseException]) -> Generator[bool, float, None]:
+def _listen(meter: Meter, raised: list[BaseException]) -> Generator[bool, float, None]:
     """Is sent progress, and says whether to go on. Unlike a function, it resumes inside its `try`, where Ctrl-C is
     caught at no cost to the short calls that never report."""
     while True:
         try:
             while True:
                 fraction = yield not raised
-                if show and not raised:
-                    show(fraction)
+                if not raised:
+                    meter(fraction)
         except GeneratorExit:
             return
         except BaseException as error:
             raised.append(error)
 
 
-def _enter(callbacks: Callbacks, *arguments: Any, method: Any, failure: float) -> Any:
+def _enter(callbacks: Callbacks, *arguments: Any, method: str, failure: float) -> Any:
     try:
-        return failure if callbacks.raised else method(callbacks, *arguments)
+        return getattr(callbacks, method)(*arguments)
     except BaseException as error:
         callbacks.raised.append(error)
         return failure
 
 
 on_progress = Progress(types.GeneratorType.send)
-on_control = Controller(functools.partial(_enter, method=Callbacks.decide, failure=math.nan))
+on_control = Controller(functools.partial(_enter, method="decide", failure=math.nan))
+on_eigenvalues = Eigensolver(functools.partial(_enter, method="solve", failure=0))

@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from ._callbacks import Callbacks, ProgressLine, on_control, on_progress
-from ._errors import Note, OutOfMemoryError, WrongTypeError
+from ._callbacks import Callbacks, Meter, on_control, on_eigenvalues, on_progress
+from ._errors import Note, OutOfMemoryError
 from ._library import Handle, pnd
+from ._recording import recording_options
 from ._values import Array, assign, assign_axis, fetch, read_result
 
 _GIVE_ROWS = ("run", "poincare")
@@ -43,20 +44,13 @@ class Call:
     def __init__(self, name: str, keywords: Mapping[str, Any]) -> None:
         given = {keyword: value for keyword, value in keywords.items() if keyword != "self"}
         progress, controller = given.pop("progress", None), given.pop("controller", None)
-        if not (progress is None or isinstance(progress, bool) or callable(progress)):
-            raise WrongTypeError(f"progress must be True, False or a function of the fraction done, not {progress!r}")
-        self._name, self._line, self._done = name, ProgressLine(name), [0.0]
-        shown = ProgressLine.has_reader() if progress is None else progress
-        show, done = self._line if shown is True else shown, self._done
-
-        def report(fraction: float) -> None:
-            done[0] = fraction
-            if show:
-                show(fraction)
-
-        self._callbacks = Callbacks(controller, report)
+        if given.get("data") is not None:
+            given.update(recording_options(given.pop("data")))
+        self._name, self._meter = name, Meter(name, progress)
+        self._callbacks = Callbacks(controller, self._meter)
         self._options = make_options(given)
         self._options.use(pnd.options_progress, on_progress, self._callbacks.listener)
+        self._options.use(pnd.options_eigensolver, on_eigenvalues, self._callbacks)
         if controller is not None:
             self._options.use(pnd.options_control, on_control, self._callbacks)
 
@@ -64,15 +58,13 @@ class Call:
         """Gives the result's fields, and warns of its notes. Rows are the field "rows"."""
         work = self._read_rows if self._name in _GIVE_ROWS else fetch
         function = getattr(pnd, self._name)
-        try:
-            with self._callbacks.keeping_signals():
-                fields: dict[str, Any] = self._callbacks.call(
-                    scene.use, lambda pointer: self._options.use(lambda options: work(function, pointer, options))
-                )
-        finally:
-            self._line.wipe()
+        with self._callbacks.keeping_signals():
+            fields: dict[str, Any] = self._callbacks.call(
+                scene.use, lambda pointer: self._options.use(lambda options: work(function, pointer, options))
+            )
         for note in fields["notes"]:
-            warnings.warn(note, Note, stacklevel=4)
+            if note != fields.get("summary"):
+                warnings.warn(note, Note, stacklevel=4)
         return fields
 
     def _read_rows(self, function: Any, scene: object, options: object) -> Any:
@@ -92,8 +84,9 @@ class Call:
             if count.value < len(block):
                 return
             size, held = min(2 * size, _LAST_BLOCK), held + block.nbytes
-            if size == _LAST_BLOCK and self._done[0] > 0 and 2 * held / self._done[0] > _memory():
+            whole = held / self._meter.fraction if self._meter.fraction > 0 else 0
+            if size == _LAST_BLOCK and 2 * whole > _memory():  # joining the blocks takes as much again
                 raise OutOfMemoryError(
-                    f"these rows would take about {held / self._done[0] / 1e9:.3g} GB, which is too much for this "
+                    f"these rows would take about {whole / 1e9:.3g} GB, which is too much for this "
                     "machine; ask for fewer, or let the command line write them to a file"
                 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import os
+import sys
 import threading
 import weakref
 from ctypes import CFUNCTYPE, POINTER, c_char_p, c_double, c_int, c_size_t, c_void_p, py_object
@@ -16,6 +17,7 @@ Self = TypeVar("Self", bound="Owner")
 
 Progress = CFUNCTYPE(c_int, py_object, c_double)
 Controller = CFUNCTYPE(c_double, py_object, c_double, POINTER(c_double), c_size_t)
+Eigensolver = CFUNCTYPE(c_int, py_object, c_size_t, *[POINTER(c_double)] * 5)
 
 _TYPES: dict[str, Any] = {
     "void": None,
@@ -28,6 +30,7 @@ _TYPES: dict[str, Any] = {
     "user": py_object,
     "progress": Progress,
     "controller": Controller,
+    "eigensolver": Eigensolver,
 }
 
 # What each function gives, then what it takes. One that gives a status also takes an error, last. Those that take a
@@ -42,6 +45,7 @@ _SIGNATURES = {
     "options_set_axis": "status pointer text text double double",
     "options_progress": "status pointer progress user",
     "options_control": "status pointer controller user",
+    "options_eigensolver": "status pointer eigensolver user",
     "result_free": "void pointer",
     "result_kind": "int pointer",
     "result_count": "int pointer",
@@ -70,6 +74,8 @@ _SIGNATURES = {
     "sim_advance": "status pointer double",
     "sim_step": "status pointer double double",
     "sim_time": "double pointer",
+    "sim_set_time": "status pointer double",
+    "sim_progress": "status pointer progress user",
     "sim_state_size": "size pointer",
     "sim_state_name": "text pointer size",
     "sim_state": "pointer pointer",
@@ -91,6 +97,8 @@ _SIGNATURES = {
     "batch_free": "void pointer",
     "batch_state_size": "size pointer",
     "batch_time": "double pointer",
+    "batch_restart": "status pointer double pointer",
+    "batch_progress": "status pointer progress user",
     "batch_states": "status pointer size size pointer",
     "batch_set_states": "status pointer size size pointer",
     "batch_restart": "status pointer double pointer",
@@ -103,10 +111,14 @@ class _Error(ctypes.Structure):
     _fields_ = [("status", c_int), ("text", ctypes.c_char * 512)]
 
 
+def built_file(pattern: str) -> Path | None:
+    """One that the build put in the package. An editable install has those in a second folder."""
+    return next((file for folder in sys.modules["pendula"].__path__ for file in Path(folder).glob(pattern)), None)
+
+
 def _load() -> ctypes.CDLL:
     """The library inside the package, unless PENDULA_LIBRARY names another."""
-    inside = sorted(Path(__file__).parent.glob("libpendula.*"))
-    path = os.environ.get("PENDULA_LIBRARY") or (inside[0] if inside else None)
+    path = os.environ.get("PENDULA_LIBRARY") or built_file("libpendula.*")
     if not path:
         raise ImportError(
             "this copy of pendula has no C library. Install it with pip, or set PENDULA_LIBRARY to a libpendula.so"

@@ -57,14 +57,14 @@ def number(value: object, what: str) -> float:
     return array.item()
 
 
-def shaped(value: object, shape: tuple[int, ...], what: str) -> Array:
-    """Numbers of this shape, or fewer that NumPy would spread over it."""
+def shaped(value: object, shape: tuple[int, ...], what: str, *, spread: bool = True) -> Array:
+    """Numbers of this shape. If they may `spread`, one row stands for all."""
     array = numbers(value, what)
     if array.shape == shape:
         return array
     if array.shape == (*shape, 1):
         return array.reshape(shape)
-    if array.shape == shape[1:]:
+    if spread and array.shape == shape[1:]:
         return np.ascontiguousarray(np.broadcast_to(array, shape))
     raise InputError(f"{what} must have the shape {shape}, not {array.shape}")
 

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define WORK_A_REPORT 200000 /* steps times groups times links */
+
 /* A key whose value differs from copy to copy. */
 typedef struct varied_key {
     struct varied_key *next;
@@ -25,6 +27,8 @@ struct pnd_batch {
     time_grid steps;
     double goal; /* s, of the step under way */
     bool failed;
+    pnd_progress *progress;
+    void *progress_user;
     double *states; /* of every copy, while they are moved */
 };
 
@@ -239,6 +243,14 @@ pnd_status pnd_batch_set(pnd_batch *self, const char *name, const double *values
     return status;
 }
 
+pnd_status pnd_batch_progress(pnd_batch *self, pnd_progress *progress, void *user, pnd_error *error) {
+    if (!self)
+        return FAIL(error, PND_BAD_ARGUMENT, "pnd_batch_progress needs a batch");
+    self->progress = progress;
+    self->progress_user = user;
+    return PND_OK;
+}
+
 static pnd_status step_group(void *context, int group, int worker, long *steps, pnd_error *error) {
     pnd_batch *self = context;
     double limit = self->copies.models[0]->input_unit ? self->goal : INFINITY;
@@ -257,9 +269,15 @@ pnd_status pnd_batch_step(pnd_batch *self, const double *u, double dt, pnd_error
         memcpy(copies->u, u, (size_t)self->count * sizeof *u);
     else
         vector_fill(self->count, 0, copies->u);
-    batch_work work = {step_group, self, 0, copies->groups, LONG_MAX, batch_threads_for(copies, dt, self->threads)};
+    long allowance = self->progress ? 4 + WORK_A_REPORT / copies->groups / copies->models[0]->cost : LONG_MAX;
+    batch_work work = {step_group, self, 0, copies->groups, allowance, batch_threads_for(copies, dt, self->threads)};
     batch_tally tally;
-    pnd_status status = batch_run(copies, &work, &tally, error);
+    pnd_status status;
+    while ((status = batch_run(copies, &work, &tally, error)) == PND_BUSY)
+        if (self->progress && !self->progress(self->progress_user, 0)) {
+            status = FAIL(error, PND_CANCELLED, "interrupted");
+            break;
+        }
     self->failed = status != PND_OK;
     TRY(status);
     copies->t = self->goal;

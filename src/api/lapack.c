@@ -13,14 +13,17 @@ static pnd_status check(lapack_int info, pnd_error *error) {
     return error->status = PND_NO_SOLUTION;
 }
 
-static pnd_status general(int n, double *a, double *real, double *imaginary, double *vectors, pnd_error *error) {
+static pnd_status general(const eigen_solver *self, int n, double *a, double *real, double *imaginary, double *vectors,
+                          pnd_error *error) {
+    (void)self;
     return check(
         LAPACKE_dgeev(LAPACK_COL_MAJOR, 'N', vectors ? 'V' : 'N', n, a, n, real, imaginary, NULL, 1, vectors, n),
         error);
 }
 
-static pnd_status pencil(int n, double *left, double *right, double *real, double *imaginary, double *divisor,
-                         pnd_error *error) {
+static pnd_status pencil(const eigen_solver *self, int n, double *left, double *right, double *real, double *imaginary,
+                         double *divisor, pnd_error *error) {
+    (void)self;
     return check(
         LAPACKE_dggev(LAPACK_ROW_MAJOR, 'N', 'N', n, left, n, right, n, real, imaginary, divisor, NULL, n, NULL, n),
         error);

@@ -1,6 +1,7 @@
 #include "api/linear.h"
 
 #include "api/design.h"
+#include "api/eigen.h"
 #include "control/design/modes.h"
 #include "control/design/poles.h"
 #include "system/system.h"
@@ -133,6 +134,8 @@ static pnd_status linearize(api_call *call, const pnd_options *options, void *co
 pnd_status pnd_internal_linearize(const eigen_solver *eigen, const pnd_scene *scene, const pnd_options *options,
                                   pnd_result **result, pnd_error *error) {
     static const call_kind kind = {"linearize", "about", linearize};
+    options_solver own;
+    eigen = eigen_choose(options, eigen, &own);
     return call_run(&kind, (void *)&eigen, scene, options, result, error);
 }
 
@@ -166,5 +169,7 @@ static pnd_status lqr(api_call *call, const pnd_options *options, void *context,
 pnd_status pnd_internal_lqr(const eigen_solver *eigen, const pnd_scene *scene, const pnd_options *options,
                             pnd_result **result, pnd_error *error) {
     static const call_kind kind = {"lqr", "about discrete", lqr};
+    options_solver own;
+    eigen = eigen_choose(options, eigen, &own);
     return call_run(&kind, (void *)&eigen, scene, options, result, error);
 }

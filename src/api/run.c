@@ -52,8 +52,10 @@ static pnd_status conclude(run_rows *self, pnd_error *error) {
     }
     text summary = {0};
     rows_summary(self->source, &summary);
-    if (summary.size)
+    if (summary.size) {
+        result_add_text(call->result, "summary", "%s", text_string(&summary));
         result_take_text(call->notes, NULL, &summary);
+    }
     text_free(&summary);
     return PND_OK;
 }

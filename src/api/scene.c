@@ -128,6 +128,7 @@ pnd_status pnd_scene_keys(const pnd_scene *scene, pnd_result **result, pnd_error
         pnd_result *choices = result_add_list(to, "choices");
         for (int i = 0; key.id->choices && key.id->choices[i]; i++)
             result_add_text(choices, NULL, "%s", key.id->choices[i]);
+        result_add_boolean(to, "whole", key.id->form == FORM_INTEGER);
         if (scene)
             add_value(to, scene, key.id);
     }

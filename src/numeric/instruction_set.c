@@ -47,6 +47,11 @@ pnd_status instructions_resolve(instruction_set *set, pnd_error *error) {
 
 void *vector_memory(size_t bytes) {
     bytes += WIDEST_VECTOR - bytes % WIDEST_VECTOR;
+#ifdef _WIN32
+    /* Windows has no aligned block that free() takes. There, wide vectors are moved unaligned: see flags.cmake. */
+    void *memory = malloc(bytes);
+#else
     void *memory = aligned_alloc(WIDEST_VECTOR, bytes);
+#endif
     return memory ? memset(memory, 0, bytes) : NULL;
 }

@@ -2,6 +2,7 @@
  * given, so set the default first. Messages put an option's name in backticks. */
 #pragma once
 
+#include "pendula/control.h"
 #include "scene/scene.h"
 
 #define MAX_TIME 1e9 /* s */
@@ -31,6 +32,8 @@ struct pnd_options {
     void *progress_user;
     pnd_controller *controller;
     void *controller_user;
+    pnd_eigensolver *eigensolver;
+    void *eigensolver_user;
     const law_loader *loader; /* or NULL */
 };
 

@@ -6,13 +6,15 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define WORK_A_REPORT 1024 /* steps times links */
+
 /* A pnd_controller as a law. */
 typedef struct {
     law base;
     pnd_controller *function;
     void *user;
     size_t state_size;
-    bool running;
+    bool running;   /* it, or the sim's progress function */
     bool sim_freed; /* by the function, so that the call which asked it does the freeing */
 } caller_law;
 
@@ -22,6 +24,8 @@ struct pnd_sim {
     system_motion *motion;
     control_loop loop;
     caller_law caller;
+    pnd_progress *progress;
+    void *progress_user;
     sim_tangents *tangents;
     double time;
     time_grid steps; /* of the last action */
@@ -113,6 +117,8 @@ pnd_status pnd_sim_clone(const pnd_sim *sim, pnd_sim **clone, pnd_error *error) 
     if (!made)
         return FAIL_NO_MEMORY(error);
     *made = (pnd_sim){.model = model_share(sim->model), .loop = sim->loop, .caller = sim->caller, .time = sim->time};
+    made->progress = sim->progress;
+    made->progress_user = sim->progress_user;
     if (sim->loop.law == &sim->caller.base)
         made->loop.law = &made->caller.base;
     pnd_status status = loop_detach(&made->loop, error);
@@ -134,10 +140,33 @@ pnd_status pnd_sim_control(pnd_sim *sim, pnd_controller *controller, void *user,
     TRY(check_call(sim, "pnd_sim_control", error));
     if (!sim->model->input_unit)
         return FAIL(error, PND_UNSUPPORTED, "a %s takes no controller", scene_schema_of(sim->scene)->name);
+    if (sim->loop.law == &sim->caller.base) {
+        sim->caller.function = controller;
+        sim->caller.user = user;
+        return PND_OK;
+    }
     if (sim->motion->end > 0 || sim->loop.tick > 0)
         return FAIL(error, PND_BAD_ARGUMENT, "pnd_sim_control must come before pnd_sim_advance");
     sim->caller = (caller_law){{.decide = ask_caller}, controller, user, .state_size = (size_t)sim->model->size};
     return loop_configure(&sim->loop, sim->scene, &sim->caller.base, sim->model->size, 0, error);
+}
+
+pnd_status pnd_sim_progress(pnd_sim *sim, pnd_progress *progress, void *user, pnd_error *error) {
+    TRY(check_call(sim, "pnd_sim_progress", error));
+    sim->progress = progress;
+    sim->progress_user = user;
+    return PND_OK;
+}
+
+static long steps_a_report(const pnd_sim *sim) {
+    return sim->progress ? 1 + WORK_A_REPORT / sim->model->cost : LONG_MAX;
+}
+
+static pnd_status report(pnd_sim *sim, double fraction, pnd_error *error) {
+    sim->caller.running = true;
+    bool going_on = !sim->progress || sim->progress(sim->progress_user, fraction);
+    sim->caller.running = false;
+    return going_on && !sim->caller.sim_freed ? PND_OK : FAIL(error, PND_CANCELLED, "interrupted");
 }
 
 static pnd_status tick_if_due(pnd_sim *sim, pnd_error *error) {
@@ -195,10 +224,17 @@ pnd_status pnd_sim_advance(pnd_sim *sim, double t, pnd_error *error) {
         return FAIL(error, PND_BAD_ARGUMENT, "cannot advance to t = %g s; it must lie from the present %g s to %g s", t,
                     sim->time, MAX_TIME);
     pnd_status status;
-    do {
-        long budget = LONG_MAX;
-        status = sim_advance_within(sim, t, &budget, error);
-    } while (status == PND_BUSY);
+    for (double from = sim->time;;) {
+        status = sim_advance_within(sim, t, &(long){steps_a_report(sim)}, error);
+        if (status != PND_BUSY)
+            break;
+        /* If it is stopped, it is as if it had been advanced to here. */
+        status = tick_if_due(sim, error);
+        if (status == PND_OK || status == PND_BUSY)
+            status = report(sim, t > from ? (sim->time - from) / (t - from) : 0, error);
+        if (status != PND_OK)
+            break;
+    }
     if (sim->caller.sim_freed)
         pnd_sim_free(sim);
     return status;
@@ -231,12 +267,19 @@ pnd_status pnd_sim_step(pnd_sim *sim, double u, double dt, pnd_error *error) {
         return pnd_sim_advance(sim, end, error);
     motion_cut(sim->motion, sim->time);
     pnd_status status = PND_OK;
-    while (status == PND_OK && sim->motion->end < end)
+    for (long left = steps_a_report(sim); status == PND_OK && sim->motion->end < end;) {
         status = motion_step(sim->motion, u, end, error);
-    sim->time = sim->motion->end;
+        sim->time = sim->motion->end;
+        if (status == PND_OK && --left == 0 && sim->time < end) {
+            left = steps_a_report(sim);
+            status = report(sim, 1 - (end - sim->time) / dt, error);
+        }
+    }
     /* If the sim is advanced again, a law finds this u in force until its next tick. */
     loop_skip(&sim->loop, sim->time);
     sim->loop.acting = sim->loop.law ? u : 0;
+    if (sim->caller.sim_freed)
+        pnd_sim_free(sim);
     return status;
 }
 
@@ -260,6 +303,15 @@ pnd_status pnd_sim_set_state(pnd_sim *sim, const double *state, size_t size, pnd
     if (!state || size != (size_t)sim->model->size)
         return FAIL(error, PND_BAD_ARGUMENT, "this sim needs a state of %d numbers", sim->model->size);
     return sim_place(sim, state, error);
+}
+
+pnd_status pnd_sim_set_time(pnd_sim *sim, double t, pnd_error *error) {
+    TRY(check_call(sim, "pnd_sim_set_time", error));
+    if (!(t >= 0 && t <= MAX_TIME))
+        return FAIL(error, PND_BAD_ARGUMENT, "t is %g s; it must be from 0 to %g s", t, MAX_TIME);
+    if (sim->loop.law)
+        return FAIL(error, PND_UNSUPPORTED, "the clock of a sim under a law cannot be set");
+    return sim_restart(sim, t, sim_state(sim), error);
 }
 
 pnd_status sim_check_retune(const pnd_sim *sim, const pnd_scene *scene, pnd_error *error) {

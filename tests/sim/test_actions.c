@@ -324,6 +324,48 @@ TEST(a_forked_child_steps_a_batch_without_its_threads) {
     assert_int_equal(outcome + status, 0);
 }
 
+/* Goes on `*user` more times. */
+static int count_down(void *user, double fraction) {
+    assert_true(fraction >= 0 && fraction < 1);
+    return (*(int *)user)-- > 0;
+}
+
+TEST(progress_changes_no_bits_and_can_stop_a_long_call) {
+    pnd_sim *plain = sim_with("double"), *watched = sim_with("double");
+    int left = 1;
+    assert_ok(pnd_sim_progress(watched, count_down, &left, &error));
+    assert_int_equal(pnd_sim_advance(watched, 100, &error), PND_CANCELLED);
+    assert_true(pnd_sim_time(watched) > 1 && pnd_sim_time(watched) < 100);
+    left = 1000;
+    for (int i = 0; i < 2; i++) {
+        assert_ok(pnd_sim_advance(i ? plain : watched, 100, &error));
+        assert_ok(pnd_sim_step(i ? plain : watched, 0.1, 50, &error));
+    }
+    assert_same_state(plain, watched);
+    left = 0;
+    assert_int_equal(pnd_sim_step(watched, 0, 1e8, &error), PND_CANCELLED);
+    pnd_sim_free(plain);
+    pnd_sim_free(watched);
+
+    pnd_batch *batch = batch_with("double", 64, 2);
+    assert_ok(pnd_batch_progress(batch, count_down, &left, &error));
+    assert_ok(pnd_batch_step(batch, NULL, 0.1, &error));
+    assert_int_equal(pnd_batch_step(batch, NULL, 1e8, &error), PND_CANCELLED);
+    pnd_batch_free(batch);
+}
+
+TEST(setting_the_clock_shifts_the_drive) {
+    const char *driven = ROTOR " drive.torque=2 drive.omega=1 chain.angle=0"; /* angle'' = cos(t) */
+    pnd_sim *sim = sim_with(driven), *controlled = sim_with("cartpole");
+    assert_ok(pnd_sim_set_time(sim, 2, &error));
+    assert_ok(pnd_sim_step(sim, 0, 1, &error));
+    assert_near(pnd_sim_state(sim)[1], sin(3) - sin(2), 1e-14);
+    assert_int_equal(pnd_sim_set_time(sim, NAN, &error), PND_BAD_ARGUMENT);
+    assert_int_equal(pnd_sim_set_time(controlled, 2, &error), PND_UNSUPPORTED);
+    pnd_sim_free(sim);
+    pnd_sim_free(controlled);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_action_acts_at_once_even_inside_a_step),
@@ -332,6 +374,8 @@ int main(void) {
         cmocka_unit_test(a_clone_goes_on_as_the_original_would),
         cmocka_unit_test(a_state_is_named_set_or_refused),
         cmocka_unit_test(null_crashes_nothing),
+        cmocka_unit_test(progress_changes_no_bits_and_can_stop_a_long_call),
+        cmocka_unit_test(setting_the_clock_shifts_the_drive),
         cmocka_unit_test(a_controller_may_read_its_sim_but_not_change_it),
         cmocka_unit_test(a_batch_agrees_with_sims),
         cmocka_unit_test(short_chains_with_held_inputs_agree_with_sims),

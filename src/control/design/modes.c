@@ -36,7 +36,7 @@ static pnd_status solve_modes(const eigen_solver *eigen, const linear_plant *pla
     for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++)
             stiffness[j * n + i] = -plant->a[(skip + 2 * i + 1) * plant->size + skip + 2 * j];
-    TRY(eigen->general(n, stiffness, real, imaginary, vectors, error));
+    TRY(eigen->general(eigen, n, stiffness, real, imaginary, vectors, error));
     for (int i = 0; i < n; i++)
         ranks[i] = (ranked_mode){real[i], i};
     qsort(ranks, (size_t)n, sizeof *ranks, by_square);

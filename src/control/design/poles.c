@@ -52,7 +52,7 @@ static pnd_status find_eigenvalues(const eigen_solver *eigen, int n, const doubl
     double *real = matrix + n * n, *imaginary = real + n;
     for (int i = 0; i < n; i++)
         vector_copy(n, a + i * stride, matrix + i * n);
-    pnd_status status = n > 0 ? eigen->general(n, matrix, real, imaginary, NULL, error) : PND_OK;
+    pnd_status status = n > 0 ? eigen->general(eigen, n, matrix, real, imaginary, NULL, error) : PND_OK;
     double largest = vector_peak(2 * n, real);
     for (int i = 0; i < n; i++) {
         bool zero = hypot(real[i], imaginary[i]) <= least * fmax(largest, 1);
@@ -161,7 +161,7 @@ static pnd_status solve_poles(const eigen_solver *eigen, const linear_plant *pla
     int n = plant->size, m = 2 * n;
     double left[PENCIL * PENCIL], right[PENCIL * PENCIL], real[PENCIL], imaginary[PENCIL], divisor[PENCIL];
     fill_pencil(plant, weights, left, right);
-    TRY(eigen->pencil(m, left, right, real, imaginary, divisor, error));
+    TRY(eigen->pencil(eigen, m, left, right, real, imaginary, divisor, error));
     pole all[PENCIL];
     for (int i = 0; i < m; i++)
         all[i] = divisor[i] != 0 ? (pole){real[i] / divisor[i], imaginary[i] / divisor[i]} : (pole){INFINITY, 0};
