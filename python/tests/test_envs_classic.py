@@ -146,6 +146,19 @@ def test_a_free_pendulum_keeps_its_energy():
         assert rate**2 / 6 + 5 * cosine == pytest.approx(5 * np.cos(1), abs=3e-6)
 
 
+@pytest.mark.parametrize("name", NAMES)
+def test_a_state_can_be_changed_in_place_and_kept(name):
+    env = gym.make("pendula/" + name).unwrapped
+    env.reset(seed=0)
+    env.state[0] = 2
+    kept, values = env.state, env.state.tolist()
+    env.step(env.action_space.sample())
+    assert env.state[0] == pytest.approx(2, abs=0.2)
+    later, later_values = env.state, env.state.tolist()
+    env.reset()
+    assert (kept.tolist(), later.tolist()) == (values, later_values)
+
+
 def test_a_fallen_pole_earns_nothing_more():
     env = gym.make("pendula/CartPole-v1").unwrapped
     env.state = [0, 0, 0.5, 0]

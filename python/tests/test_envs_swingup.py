@@ -74,6 +74,52 @@ def test_a_vector_is_as_many_single_ones(scene):
             assert data_equivalence(*(each.reset(options={"reset_mask": mask}) for each in (native, looped)))
 
 
+CRANK = """
+[world]
+system = mechanism
+[mechanism]
+coordinates = a, s
+angles = a
+potential = 2 * (s - 1)^2
+[start]
+s = 1
+[goal]
+a = 180deg
+s = 1
+[body.bob]
+mass = 2
+x = sin(a)
+y = -cos(a)
+[body.slider]
+mass = 1
+x = s
+[force]
+a = u
+s = t
+[draw]
+rods = origin bob
+springs = origin slider
+[control]
+period = 0.1
+limit = 30
+"""
+
+
+def test_a_mechanism_has_its_goal_its_clock_and_its_picture(tmp_path):
+    (tmp_path / "crank.ini").write_text(CRANK)
+    env = gym.make("pendula/Swingup-v0", scene=tmp_path / "crank.ini", render_mode="rgb_array").unwrapped
+    assert env.observation_names == ["cos a", "sin a", "rate_a", "s", "rate_s"]
+    for _ in range(2):
+        env.reset(options={"state": [np.pi / 2, 0, 1, 0]})
+        for _ in range(10):
+            env.step([2 * 9.81])  # which holds the bob level
+        assert env.state == pytest.approx([np.pi / 2, 0, 1.25 - np.sin(2) / 8, (1 - np.cos(2)) / 4], abs=1e-9)
+    env.reset(options={"state": [np.pi, 0, 1, 0]})
+    assert env.step([0])[1] == pytest.approx(1, abs=1e-4)
+    frame = env.render()
+    assert (frame[:200, 250] < 100).all(axis=1).any() and (frame[300:] == 255).all()
+
+
 def test_misuse_is_refused():
     with pytest.raises(pendula.Error, match="takes an input"):
         swingup("room")

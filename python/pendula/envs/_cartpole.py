@@ -59,10 +59,10 @@ class CartPole(ClassicTask):
             **rod(self.masspole, 2 * self.length, self.gravity),
             **self._solver(2e-6 if self.tau <= CartPole.tau else 1e-8, method, self.tau),
         }
-        states = self._states * self._signs
-        self._flow(keys, states, forces, self.tau)
-        states *= self._signs
-        self._states = states
+        flow = self._flow(keys)
+        np.multiply(self._states, self._signs, out=flow.states)
+        flow.step(forces, self.tau)
+        self._states = states = flow.states * self._signs
         fallen = np.abs(states[:, 0]) > self.x_threshold
         fallen |= np.abs(states[:, 2]) > self.theta_threshold_radians
         rewards = 0 - fallen.astype(np.float32) if self._only_penalty else self._ones.copy()

@@ -67,6 +67,7 @@ class SingleEnv(_Front, gymnasium.Env[Any, Any]):
 
     def reset(self, *, seed: int | None = None, options: Options | None = None) -> tuple[Observations, Info]:
         super().reset(seed=seed)
+        self._states = self._states.copy()
         observations = self._start(np.arange(1), self.np_random.random((1, self._draws)), options or {})
         self._begun = True
         return observations[0], {}
@@ -154,7 +155,7 @@ class VectorEnv(_Front, gymnasium.vector.VectorEnv[Any, Any, Any]):
         options = dict(options or {})
         copies = self._masked(options)
         self._seed(seed, copies)
-        observations = self._look()
+        observations, self._states = self._look(), self._states.copy()
         observations[copies] = self._restart(copies, options)
         self._options = {} if self._streams else options
         self._finished = np.setdiff1d(self._finished, copies)

@@ -65,7 +65,7 @@ class Task(ABC):
         given = np.asarray(actions)
         fits = given.dtype.kind in "biu" and given.size == self._count
         # Read as unsigned, a negative number is too large.
-        if not fits or given.view(given.dtype.str.replace("i", "u")).max() >= choices:
+        if not fits or np.maximum.reduce(given.astype(np.int64, copy=False).view(np.uint64), None) >= choices:
             raise InputError(
                 f"each of {self._count} environments needs a whole number from 0 to {choices - 1} as its action, "
                 f"not {reprlib.repr(actions)}"
@@ -79,25 +79,34 @@ class Task(ABC):
         return given.reshape(-1)
 
 
+class Flow:
+    """Carries `states`, which are in Pendula's coordinates, across a step."""
+
+    def __init__(self, keys: dict[str, Any], shape: tuple[int, ...], threads: int | None) -> None:
+        self.keys, self._batch = keys, Batch(Scene(None, keys), shape[0], threads=threads)
+        self.states: Array = np.empty(shape)
+        self._address = self.states.ctypes.data
+
+    def step(self, u: Array, dt: float) -> None:
+        self._batch._handle.use(self._step, u, dt)
+
+    def _step(self, batch: object, u: Array, dt: float) -> None:
+        pnd.batch_restart(batch, 0.0, self._address)
+        pnd.batch_step(batch, u.ctypes.data, dt)
+        pnd.batch_states(batch, 0, len(u), self._address)
+
+
 class ClassicTask(Task):
     """One of Gymnasium's. It keeps the states in Gymnasium's coordinates, and the batch carries them across a step."""
 
     exact: bool
-    _batch: Batch | None = None
-    _built_for: object = None
+    _last_flow: Flow | None = None
 
-    def _flow(self, keys: dict[str, Any], states: Array, u: Array, dt: float) -> None:
-        """Moves Pendula's `states` on in place. `keys` follow attributes that users may change at any time."""
-        if self._batch is None or keys != self._built_for:
-            self._batch, self._built_for = Batch(Scene(None, keys), self._count, threads=self._threads), keys
-        at = states.ctypes.data
-
-        def step(batch: object) -> None:
-            pnd.batch_restart(batch, 0.0, at)
-            pnd.batch_step(batch, u.ctypes.data, dt)
-            pnd.batch_states(batch, 0, self._count, at)
-
-        self._batch._handle.use(step)
+    def _flow(self, keys: dict[str, Any]) -> Flow:
+        """`keys` follow attributes that users may change at any time."""
+        if self._last_flow is None or keys != self._last_flow.keys:
+            self._last_flow = Flow(keys, self._states.shape, self._threads)
+        return self._last_flow
 
     def _solver(self, tolerance: float, method: str, dt: float) -> dict[str, Any]:
         """The tolerance keeps a step's error below the rounding of an observation. The method is Gymnasium's."""
@@ -107,10 +116,10 @@ class ClassicTask(Task):
         self._states = states
 
     def _release(self) -> None:
-        self._batch = None
+        self._last_flow = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_batch": None}
+        return {**vars(self), "_last_flow": None}
 
 
 def rod(mass: float, length: float, gravity: float) -> dict[str, Any]:
