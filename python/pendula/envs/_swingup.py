@@ -12,15 +12,14 @@ from gymnasium.spaces import Box, Space
 from gymnasium.vector import AutoresetMode
 from numpy.typing import ArrayLike
 
-from .._calls import make_options
 from .._errors import InputError
-from .._library import Handle, pnd
-from .._scene import Scene, Value, handle_of
+from .._library import pnd
+from .._scene import Scene, Value
 from .._values import Array, fetch, shaped
 from ._front import SingleEnv, VectorEnv, check_count
 from ._picture import Frame
 from ._scenery import Scenery
-from ._task import Copies, Observations, Options, Outcome, Task, option
+from ._task import Copies, Observations, Options, Outcome, Task, open_copies, option
 
 Source = Union[Scene, str, "os.PathLike[str]"]
 
@@ -58,10 +57,7 @@ class Swingup(Task):
         ]
 
     def _make_plants(self) -> None:
-        options = make_options({"threads": self._threads})
-        self._plants: Handle = handle_of(self._scene).use(
-            lambda at: options.use(lambda chosen: Handle("plants", pnd.plants_create, at, self._count, chosen))
-        )
+        self._plants = open_copies("plants", self._scene, self._count, self._threads)
 
     def _read(self) -> Array:
         """Refreshes the states, and gives the readings."""

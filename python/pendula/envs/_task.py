@@ -11,10 +11,10 @@ import numpy as np
 from gymnasium.spaces import Space
 from numpy.typing import ArrayLike, NDArray
 
-from .._batch import Batch
+from .._calls import make_options
 from .._errors import InputError
-from .._library import pnd
-from .._scene import Scene
+from .._library import Handle, pnd
+from .._scene import Scene, handle_of
 from .._values import Array, numbers
 from ._picture import Frame
 
@@ -79,16 +79,23 @@ class Task(ABC):
         return given.reshape(-1)
 
 
+def open_copies(kind: str, scene: Scene, count: int, threads: int | None) -> Handle:
+    """A "batch" or "plants". A step is brief, so it needs none of a Batch's watching for Ctrl-C."""
+    create, options = getattr(pnd, kind + "_create"), make_options({"threads": threads})
+    made: Handle = handle_of(scene).use(lambda at: options.use(lambda chosen: Handle(kind, create, at, count, chosen)))
+    return made
+
+
 class Flow:
     """Carries `states`, which are in Pendula's coordinates, across a step."""
 
     def __init__(self, keys: dict[str, Any], shape: tuple[int, ...], threads: int | None) -> None:
-        self.keys, self._batch = keys, Batch(Scene(None, keys), shape[0], threads=threads)
+        self.keys, self._batch = keys, open_copies("batch", Scene(None, keys), shape[0], threads)
         self.states: Array = np.empty(shape)
         self._address = self.states.ctypes.data
 
     def step(self, u: Array, dt: float) -> None:
-        self._batch._handle.use(self._step, u, dt)
+        self._batch.use(self._step, u, dt)
 
     def _step(self, batch: object, u: Array, dt: float) -> None:
         pnd.batch_restart(batch, 0.0, self._address)
