@@ -351,7 +351,8 @@ static pnd_status step(system_motion *base, double u, double limit, pnd_error *e
     base->input = u;
     self->placed = false;
     self->inside_time = NAN;
-    pass_event(self, unsettled);
+    if (model->guard_count > 0)
+        pass_event(self, unsettled);
 
     double excess_before = self->excess_steps;
     /* The step is what the clock really gains, so that rounding the time never shifts the motion. */

@@ -201,6 +201,13 @@ pnd_status sim_step(pnd_sim *sim, double t, pnd_error *error) {
 pnd_status sim_advance_within(pnd_sim *sim, double t, long *budget, pnd_error *error) {
     const system_motion *motion = sim->motion;
     while (sim->time < t) {
+        /* Without a tick or tangents to see to, a segment needs no more than this. */
+        while (*budget > 0 && !sim->tangents && sim->time == motion->end && sim->time < t &&
+               sim->time < sim->loop.tick_time) {
+            --*budget;
+            TRY(motion_step(sim->motion, sim->loop.acting, sim->loop.tick_time, error));
+            sim->time = t < motion->end ? t : motion->end;
+        }
         if (t > motion->end && sim->time >= motion->end) {
             if (*budget <= 0)
                 return PND_BUSY;

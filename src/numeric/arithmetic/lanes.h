@@ -30,3 +30,4 @@ static inline plane normal_at(real angle) {
     vector_sincos(angle, &normal.y, &normal.x);
     return normal;
 }
+#define quick_normal_at normal_at

@@ -6,20 +6,22 @@
 
 #include "systems/chain/kernel/short_series.h"
 
-/* Order k of the acceleration, which raises the angle's degree to k + 2. */
+/* Order k of the acceleration, which raises the angle's degree to k + 2. Each order waits for the one before, so here
+ * and below the constants are applied first and the newest term last. */
 FOR_A_FORM void lone_accelerate(short_series *s, int k, bool shaken) {
     short_row *link = s->row;
-    real torque = link->is.drive_torque * s->drive[k];
+    real torque = short_drive(s, link->is.drive_torque, k);
     if (k == 0)
         torque = mad(link->is.input_gain, s->input, torque);
     if (shaken) {
-        plane sum = plane_scale(s->drive[k], link->normal[0]);
+        plane sum = plane_scale(short_drive(s, splat(1), k), link->normal[0]);
         for (int j = 1; j <= k; j++)
-            sum = plane_mad(s->drive[k - j], link->normal[j], sum);
+            sum = plane_mad(short_drive(s, splat(1), k - j), link->normal[j], sum);
         torque += plane_sum(plane_mul_each(plane_of(link->is.shake_x, link->is.shake_y), sum));
     }
-    torque = nmad(link->is.weight, plane_y(link->normal[k]), mad(link->is.damping, link->rate[k], torque));
-    link->rate[k + 1] = s->per[k + 1] * torque;
+    real per = s->per[k + 1];
+    link->rate[k + 1] =
+        nmad(per * link->is.weight, plane_y(link->normal[k]), mad(per * link->is.damping, link->rate[k], per * torque));
     link->position[k + 2] = s->per[k + 2] * link->rate[k + 1];
 }
 
@@ -50,13 +52,11 @@ FOR_A_FORM void lone_two_orders(short_series *s, int k, bool unrolled) {
         int order = k + later;
         if (later && k > 1)
             sums[1] = plane_mad(rate[1], normal[k - 1], sums[1]);
+        ratio per = reciprocal(order);
+        plane next = plane_turned(per, sums[later]), spin = plane_turned(per, plane_of(rate[0], rate[0]));
         if (k > 1)
-            sums[later] = plane_mad(rate[order - 1], normal[0], sums[later]);
-        if (later || k > 1) {
-            sums[later] = plane_mad(rate[0], normal[order - 1], sums[later]);
-            short_extend_drive(s, order);
-        }
-        normal[order] = plane_turned(reciprocal(order), sums[later]);
+            next = plane_mad(rate[order - 1], plane_turned(per, normal[0]), next);
+        normal[order] = later || k > 1 ? plane_mad_each(spin, plane_swapped(normal[order - 1]), next) : next;
         lone_accelerate(s, order, !unrolled && s->base.shaken);
     }
 }
@@ -74,9 +74,7 @@ static void expand_lone(short_series *s, vector t, int degree, short_limit *limi
         return;
     }
     UNROLLED
-    for (int k = 1; k + 3 <= SEGMENT_MAX_DEGREE; k += 2) {
+    for (int k = 1; k + 3 <= SEGMENT_MAX_DEGREE; k += 2)
         lone_two_orders(s, k, true);
-        FORGET_CONTENTS(s);
-    }
     s->degree = SEGMENT_MAX_DEGREE;
 }

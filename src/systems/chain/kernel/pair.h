@@ -7,6 +7,10 @@
 #include "numeric/vector.h"
 #include "systems/chain/shape.h"
 
+#ifdef __AVX__
+#include <immintrin.h>
+#endif
+
 #define EACH_ROW(row) BRIEF for (int row = 0; row < PAIR_ROWS; row++) /* NOLINT(bugprone-macro-parentheses) */
 
 #define PAIR_MAX_DEGREE OF_PRECISION(SEGMENT_MAX_DEGREE, DRAFT_DEGREE)
@@ -57,29 +61,59 @@ INLINE void pair_add_squares(const pair_series *p, int r, int low, int high, pai
             vector_add_two(p->along[low][r], p->along[high][r], p->across[low][r], p->across[high][r], sum->squares);
 }
 
+INLINE void pair_add_terms(const pair_series *p, int r, int k, int j, pair_sums sums[2]) {
+    UNROLLED
+    for (int later = 0; later < 2; later++) {
+        pair_add_tension(p, r, j, k + later - j, &sums[later]);
+        pair_add_squares(p, r, j + 2, k + later - j, &sums[later]);
+    }
+}
+
+/* Those for j from 2 to k - 2. One trajectory with AVX has the two orders in the halves of a wider vector, which gives
+ * the same bits. */
+INLINE void pair_add_older_terms(const pair_series *p, int r, int k, pair_sums sums[2]) {
+#if PAIR_ROWS == 1 && defined(__AVX__)
+    __m256d sideways = _mm256_set_m128d(sums[1].sideways, sums[0].sideways);
+    __m256d lengthways = _mm256_set_m128d(sums[1].lengthways, sums[0].lengthways);
+    __m256d squares = _mm256_set_m128d(sums[1].squares, sums[0].squares);
+    UNROLLED
+    for (int j = 2; j < k - 1; j++) {
+        __m256d along = _mm256_loadu_pd((const double *)(p->along + k - j));
+        __m256d across = _mm256_loadu_pd((const double *)(p->across + k - j));
+        __m256d tension = _mm256_broadcast_pd(&p->tension[j][r]);
+        sideways += tension * across;
+        lengthways += tension * along;
+        if (j + 2 < k - j)
+            squares +=
+                _mm256_broadcast_pd(&p->along[j + 2][r]) * along + _mm256_broadcast_pd(&p->across[j + 2][r]) * across;
+    }
+    sums[0] = (pair_sums){_mm256_castpd256_pd128(sideways), _mm256_castpd256_pd128(lengthways),
+                          _mm256_castpd256_pd128(squares)};
+    sums[1] = (pair_sums){_mm256_extractf128_pd(sideways, 1), _mm256_extractf128_pd(lengthways, 1),
+                          _mm256_extractf128_pd(squares, 1)};
+#else
+    UNROLLED
+    for (int j = 2; j < k - 1; j++)
+        pair_add_terms(p, r, k, j, sums);
+#endif
+}
+
 /* Orders k and k + 1, for an odd k, are summed together because they read the same terms. The newest terms come last,
  * so that the processor can start on the others early. Sums start at minus zero, to which adding is free. */
 INLINE void pair_convolve(const pair_series *p, int r, int k, pair_sums sums[2]) {
     const vector none = splat(-0.0), *along = p->along[(k + 3) / 2], *across = p->across[(k + 3) / 2];
-    pair_sums odd = {none, none, none}, even = odd;
-    even.squares = splat(0.5) * vector_mad(along[r], along[r], across[r] * across[r]);
-    UNROLLED
-    for (int j = 1; j < k - 1; j++) {
-        pair_add_tension(p, r, j, k - j, &odd);
-        pair_add_squares(p, r, j + 2, k - j, &odd);
-        pair_add_tension(p, r, j, k + 1 - j, &even);
-        pair_add_squares(p, r, j + 2, k + 1 - j, &even);
-    }
+    pair_sums both[2] = {{none, none, none}, {none, none, none}};
+    both[1].squares = splat(0.5) * vector_mad(along[r], along[r], across[r] * across[r]);
     if (k > 1) {
-        pair_add_tension(p, r, 0, k, &odd);
-        pair_add_squares(p, r, 2, k, &odd);
-        pair_add_tension(p, r, 0, k + 1, &even);
-        pair_add_squares(p, r, 2, k + 1, &even);
+        pair_add_terms(p, r, k, 1, both);
+        if (k > 3)
+            pair_add_older_terms(p, r, k, both);
+        pair_add_terms(p, r, k, 0, both);
     }
-    odd.sideways = vector_mad(p->tension[k - 1][r], p->across[1][r], odd.sideways);
-    pair_add_tension(p, r, k - 1, 2, &even);
-    sums[0] = odd;
-    sums[1] = even;
+    both[0].sideways = vector_mad(p->tension[k - 1][r], p->across[1][r], both[0].sideways);
+    pair_add_tension(p, r, k - 1, 2, &both[1]);
+    sums[0] = both[0];
+    sums[1] = both[1];
 }
 
 /* Finds the terms of degree k + 2, and the tension of order k. sums[row][which] are those of this order. Each

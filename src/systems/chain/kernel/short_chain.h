@@ -148,11 +148,9 @@ FOR_A_FORM void short_convolve(const short_row *row, int k, short_sums sums[2]) 
 }
 
 /* Order k of the torque on each link, or of the force on the cart, but for the newest term of its load. */
-FOR_A_FORM void short_torques(short_form form, short_series *s, int k, vector *torque) {
-    if (s->driven) {
-        short_extend_drive(s, k + 2);
-        torque[0] = mad(s->row[0].is.drive_torque, s->drive[k], torque[0]);
-    }
+FOR_A_FORM void short_torques(short_form form, const short_series *s, int k, vector *torque) {
+    if (s->driven)
+        torque[0] += short_drive(s, s->row[0].is.drive_torque, k);
     if (!s->damped)
         return;
     vector rate[MOST_ROWS];
@@ -197,7 +195,7 @@ FOR_A_FORM void short_solve(short_form form, short_series *s, const short_pose *
     }
     if (shaken)
         EACH_SHORT_ROW(r)
-            push[r] = mad(pose->shake_push[r], s->drive[k], push[r]);
+            push[r] = mad(pose->shake_push[r], short_drive(s, splat(1), k), push[r]);
     EACH_SHORT_ROW(r) {
         right[r] = known[r];
         EACH(d, 1, form.count)
@@ -226,7 +224,7 @@ FOR_A_FORM void short_solve(short_form form, short_series *s, const short_pose *
         EACH(d, 1, form.count)
             pull = mad(pose->skew[d][r], other(form, across, r, d), pull);
         pull = first ? pull : derived * pull;
-        row->pull[k] = shaken ? mad(pose->shake_pull[r], s->drive[k], pull) : pull;
+        row->pull[k] = shaken ? mad(pose->shake_pull[r], short_drive(s, splat(1), k), pull) : pull;
         row->push[k] = mad(derived, rate, -torque[r]);
     }
 }

@@ -8,7 +8,6 @@
 
 #include "integrate/step_size.h"
 #include "numeric/arithmetic.h"
-#include "numeric/vector_sincos.h"
 #include "systems/chain/shape.h"
 
 #include <stddef.h>
@@ -63,8 +62,9 @@ typedef struct {
 } short_row;
 
 typedef struct {
-    vector omega, spring; /* of the drive: rad/s, and -omega² */
-    bool shaken;          /* in some lane */
+    vector omega;                            /* rad/s, of the drive */
+    vector harmonic[SEGMENT_MAX_DEGREE + 1]; /* the terms of cos(omega·t) - sin(omega·t) */
+    bool shaken;                             /* in some lane */
 } short_base;
 
 typedef struct {
@@ -73,7 +73,7 @@ typedef struct {
     bool cart, damped, driven;
     short_base base;
     vector input;
-    vector drive[SEGMENT_MAX_DEGREE + 1];                                /* cos(omega·t) */
+    vector phase[2];                                                     /* cos and sin of omega·t at the start */
     vector per[SEGMENT_MAX_DEGREE + 1], per_two[SEGMENT_MAX_DEGREE + 1]; /* 1/k and 1/(k·(k - 1)) */
     short_row row[];
 } short_series;
@@ -123,7 +123,11 @@ static inline void short_load(short_series *s, int lane, const chain_model *mode
         short_constants *is = &s->row[place / COORDINATES_A_ROW].is;
         int i = place - (place == s->count), at = lane + place % COORDINATES_A_ROW;
         s->base.omega[at] = model->drive_omega;
-        s->base.spring[at] = -model->drive_omega * model->drive_omega;
+        double term = 1;
+        for (int k = 0; s->driven && place < COORDINATES_A_ROW && k <= SEGMENT_MAX_DEGREE; k++) {
+            s->base.harmonic[k][at] = term;
+            term *= (k % 2 ? model->drive_omega : -model->drive_omega) / (k + 1);
+        }
         if (i < links) {
             short_load_link(is, at, model, i, moment, inertia[i]);
         } else {
@@ -143,13 +147,14 @@ static inline void short_load(short_series *s, int lane, const chain_model *mode
 FOR_A_FORM void short_begin_drive(short_series *s, vector t) {
     if (!s->driven)
         return;
-    vector sine;
-    vector_sincos(s->base.omega * t, &sine, &s->drive[0]);
-    s->drive[1] = -s->base.omega * sine;
+    plane phase = quick_normal_at(s->base.omega * t);
+    s->phase[0] = plane_x(phase);
+    s->phase[1] = plane_y(phase);
 }
 
-FOR_A_FORM void short_extend_drive(short_series *s, int k) {
-    s->drive[k] = s->base.spring * s->per_two[k] * s->drive[k - 2];
+/* Order k of amplitude·cos(omega·t). */
+FOR_A_FORM vector short_drive(const short_series *s, vector amplitude, int k) {
+    return s->base.harmonic[k] * (amplitude * s->phase[k & 1]);
 }
 
 /* A lone link's angle may lack several terms in a row, as when it falls from the horizontal, so this also takes what
@@ -174,7 +179,7 @@ INLINE vector short_size(const short_series *s, int k) {
     if (s->cart)
         size = vector_max(vector_abs(last->is.per_length * last->position[k]), size);
     if (s->driven)
-        size = vector_max(vector_abs(s->drive[k]), size);
+        size = vector_max(vector_abs(short_drive(s, splat(1), k)), size);
 #ifdef ARITHMETIC_DOUBLE
     size = vector_max((vector){size[1], size[0]}, size);
 #endif
@@ -248,9 +253,9 @@ INLINE short_state short_state_at(const short_series *s, int r, vector after) {
     vector sums[4];
     if (s->count == 1) {
         sum_terms(terms, 2, s->degree, after, sums);
-        vector_sincos(sums[0] * after, &sums[3], &sums[2]);
+        plane turn = quick_normal_at(sums[0] * after);
         normalise(&at); /* this turn is exact, so there is no need to wait for it */
-        turn_by(&at, sums[2], sums[3]);
+        turn_by(&at, plane_x(turn), plane_y(turn));
     } else {
         sum_terms(terms, 4, s->degree, after, sums);
         turn_by(&at, mad(sums[2], after, splat(1)), sums[3] * after);
