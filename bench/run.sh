@@ -1,13 +1,18 @@
 #!/bin/bash
 # Runs the benchmarks of a build and prints their tables as Markdown: bench/run.sh BUILD_DIR [NAME...]
-# A NAME is `solvers`, `stiff`, or X for bench_X. PENDULA_PEERS may name an environment that has heyoka.py and mujoco.
+# A NAME is `solvers`, `solvers:ROW` for one of its rows, `stiff`, or X for bench_X.
+# PENDULA_PEERS may name an environment that has heyoka.py and mujoco.
 set -euo pipefail
 
 [ $# -ge 1 ] || { echo "usage: $0 BUILD_DIR [NAME...]" >&2; exit 2; }
 here=$(cd "$(dirname "$0")" && pwd)
 build=$(cd "$1" && pwd)
 shift
-wanted=" $* "
+wanted=" ${*/#solvers:*/solvers} "
+rows=()
+for name; do
+    [[ $name != solvers:* ]] || rows+=("${name#solvers:}")
+done
 export PENDULA=$build/pendula
 failed=()
 
@@ -42,7 +47,7 @@ run() {
 
 cpu=$(sed -n 's/^model name[^:]*: //p' /proc/cpuinfo 2>/dev/null | sed -n 1p)
 printf '# Benchmarks\n\n%s, %s cores\n' "${cpu:-$(uname -m)}" "$(getconf _NPROCESSORS_ONLN)"
-run solvers with_peers compare.py "$build/bench/solver_trial"
+run solvers with_peers compare.py "$build" "${rows[@]}"
 run stiff with_peers stiff.py "$PENDULA"
 for source in "$here"/bench_*; do
     file=${source##*/}

@@ -1,6 +1,7 @@
 # The rivals that are compiled here get every flag that helps them. A missing one is reported when the benchmark runs.
 include(CheckLanguage)
-add_library(solver_rivals OBJECT rk4.c)
+add_library(solver_rivals OBJECT rk4.c rk4_draft.c)
+target_include_directories(solver_rivals PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(solver_rivals PRIVATE -O3 -march=native -ffp-contract=fast)
 add_executable(solver_trial trial.c)
 target_link_libraries(solver_trial PRIVATE solver_rivals pendula_core)

@@ -1,4 +1,4 @@
-"""The scene `double` in heyoka. Compiling happens when a run is made, and is never timed."""
+"""The machines, rods and flip maps in heyoka. Compiling happens when a run is made, and is never timed."""
 
 import math
 import time
@@ -7,62 +7,84 @@ from typing import Any, Callable
 import heyoka as hy
 import numpy as np
 
-GRAVITY = 9.81
-START = (2 * math.pi / 3, -math.pi / 18)
+from heyoka_forms import Form, articulated, forms, hamilton
+from machines import MACHINES, Machine, Rods, States
+from race import Run
+
 FLAGS = {"fast_math": True, "opt_level": 3, "force_avx512": True}
 WIDTHS = (4, 8, 16)
+MOST_UNROLLED_RODS = 10  # more take many minutes to compile, unless heyoka makes loops of them
 VERSION: str = hy.__version__
 
-Run = Callable[[], list[float]]
+Follow = Callable[[float, int], tuple[float, States]]
 
 
-def hamiltonian() -> list[tuple[Any, Any]]:
-    """Angles and momenta, with the rates shared between the equations: the form with the fewest convolutions."""
-    a1, a2, p1, p2 = hy.make_vars("a1", "a2", "p1", "p2")
-    cosine = hy.cos(a1 - a2)
-    rate1 = (p1 - p2 * cosine) / (2 - cosine**2)
-    rate2 = p2 - rate1 * cosine
-    twist = rate1 * rate2 * hy.sin(a1 - a2)
-    return [(a1, rate1), (a2, rate2), (p1, -twist - 2 * GRAVITY * hy.sin(a1)), (p2, twist - GRAVITY * hy.sin(a2))]
+def states_of(machine: Machine, form: Form, columns: Any) -> States:
+    return [[float(value) for value in state] for state in form.rates(columns)[: len(machine.columns)].T]
 
 
-def energy(state: Any) -> Any:
-    a1, a2, p1, p2 = state
-    cosine = np.cos(a1 - a2)
-    kinetic = (p1 * p1 + 2 * p2 * p2 - 2 * p1 * p2 * cosine) / (2 * (2 - cosine * cosine))
-    return kinetic - GRAVITY * (2 * np.cos(a1) + np.cos(a2))
+def alone(machine: Machine, form: Form, start: list[float], vectorise: bool) -> Follow:
+    solver = hy.taylor_adaptive(form.equations, [*start, *form.more], slp_vectorize=vectorise, **FLAGS)
 
-
-def trajectory(duration: float, samples: int, vectorise: bool) -> Run:
-    """Gives the CPU seconds and the largest energy error."""
-    start = [*START, 0.0, 0.0]
-    solver = hy.taylor_adaptive(hamiltonian(), start, slp_vectorize=vectorise, **FLAGS)
-
-    def run() -> list[float]:
-        solver.time, solver.state[:] = 0.0, start
+    def follow(duration: float, readings: int) -> tuple[float, States]:
+        solver.time, solver.state[:] = 0.0, [*start, *form.more]
         began = time.process_time()
-        states = solver.propagate_grid(np.linspace(0, duration, samples + 1))[-1]
-        return [time.process_time() - began, float(np.abs(energy(states.T) - energy(start)).max())]
+        rows = solver.propagate_grid(np.linspace(0, duration, readings + 1))[-1]
+        return time.process_time() - began, states_of(machine, form, rows[1:].T)
 
-    return run
+    return follow
 
 
-def ensemble(duration: float, count: int, spread: float, width: int) -> Run:
-    """Gives the CPU seconds and the largest energy error at the end."""
-    starts = np.zeros((4, count))
-    starts[0], starts[1] = START[0] + np.linspace(-spread / 2, spread / 2, count), START[1]
-    solver = hy.taylor_adaptive_batch(hamiltonian(), np.zeros((4, width)), **FLAGS)
+def in_batches(machine: Machine, form: Form, starts: States, width: int) -> Follow:
+    """It is read only at the end."""
+    batches = np.hsplit(np.array([[*start, *form.more] for start in starts]).T, len(starts) // width)
+    solver = hy.taylor_adaptive_batch(form.equations, batches[0].copy(), **FLAGS)
 
-    def run() -> list[float]:
-        seconds = worst = 0.0
-        for batch in np.hsplit(starts, count // width):
+    def follow(duration: float, _: int) -> tuple[float, States]:
+        seconds, ends = 0.0, []
+        for batch in batches:
             solver.set_time(0.0)
             solver.state[:] = batch
             began = time.process_time()
             solver.propagate_until(duration)
             seconds += time.process_time() - began
-            worst = max(worst, float(np.abs(energy(solver.state) - energy(batch)).max()))
-        return [seconds, worst]
+            ends += states_of(machine, form, solver.state)
+        return seconds, ends
+
+    return follow
+
+
+def followers(machine: Machine, starts: States) -> dict[str, Follow]:
+    written = forms(machine).items()
+    if len(starts) > 1:
+        return {f"{name}, batch of {w}": in_batches(machine, form, starts, w) for name, form in written for w in WIDTHS}
+    return {name + ", SLP" * slp: alone(machine, form, starts[0], slp) for name, form in written for slp in (False, True)}
+
+
+def truth(machine: Machine, starts: States, duration: float) -> States:
+    """In long doubles, which have at least three more digits."""
+    form, wide = next(iter(forms(machine).values())), np.longdouble
+    solver = hy.taylor_adaptive(form.equations, np.array(starts[0], wide), fp_type=wide, compact_mode=True)
+    ends = []
+    for start in starts:
+        solver.time, solver.state[:] = wide(0), start
+        solver.propagate_until(wide(duration))
+        ends += states_of(machine, form, solver.state[:, np.newaxis])
+    return ends
+
+
+def rods(chain: Rods, order: int) -> Run:
+    """The order is all that heyoka takes from a tolerance."""
+    start, tolerance = [1.0, 0.0] * chain.links, math.exp(3 - 2 * order)
+    compact = chain.links > MOST_UNROLLED_RODS
+    solver = hy.taylor_adaptive(articulated(chain), start, tol=tolerance, compact_mode=compact, **FLAGS)
+
+    def run() -> list[float]:
+        solver.time, solver.state[:] = 0.0, start
+        began = time.process_time()
+        rows = solver.propagate_grid(np.linspace(0, chain.time, chain.readings + 1))[-1]
+        seconds, energies = time.process_time() - began, np.array([chain.energy(row) for row in rows])
+        return [seconds, np.abs(energies - energies[0]).max(), energies[-1], *rows[-1, ::2]]
 
     return run
 
@@ -82,9 +104,9 @@ def call_overhead(solver: Any, duration: float) -> float:
 def flips(duration: float, starts: list[tuple[float, float]], width: int) -> Run:
     """Gives the CPU seconds and each start's flip time. A lane takes the next start as soon as it stops, and only the
     time inside heyoka counts, as if the loop were in C++."""
-    system = hamiltonian()
+    system = hamilton(MACHINES["double"], 0.0).equations
     events = [
-        hy.t_event_batch(angle**2 - math.pi**2, direction=hy.event_direction.positive) for angle, _ in system[:2]
+        hy.t_event_batch(angle**2 - math.pi**2, direction=hy.event_direction.positive) for angle, _ in system[::2]
     ]
     solver = hy.taylor_adaptive_batch(system, np.zeros((4, width)), t_events=events, **FLAGS)
 
@@ -95,7 +117,7 @@ def flips(duration: float, starts: list[tuple[float, float]], width: int) -> Run
 
         def refill(lane: int) -> int:
             pixel = next(waiting, -1)
-            solver.state[:, lane] = [*starts[pixel], 0, 0] if pixel >= 0 else 0.1
+            solver.state[:, lane] = [starts[pixel][0], 0, starts[pixel][1], 0] if pixel >= 0 else 0.1
             solver.reset_cooldowns(lane)
             clocks[lane] = 0.0
             return pixel

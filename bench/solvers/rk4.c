@@ -24,13 +24,8 @@ double rk4_trajectory(double time, int samples, double step) {
     return worst;
 }
 
-/* The share of the step at which a link that has ended past the top got there, by linear interpolation. */
-static double share_to_top(double before, double after) {
-    return fabs(after) < M_PI ? INFINITY : (copysign(M_PI, after) - before) / (after - before);
-}
-
-double rk4_flip(double angle1, double angle2, double time, double step) {
-    double y[] = {angle1, 0, angle2, 0};
+static double flip_of(const double *start, double time, double step) {
+    double y[] = {start[0], start[1], start[2], start[3]};
     for (long i = 0; (double)i * step < time; i++) {
         double before1 = y[0], before2 = y[2];
         rk4_step(y, step);
@@ -40,4 +35,9 @@ double rk4_flip(double angle1, double angle2, double time, double step) {
         }
     }
     return INFINITY;
+}
+
+void rk4_flips(size_t count, start_of *start, void *context, double time, double step, double *times) {
+    for (size_t i = 0; i < count; i++)
+        times[i] = flip_of(start(context, i), time, step);
 }

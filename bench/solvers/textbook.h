@@ -25,3 +25,8 @@ static inline double textbook_energy(const double *y) {
     return y[1] * y[1] + y[3] * y[3] / 2 + y[1] * y[3] * cos(y[0] - y[2]) -
            TEXTBOOK_GRAVITY * (2 * cos(y[0]) + cos(y[2]));
 }
+
+/* The share of a step at which a link that has ended past the top got there, by linear interpolation. */
+static inline double share_to_top(double before, double after) {
+    return fabs(after) < M_PI ? INFINITY : (copysign(M_PI, after) - before) / (after - before);
+}

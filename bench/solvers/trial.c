@@ -1,14 +1,14 @@
 /* One timed run for compare.py:
  *
  *     solver_trial rk4|gsl|odeint TIME SAMPLES SETTING
- *     solver_trial sim|ensemble TIME SAMPLES [key=value…]      from the scene `double`
- *     solver_trial flips|draft-flips|rk4-flips TIME SIDE X0 X1 Y0 Y1 [STEP]
+ *     solver_trial sim TIME SAMPLES [key=value…]      from the scene `double`
+ *     solver_trial flips|draft-flips|rk4-flips|rk4-draft-flips TIME SIDE X0 X1 Y0 Y1 [STEP]
  *
- * It prints the CPU seconds, and then the largest energy error or every pixel's flip time. */
+ * It prints the CPU seconds, and then the largest energy error or every pixel's flip time. A sim adds its
+ * last energy and angles. */
 #include "../bench.h"
 #include "rivals.h"
 
-#include "sim/ensemble.h"
 #include "sim/sim.h"
 #include "systems/chain/flips.h"
 
@@ -35,31 +35,10 @@ static void sim_trial(const pnd_scene *scene, double time, int samples) {
         bench_require(pnd_sim_advance(sim, time * sample / samples, &error), &error);
         worst = fmax(worst, fabs(pnd_sim_row(sim)[energy] - start));
     }
-    printf("%g %g\n", bench_cpu() - began, worst);
+    printf("%g %g %.17g\n", bench_cpu() - began, worst, pnd_sim_row(sim)[energy]);
+    for (size_t i = 0; i < pnd_sim_state_size(sim); i += 2)
+        printf("%.17g\n", pnd_sim_state(sim)[i]);
     pnd_sim_free(sim);
-}
-
-static void ensemble_trial(const pnd_scene *scene, double time) {
-    ensemble *all;
-    bench_require(ensemble_create(scene, &(ensemble_options){.threads = 1}, &all, &error), &error);
-    int count = ensemble_count(all), energy = pnd_sim_column(ensemble_sim(all), "energy");
-    double *start = calloc((size_t)count + (size_t)pnd_sim_column_count(ensemble_sim(all)), sizeof *start), worst = 0;
-    bench_require(start ? PND_OK : FAIL_NO_MEMORY(&error), &error);
-    double *row = start + count;
-    for (int copy = 0; copy < count; copy++) {
-        ensemble_row(all, copy, row);
-        start[copy] = row[energy];
-    }
-    double began = bench_cpu();
-    bench_require(ensemble_advance(all, time, NULL, &error), &error);
-    double seconds = bench_cpu() - began;
-    for (int copy = 0; copy < count; copy++) {
-        ensemble_row(all, copy, row);
-        worst = fmax(worst, fabs(row[energy] - start[copy]));
-    }
-    printf("%g %g\n", seconds, worst);
-    free(start);
-    ensemble_free(all);
 }
 
 typedef struct {
@@ -75,6 +54,12 @@ static const chain_model *pixel_start(void *context, size_t index, const double 
     g->state[2] = g->bounds[2] + (row + 0.5) * (g->bounds[3] - g->bounds[2]) / g->side;
     *state = g->state;
     return g->model;
+}
+
+static const double *pixel_state(void *context, size_t index) {
+    const double *state;
+    pixel_start(context, index, &state);
+    return state;
 }
 
 static void flip_trial(const char *name, double time, int side, char **numbers) {
@@ -98,11 +83,8 @@ static void flip_trial(const char *name, double time, int side, char **numbers) 
     double began = bench_cpu();
     if (step == 0)
         bench_require(chain_flip_times(&batch, times, &error), &error);
-    for (size_t i = 0; step > 0 && i < batch.count; i++) {
-        const double *state;
-        pixel_start(&g, i, &state);
-        times[i] = rk4_flip(state[0], state[2], time, step);
-    }
+    else
+        (strstr(name, "draft") ? rk4_draft_flips : rk4_flips)(batch.count, pixel_state, &g, time, step, times);
     printf("%g\n", bench_cpu() - began);
     for (size_t i = 0; i < batch.count; i++)
         printf("%.17g\n", times[i]);
@@ -143,12 +125,9 @@ int main(int count, char **words) {
     int samples = (int)strtol(words[3], NULL, 10);
     if (strstr(name, "flips")) {
         flip_trial(name, time, samples, words + 4);
-    } else if (strcmp(name, "sim") == 0 || strcmp(name, "ensemble") == 0) {
+    } else if (strcmp(name, "sim") == 0) {
         pnd_scene *scene = double_with(words + 4);
-        if (strcmp(name, "sim") == 0)
-            sim_trial(scene, time, samples);
-        else
-            ensemble_trial(scene, time);
+        sim_trial(scene, time, samples);
         pnd_scene_free(scene);
     } else {
         return rival_trial(name, time, samples, count > 4 ? strtod(words[4], NULL) : 1e-3);
