@@ -6,6 +6,21 @@
 
 #include "systems/chain/kernel/short_series.h"
 
+/* Order k of the torque from a shaken pivot. The drive's even terms go with its cosine, and the odd with its sine. */
+FOR_A_FORM real lone_shake(const short_series *s, int k) {
+    const short_row *link = s->row;
+    plane even = plane_of(splat(0), splat(0)), odd = even;
+    int j = k;
+    if (j % 2 == 0)
+        even = plane_scale(s->base.harmonic[j--], link->normal[0]);
+    for (; j > 0; j -= 2) {
+        odd = plane_mad(s->base.harmonic[j], link->normal[k - j], odd);
+        even = plane_mad(s->base.harmonic[j - 1], link->normal[k - j + 1], even);
+    }
+    plane sum = plane_mad(s->phase[0], even, plane_scale(s->phase[1], odd));
+    return plane_sum(plane_mul_each(plane_of(link->is.shake_x, link->is.shake_y), sum));
+}
+
 /* Order k of the acceleration, which raises the angle's degree to k + 2. Each order waits for the one before, so here
  * and below the constants are applied first and the newest term last. */
 FOR_A_FORM void lone_accelerate(short_series *s, int k, bool shaken) {
@@ -13,12 +28,8 @@ FOR_A_FORM void lone_accelerate(short_series *s, int k, bool shaken) {
     real torque = short_drive(s, link->is.drive_torque, k);
     if (k == 0)
         torque = mad(link->is.input_gain, s->input, torque);
-    if (shaken) {
-        plane sum = plane_scale(short_drive(s, splat(1), k), link->normal[0]);
-        for (int j = 1; j <= k; j++)
-            sum = plane_mad(short_drive(s, splat(1), k - j), link->normal[j], sum);
-        torque += plane_sum(plane_mul_each(plane_of(link->is.shake_x, link->is.shake_y), sum));
-    }
+    if (shaken)
+        torque += lone_shake(s, k);
     real per = s->per[k + 1];
     link->rate[k + 1] =
         nmad(per * link->is.weight, plane_y(link->normal[k]), mad(per * link->is.damping, link->rate[k], per * torque));

@@ -1,9 +1,8 @@
 /* The power series of a short chain (see shape_is_short), its constants, and reading them. Coordinates are the links in
  * order and then any cart, which is treated as a link that hangs straight down and never turns.
  *
- * A row is one coordinate of as many trajectories as a vector has lanes. In ARITHMETIC_DOUBLE it is
- * instead two coordinates of one trajectory, and a spare half repeats the other. Without fused multiply-adds, the two
- * give the same bits. */
+ * A row is one coordinate of as many trajectories as a vector has lanes. In ARITHMETIC_DOUBLE it is instead two
+ * coordinates of one trajectory, and a spare half repeats the other. Unfused, the two give the same bits. */
 #pragma once
 
 #include "integrate/step_size.h"
@@ -20,7 +19,7 @@
 #define ROWS_FOR(count) (((count) + COORDINATES_A_ROW - 1) / COORDINATES_A_ROW)
 #define MOST_ROWS ROWS_FOR(SHORT_COORDINATES)
 
-/* The page keeps the orders in loops, but still has a function for each form. */
+/* As INLINE, but also on the page, where a count that is not constant would cost far more than the bytes saved. */
 #if defined(__OPTIMIZE__) && !defined(KEEP_LOOPS)
 #define FOR_A_FORM static inline __attribute__((always_inline))
 #else
@@ -52,8 +51,7 @@ typedef struct {
     vector rate[SEGMENT_MAX_DEGREE], position[SEGMENT_MAX_DEGREE + 1];
     union {
         struct {
-            /* The cosine and sine of the turn since the start, and the load across and along the link as it was then.
-             */
+            /* cos and sin of the turn since the start, and the load across and along the link as it was then */
             vector along[SEGMENT_MAX_DEGREE + 1], across[SEGMENT_MAX_DEGREE + 1];
             vector push[SEGMENT_MAX_DEGREE - 1], pull[SEGMENT_MAX_DEGREE - 1];
         };
@@ -109,6 +107,16 @@ static inline void short_load_link(short_constants *is, int at, const chain_mode
     is->turns[at] = 1;
 }
 
+static inline void short_load_drive(short_base *base, int lane, const chain_model *model) {
+    double omega = model->drive_omega, term = 1;
+    set_parameter(&base->omega, lane, omega);
+    for (int k = 0; k <= SEGMENT_MAX_DEGREE; k++) {
+        set_parameter(&base->harmonic[k], lane, term);
+        term *= (k % 2 ? omega : -omega) / (k + 1);
+    }
+    base->shaken |= model->drive_x != 0 || model->drive_y != 0;
+}
+
 /* The kinetic energy is ½ Σ μ(i, j)·e'(i)·e'(j), and for a link i before j, μ is i's length times j's first moment. */
 static inline void short_load(short_series *s, int lane, const chain_model *model) {
     int links = model->links;
@@ -122,12 +130,6 @@ static inline void short_load(short_series *s, int lane, const chain_model *mode
     for (int place = 0; place < COORDINATES_A_ROW * ROWS_FOR(s->count); place++) {
         short_constants *is = &s->row[place / COORDINATES_A_ROW].is;
         int i = place - (place == s->count), at = lane + place % COORDINATES_A_ROW;
-        s->base.omega[at] = model->drive_omega;
-        double term = 1;
-        for (int k = 0; s->driven && place < COORDINATES_A_ROW && k <= SEGMENT_MAX_DEGREE; k++) {
-            s->base.harmonic[k][at] = term;
-            term *= (k % 2 ? model->drive_omega : -model->drive_omega) / (k + 1);
-        }
         if (i < links) {
             short_load_link(is, at, model, i, moment, inertia[i]);
         } else {
@@ -141,7 +143,8 @@ static inline void short_load(short_series *s, int lane, const chain_model *mode
             is->coupling[d][at] = (high == links ? moment[low] : model->link[low].length * moment[high]) / inertia[i];
         }
     }
-    s->base.shaken |= model->drive_x != 0 || model->drive_y != 0;
+    if (s->driven)
+        short_load_drive(&s->base, lane, model);
 }
 
 FOR_A_FORM void short_begin_drive(short_series *s, vector t) {
