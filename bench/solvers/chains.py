@@ -93,4 +93,6 @@ def report_means() -> None:
     for work, copies, target in (("alone", 1, 2.5), ("as ensembles", COPIES, 3)):
         four = [leads.get((name, copies), math.inf) for name in FOUR_CHAINS]
         if math.inf not in four:
-            print(f"| the four chains {work} | geometric mean | | | | {verdict(statistics.geometric_mean(four), target)}")
+            print(
+                f"| the four chains {work} | geometric mean | | | | {verdict(statistics.geometric_mean(four), target)}"
+            )

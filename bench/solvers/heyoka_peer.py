@@ -58,7 +58,9 @@ def followers(machine: Machine, starts: States) -> dict[str, Follow]:
     written = forms(machine).items()
     if len(starts) > 1:
         return {f"{name}, batch of {w}": in_batches(machine, form, starts, w) for name, form in written for w in WIDTHS}
-    return {name + ", SLP" * slp: alone(machine, form, starts[0], slp) for name, form in written for slp in (False, True)}
+    return {
+        name + ", SLP" * slp: alone(machine, form, starts[0], slp) for name, form in written for slp in (False, True)
+    }
 
 
 def truth(machine: Machine, starts: States, duration: float) -> States:

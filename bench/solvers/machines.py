@@ -43,7 +43,7 @@ class Machine:
     def starts(self, copies: int) -> States:
         """At rest, spread as ensemble.spread spreads them."""
         cart = [0.0, 0.0] * bool(self.cart_mass)
-        rest = [value for angle in ANGLES[1 : self.links] for value in (angle, 0.0)]
+        rest = [value for angle in ANGLES[: self.links][1:] for value in (angle, 0.0)]
         shifts = [SPREAD * (copy / (copies - 1) - 0.5) for copy in range(copies)] if copies > 1 else [0.0]
         return [[*cart, ANGLES[0] + shift, 0.0, *rest] for shift in shifts]
 
@@ -51,7 +51,7 @@ class Machine:
         first = 2 * bool(self.cart_mass)
         across, up, height = state[1] if first else 0.0, 0.0, 0.0
         total = self.cart_mass * across**2 / 2
-        for angle, rate in zip(state[first::2], state[first + 1 :: 2]):
+        for angle, rate in zip(state[first::2], state[first:][1::2]):
             across, up, height = across + rate * math.cos(angle), up + rate * math.sin(angle), height - math.cos(angle)
             total += (across**2 + up**2) / 2 + GRAVITY * height
         return total
@@ -83,7 +83,9 @@ class Rods:
     def energy(self, state: Sequence[float]) -> float:
         across = up = height = total = 0.0
         for angle, rate in zip(state[::2], state[1::2]):
-            x, y, drop = (self.length / 2 * part for part in (rate * math.cos(angle), rate * math.sin(angle), math.cos(angle)))
+            x, y, drop = (
+                self.length / 2 * part for part in (rate * math.cos(angle), rate * math.sin(angle), math.cos(angle))
+            )
             total += ((across + x) ** 2 + (up + y) ** 2 + (x**2 + y**2) / 3) / 2 + GRAVITY * (height - drop)
             across, up, height = across + 2 * x, up + 2 * y, height - 2 * drop
         return self.mass * total
