@@ -18,6 +18,10 @@ const PLAIN = runs({
   "double solver.method=rk4": 20,
   "cartpole control.noise=0.05 control.delay=1": 10,
   cartpole2: 10,
+  driven: 50,
+  "double chain.damping=0.1 drive.torque=10 drive.omega=2": 20,
+  "chain.links=5 chain.angle=120deg": 10,
+  "chain.links=6 chain.angle=120deg": 5,
 });
 const WITH_FRICTION = runs({
   "triple chain.friction=0.2 chain.quadratic_drag=0.02 drive.torque=15 drive.omega=2": 50,
