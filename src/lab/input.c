@@ -151,10 +151,10 @@ static const action LAST_ACTIONS[] = {
     {'g', "g", "Instruments", "Plots", "Plots and the energy bar", SWITCH(cycle, KEY_VIEW_PLOTS)},
     {'v', "v", "Instruments", "Section", "A Poincare section that builds up", SWITCH(cycle, KEY_VIEW_SECTION)},
     {'c', "c", "Instruments", "Compare", "Restart beside a ghost under another method", SWITCH(compare, KEY_VIEW_COMPARE)},
-    {'x', "x", "Instruments", "Explorer", "The flip fractal: click to start, drag to pan", SWITCH(cycle, KEY_VIEW_EXPLORER)},
+    {'x', "x", "Instruments", "Explorer", "A map of what each start does: click to start, drag to pan", SWITCH(cycle, KEY_VIEW_EXPLORER)},
     {']', "]", "Instruments", "Zoom in", "Zoom in on the marked start (also the wheel)", zoom, zoom_state, .argument = 1},
-    {'[', "[", "Instruments", "Zoom out", "Zoom out of the fractal", zoom, zoom_state, .argument = -1},
-    {'0', "0", "Instruments", "Whole fractal", "Show the whole fractal", zoom, zoom_state, .argument = 0},
+    {'[', "[", "Instruments", "Zoom out", "Zoom out of the map", zoom, zoom_state, .argument = -1},
+    {'0', "0", "Instruments", "Whole map", "Show the whole map", zoom, zoom_state, .argument = 0},
 
     {'o', "o", "Scene", "Scenes", "Open a built-in scene", REQUEST(LAB_SHOW_SCENES, LAB_ACTION_MAIN)},
     {'e', "e", "Scene", "Settings", "Edit the settings", REQUEST(LAB_SHOW_SETTINGS, LAB_ACTION_MAIN)},
@@ -234,7 +234,7 @@ bool lab_key(lab *self, unsigned key) {
         notice_dismiss(&self->experiment.notice);
     if (key == 'x')
         notice_set(&self->experiment.notice, LAB_INFO, "The explorer needs %s.",
-                   self->stage.coarse ? "the window or the page" : "a chain of a few links with no control law");
+                   self->stage.coarse ? "the window or the page" : EXPLORER_NEEDS);
     return key == 'x';
 }
 

@@ -107,7 +107,7 @@ const key_info KEY_VIEW_SECTION[] = {{"view.section", "Section", "", "a Poincar√
 const key_id view_keys[] = {KEY_VIEW_THEME, KEY_VIEW_COLOURS, KEY_VIEW_TRAIL, KEY_VIEW_FADE, KEY_VIEW_SPEED,
     KEY_VIEW_PLOTS, KEY_VIEW_PLOT_Y, KEY_VIEW_PLOT_X, KEY_VIEW_SECTION, NULL};
 
-const key_info KEY_VIEW_EXPLORER[] = {{"view.explorer", "Explorer", "", "the flip-time fractal beside the scene; a click on it chooses the start",
+const key_info KEY_VIEW_EXPLORER[] = {{"view.explorer", "Explorer", "", "a map of the starts beside the scene, such as the flip-time fractal; a click on it chooses the start",
     &GROUP_INSTRUMENTS, ROLE_VIEW, OF(CHOICE), ONE_OF("off", "on")}};
 const key_info KEY_VIEW_COMPARE[] = {{"view.compare", "Compare with", "", "the method of a ghost that runs from the same start",
     &GROUP_INSTRUMENTS, ROLE_VIEW, OF(CHOICE), ONE_OF("none", "taylor", "rk4", "semi-euler", "euler", "implicit")}};

@@ -90,6 +90,12 @@ void stage_bob(const stage *on, point centre, float radius, colour ink) {
     }
 }
 
+void stage_ghost_bob(const stage *on, point centre, float radius, colour ink) {
+    radius += on->coarse ? 0 : 4 * on->pen;
+    shapes_disc(on->list, centre, radius, 0, colour_fade(ink, 0.22), SHAPE_DECOR);
+    shapes_disc(on->list, centre, radius, on->coarse ? 1 : 1.5F * on->pen, ink, 0);
+}
+
 void stage_handle(const stage *on, point centre, float radius) {
     if (!on->film)
         shapes_disc(on->list, centre, radius + (on->coarse ? 2 : 5), on->coarse ? 1 : 2, on->theme->accent, 0);

@@ -71,6 +71,8 @@ void stage_line(const stage *on, planar from, planar to, float thickness, colour
 void stage_arrow(const stage *on, point from, point to, colour ink);
 /* A shaded disc. */
 void stage_bob(const stage *on, point centre, float radius, colour ink);
+/* A ghost's, round a bob of this radius, so that it still shows where the two agree. */
+void stage_ghost_bob(const stage *on, point centre, float radius, colour ink);
 /* The ring round something that the pointer holds or could hold. */
 void stage_handle(const stage *on, point centre, float radius);
 

@@ -81,6 +81,8 @@ typedef struct lab_system {
     void (*draw_body)(const experiment *of, const stage *on, double presence);
     /* A ghost through the first `count` of its points. Optional: without it there are no ghosts. */
     void (*draw_ghost)(const trajectory *like, const stage *on, const double *xy, int count, colour ink);
+    /* The colour of the fixed mark, such as a magnet, that is nearest to the tip in this state; 0 if none. Optional. */
+    colour (*mark_near)(const trajectory *of, const stage *on, const double *state);
 
     /* ---- Input ---- */
     lab_mode (*mode)(const experiment *of);

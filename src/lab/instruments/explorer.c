@@ -14,8 +14,15 @@
 #define MOST_ZOOM 1e11 /* a pixel is then a few hundred roundings wide */
 #define CLICK_SLOP 4   /* logical pixels */
 
+static bool is_surveyed(const pnd_scene *scene) {
+    return !scene_schema_of(scene)->part_count;
+}
+
 bool explorer_suits(const pnd_scene *scene) {
-    return scene_uses(scene, KEY_VIEW_EXPLORER) && scene_part_count(scene) <= MOST_PARTS && !law_has(scene, LAW_ACTS);
+    const scene_schema *schema = scene_schema_of(scene);
+    return scene_uses(scene, KEY_VIEW_EXPLORER) && !law_has(scene, LAW_ACTS) &&
+           (is_surveyed(scene) ? schema->state_size && schema->state_size(scene) <= SURVEY_MOST_STATE
+                               : scene_part_count(scene) <= MOST_PARTS);
 }
 
 explorer *explorer_create(int threads) {
@@ -28,7 +35,7 @@ explorer *explorer_create(int threads) {
     }
     pane->pool = pool;
     pane->zoom = 1;
-    pane->y_reach = PI;
+    pane->reach = (map_point){PI, PI};
     return pane;
 }
 
@@ -36,6 +43,7 @@ void explorer_free(explorer *pane) {
     if (!pane)
         return;
     pool_free(pane->pool);
+    survey_close(&pane->plan);
     raster_free(&pane->picture);
     pnd_scene_free(pane->scene);
     text_free(&pane->description);
@@ -51,35 +59,98 @@ static bool is_ready(const explorer *pane) {
 static void reframe(explorer *pane) {
     raster_frame *frame = &pane->frame;
     double side = pane->zoom * fmax(fmin(frame->width, frame->height), 1);
-    frame->x_step = TAU / side;
-    frame->y_step = 2 * pane->y_reach / side;
-    frame->x = clamp(frame->x, -2 * TAU, 2 * TAU);
-    frame->y = clamp(frame->y, -4 * pane->y_reach, 4 * pane->y_reach);
+    frame->x_step = 2 * pane->reach.x / side;
+    frame->y_step = 2 * pane->reach.y / side;
+    frame->x = clamp(frame->x, pane->home.x - 4 * pane->reach.x, pane->home.x + 4 * pane->reach.x);
+    frame->y = clamp(frame->y, pane->home.y - 4 * pane->reach.y, pane->home.y + 4 * pane->reach.y);
     pane->moved = true;
     pane->failed = false;
 }
 
 void explorer_home(explorer *pane) {
     pane->zoom = 1;
-    pane->frame.x = pane->frame.y = 0;
+    pane->frame.x = pane->home.x;
+    pane->frame.y = pane->home.y;
     reframe(pane);
+}
+
+static pnd_status ask(explorer *pane, pnd_error *error) {
+    return pool_set_question(pane->pool, &pane->question, pane->plan.model ? &pane->plan : NULL, error);
+}
+
+/* Notes all that the answers depend on, and says whether that has changed. */
+static bool describe(explorer *pane, const map_question *question) {
+    text description = {0};
+    if (question->x.id)
+        map_describe(question, &description);
+    bool same = description.size && !description.failed &&
+                strcmp(text_string(&description), text_string(&pane->description)) == 0;
+    text_free(&pane->description);
+    pane->description = description;
+    return !same;
+}
+
+/* A survey chooses its own time, so that is left out of its description. */
+static pnd_status plan_survey(explorer *pane, map *usual, bool *changed, pnd_error *error) {
+    *usual = (map){.question = pane->question};
+    usual->question.scene = pane->scene;
+    usual->question.time = 0;
+    usual->question.draft = false;
+    if (!pane->plan.model)
+        usual->question.x.id = NULL;
+    if (!(*changed = describe(pane, &usual->question)))
+        return PND_OK;
+    TRY(survey_plan(&pane->plan, pane->scene, &usual->question, error));
+    map_question timeless = usual->question;
+    timeless.time = 0;
+    describe(pane, &timeless);
+    usual->x = pane->plan.axes[0];
+    usual->y = pane->plan.axes[1];
+    return PND_OK;
+}
+
+static pnd_status take_up_scene(explorer *pane, pnd_error *error) {
+    map usual;
+    bool changed = false;
+    if (is_surveyed(pane->scene)) {
+        TRY(plan_survey(pane, &usual, &changed, error));
+    } else {
+        survey_close(&pane->plan);
+        usual = map_usual(pane->scene, &map_flip);
+        changed = describe(pane, &usual.question);
+    }
+    pane->marker = (map_point){scene_item(pane->scene, usual.question.x.id, usual.question.x.item),
+                               scene_item(pane->scene, usual.question.y.id, usual.question.y.item)};
+    if (!changed)
+        return PND_OK;
+    map_point reach = {(usual.x.high - usual.x.low) / 2, (usual.y.high - usual.y.low) / 2};
+    bool other_axes = usual.question.x.id != pane->question.x.id || usual.question.y.id != pane->question.y.id ||
+                      reach.y != pane->reach.y;
+    pane->question = usual.question;
+    pane->question.draft = true;
+    pane->reach = reach;
+    pane->home = (map_point){usual.x.low + reach.x, usual.y.low + reach.y};
+    if (other_axes) {
+        raster_free(&pane->picture);
+        explorer_home(pane);
+    }
+    raster_invalidate(&pane->picture, UINT8_MAX);
+    pane->failed = false;
+    return ask(pane, error);
+}
+
+static void drop_scene(explorer *pane) {
+    pnd_scene_free(pane->scene);
+    pane->scene = NULL;
+    text_clear(&pane->description);
 }
 
 pnd_status explorer_set_scene(explorer *pane, const pnd_scene *scene, pnd_error *error) {
     if (!explorer_suits(scene))
-        return FAIL(error, PND_UNSUPPORTED, "the explorer needs a chain of up to %d links with no control law",
-                    MOST_PARTS);
+        return FAIL(error, PND_UNSUPPORTED, "the explorer needs " EXPLORER_NEEDS);
     pnd_scene *copy = scene_clone(scene);
     if (!copy)
         return FAIL_NO_MEMORY(error);
-    map usual = map_usual(copy, &map_flip);
-    text description = {0};
-    map_describe(&usual.question, &description);
-    bool same =
-        pane->scene && !description.failed && strcmp(text_string(&description), text_string(&pane->description)) == 0;
-    text_free(&pane->description);
-    pane->description = description;
-
     colours_id colours = (colours_id)scene_int(scene, KEY_VIEW_COLOURS);
     if (!pane->scene || colours != pane->colours) {
         map_fill_palette(&pane->palette, colours);
@@ -88,27 +159,19 @@ pnd_status explorer_set_scene(explorer *pane, const pnd_scene *scene, pnd_error 
     }
     pnd_scene_free(pane->scene);
     pane->question.scene = pane->scene = copy;
-    pane->marker = (map_point){scene_item(scene, usual.question.x.id, usual.question.x.item),
-                               scene_item(scene, usual.question.y.id, usual.question.y.item)};
-    if (same)
-        return PND_OK;
-
-    bool other_axes = usual.question.y.id != pane->question.y.id || usual.y.high != pane->y_reach;
-    pane->question = usual.question;
-    pane->question.draft = true;
-    pane->y_reach = usual.y.high;
-    if (other_axes) {
-        raster_free(&pane->picture);
-        explorer_home(pane);
-    }
-    raster_invalidate(&pane->picture, UINT8_MAX);
-    pnd_status status = pool_set_question(pane->pool, &pane->question, error);
-    pane->failed = false;
-    if (status != PND_OK) {
-        pnd_scene_free(pane->scene);
-        pane->scene = NULL;
-    }
+    pnd_status status = take_up_scene(pane, error);
+    if (status != PND_OK)
+        drop_scene(pane);
     return status;
+}
+
+const double *explorer_rest(const explorer *pane, int index) {
+    return pane->plan.model && index < pane->plan.rest_count ? pane->plan.rests[index] : NULL;
+}
+
+void explorer_colour_rest(explorer *pane, int index, colour ink) {
+    pane->stale |= pane->rest_inks[index] != ink;
+    pane->rest_inks[index] = ink;
 }
 
 /* The picture is square, so that the first view holds each start once. The margins are fixed, so that it keeps its
@@ -155,24 +218,24 @@ static pnd_status work_a_slice(explorer *pane) {
     if (pane->question.draft != explorer_wants_draft(pane)) {
         pane->question.draft = explorer_wants_draft(pane);
         raster_invalidate(&pane->picture, 1);
-        TRY(pool_set_question(pane->pool, &pane->question, NULL));
+        if (pane->plan.model)
+            TRY(survey_set_draft(&pane->plan, pane->scene, pane->question.draft, NULL));
+        TRY(ask(pane, NULL));
     }
     pnd_status status = pool_work(pane->pool, &pane->picture);
     if (status != PND_STALLED)
         return status;
-    pane->question.time /= 2;
+    pane->plan.time = pane->question.time /= 2;
     raster_invalidate(&pane->picture, UINT8_MAX);
-    return pool_set_question(pane->pool, &pane->question, NULL);
+    return ask(pane, NULL);
 }
 
 void explorer_work(explorer *pane) {
     if (!explorer_is_busy(pane) || !explorer_settle(pane))
         return;
     pane->stale = true;
-    if (work_a_slice(pane) != PND_OK) {
-        pnd_scene_free(pane->scene);
-        pane->scene = NULL;
-    }
+    if (work_a_slice(pane) != PND_OK)
+        drop_scene(pane);
 }
 
 static map_point values_at(const explorer *pane, point at) {
@@ -187,7 +250,7 @@ static bool marker_is_in_view(const explorer *pane) {
 }
 
 void explorer_zoom(explorer *pane, point about, double factor) {
-    double zoom = clamp(pane->zoom * factor, LEAST_ZOOM, MOST_ZOOM);
+    double zoom = clamp(pane->zoom * factor, pane->plan.model ? LEAST_ZOOM / 8 : LEAST_ZOOM, MOST_ZOOM);
     if (!is_ready(pane) || !(factor > 0) || zoom == pane->zoom)
         return;
     if (box_holds(pane->area, about) || marker_is_in_view(pane)) {

@@ -1,5 +1,5 @@
-/* The explorer: a pane in which the flip fractal fills in from coarse to fine, and pans and zooms.
- * Its axes are the first two start angles, or the angle and rate of a single link. It has no clock: whoever owns it
+/* The explorer: a pane in which a map of the starts fills in from coarse to fine, and pans and zooms.
+ * Its axes are the first two coordinates, or the only one and its rate. It has no clock: whoever owns it
  * calls explorer_work for as long as a frame can spare. Every other call returns at once. Positions are in the
  * logical pixels of the list of shapes. */
 #pragma once
@@ -9,8 +9,9 @@
 
 typedef struct explorer explorer;
 
-/* Whether a scene has a fractal to show: a chain or a cart of a few links, with no control law. */
+/* Whether a scene has a map to show: a smooth system of a few coordinates, with no control law. */
 bool explorer_suits(const pnd_scene *scene);
+#define EXPLORER_NEEDS "a pendulum or a mechanism of a few coordinates, with no control law"
 
 /* NULL when out of memory. The pane is empty until it has a scene and a place. */
 explorer *explorer_create(int threads);
@@ -19,6 +20,10 @@ void explorer_free(explorer *pane);
 /* Copies the scene, and puts the marker on its start. The picture starts again only if the motion changes: not for
  * the keys on the axes, nor for view or ensemble keys. A scene that does not suit gives PND_UNSUPPORTED. */
 pnd_status explorer_set_scene(explorer *pane, const pnd_scene *scene, pnd_error *error);
+
+/* In a map of basins: the state at one of the resting places, or NULL past the last; and a colour for its basin. */
+const double *explorer_rest(const explorer *pane, int index);
+void explorer_colour_rest(explorer *pane, int index, colour ink);
 
 /* The pane's place, with its axes and legend, and the device pixels in a logical one. Cheap if nothing changed. */
 void explorer_place(explorer *pane, box area, float density);

@@ -1,4 +1,5 @@
 /* The explorer as shapes. */
+#include "lab/core/stage.h"
 #include "lab/instruments/explorer_state.h"
 #include "numeric/elementary.h"
 
@@ -21,11 +22,24 @@ static int lowest_common_shade(const raster *picture) {
     return shade - shade % SHADE_NOTCH;
 }
 
+static survey_kind kind_of(const explorer *pane) {
+    return pane->plan.model ? pane->plan.kind : SURVEY_FLIP;
+}
+
+/* A basin is darker where it takes longer to settle. */
+static colour ink_of(const explorer *pane, int shade) {
+    if (kind_of(pane) != SURVEY_REST)
+        return palette_look_up(&pane->palette,
+                               (double)(shade - pane->lowest_shade) / (SHADE_LAST - pane->lowest_shade));
+    double late = (double)(shade % REST_SHADES) / REST_SHADES;
+    return colour_mix(pane->rest_inks[shade / REST_SHADES % MOST_RESTS], MAP_NEVER_COLOUR, 0.95 * late * sqrt(late));
+}
+
 static void recolour(explorer *pane) {
     uint8_t inks[SHADE_UNKNOWN + 1][4] = {{0}};
-    int lowest = pane->lowest_shade = lowest_common_shade(&pane->picture);
+    pane->lowest_shade = kind_of(pane) == SURVEY_FLIP ? lowest_common_shade(&pane->picture) : 0;
     for (int shade = 0; shade <= SHADE_LAST; shade++)
-        colour_store(palette_look_up(&pane->palette, (double)(shade - lowest) / (SHADE_LAST - lowest)), inks[shade]);
+        colour_store(ink_of(pane, shade), inks[shade]);
     colour_store(MAP_NEVER_COLOUR, inks[SHADE_NEVER]);
     colour_store(map_failed_colour(pane->colours), inks[SHADE_FAILED]);
     for (size_t i = 0; i < (size_t)pane->frame.width * pane->frame.height; i++)
@@ -64,7 +78,7 @@ static void draw_status(const explorer *pane, const plot_spec *spec, shapes *lis
         text_printf(&line, " · %d%%",
                     (int)(100 * pane->picture.exact / ((size_t)pane->frame.width * pane->frame.height)));
     else if (pane->outer.width >= 56 * spec->metrics.advance)
-        text_append(&line, " · click to swing, drag to pan");
+        text_append(&line, " · click to start, drag to pan");
     point at = {pane->outer.x + pane->outer.width / 2, pane->outer.y + pane->outer.height - 0.6F * spec->metrics.line};
     metrics_draw(list, spec->metrics, at, pane->outer.width, spec->theme->muted, SHAPE_CENTRED, text_string(&line));
     text_free(&line);
@@ -79,7 +93,12 @@ static axis pane_axis(const explorer *pane, key_ref key, map_range range, axis_n
     bool numbered = scene_item_count(pane->scene, key.id) > 1;
     static const char *const powers[] = {"10⁻³", "10⁻⁶", "10⁻⁹", "10⁻¹²"};
     axis along = map_plot_axis(key, range, names->key);
-    snprintf(names->key, sizeof names->key, numbered ? "%s %d" : "%s", key.id->label, key.item + 1);
+    bool is_rate = pane->plan.model && pane->plan.variables[1] == 1 && key.id == pane->question.y.id;
+    snprintf(names->key, sizeof names->key,
+             numbered  ? "%s %d"
+             : is_rate ? "%s'"
+                       : "%s",
+             key.id->given_name ? key.id->given_name : key.id->label, key.item + 1);
     bool degrees = along.kind == AXIS_DEGREES;
     double low = range.low / (degrees ? DEGREE : 1), high = range.high / (degrees ? DEGREE : 1), tens = 1, gain = 1e3;
     if (high - low >= 2)
@@ -94,6 +113,34 @@ static axis pane_axis(const explorer *pane, key_ref key, map_range range, axis_n
              decimals, fabs(origin), degrees ? "°" : "");
     snprintf(names->unit, sizeof names->unit, "%s %s", powers[power], degrees ? "deg" : along.unit);
     return (axis){names->name, names->unit, (low - origin) * gain, (high - origin) * gain, AXIS_LINEAR};
+}
+
+/* The resting places are named in the legend by their first two coordinates. */
+static void describe_rests(const explorer *pane, plot_spec *spec, plot_key *keys, char names[MOST_RESTS][48]) {
+    const survey *plan = &pane->plan;
+    for (int i = 0; i < plan->rest_count; i++) {
+        double place[2];
+        for (int k = 0; k < 2; k++) {
+            int variable = plan->variables[k];
+            double unit = plan->model->variables[variable].periodic ? DEGREE : 1;
+            place[k] =
+                round_to_power(plan->rests[i][variable] / unit, power_of_ten_below(plan->scales[variable] / unit / 20));
+        }
+        snprintf(names[i], sizeof names[i], plan->variables[1] == 1 ? "%s%g" : "%s%g, %g", i ? "" : "rests at ",
+                 place[0], place[1]);
+        keys[i] = (plot_key){names[i], pane->rest_inks[i]};
+    }
+    spec->legend = keys;
+    spec->legend_count = plan->rest_count;
+    spec->bar_colours = NULL;
+}
+
+static void describe_place(const explorer *pane, plot_spec *spec, char *name, size_t size) {
+    char unused[KEY_NAME_SIZE];
+    spec->bar = map_plot_axis(pane->question.x, pane->plan.values, unused);
+    snprintf(name, size, "%s after %g s", model_variable_column(pane->plan.model, 0)->name, pane->plan.time);
+    spec->bar.name = name;
+    spec->legend_count = 0;
 }
 
 void explorer_draw(explorer *pane, theme_id look, shapes *list) {
@@ -119,6 +166,12 @@ void explorer_draw(explorer *pane, theme_id look, shapes *list) {
                 time * own_exp(log(MAP_TIME_SPAN) * (pane->lowest_shade - SHADE_LAST) / SHADE_LAST), time, AXIS_LOG},
         .compact = true,
         .no_grid = true};
+    plot_key rests[MOST_RESTS];
+    char names[MOST_RESTS][48];
+    if (kind_of(pane) == SURVEY_REST)
+        describe_rests(pane, &spec, rests, names);
+    else if (kind_of(pane) == SURVEY_PLACE)
+        describe_place(pane, &spec, names[0], sizeof names[0]);
     plot graph;
     plot_around(&graph, &spec, pane->area);
     plot_begin(&graph, list);

@@ -10,6 +10,20 @@ void explorer_panel_follow(explorer_panel *panel, const experiment *of) {
     }
 }
 
+/* A basin has the colour of the mark that it rests by, if the marks tell the basins apart. */
+static void colour_basins(explorer *map, const experiment *of, const stage *on) {
+    colour inks[THEME_SERIES];
+    int count = 0;
+    bool marked = of->system->mark_near != NULL;
+    for (const double *rest; marked && count < THEME_SERIES && (rest = explorer_rest(map, count)); count++) {
+        marked = (inks[count] = of->system->mark_near(&of->trial.main, on, rest)) != 0;
+        for (int i = 0; i < count; i++)
+            marked &= inks[i] != inks[count];
+    }
+    for (int i = 0; explorer_rest(map, i); i++)
+        explorer_colour_rest(map, i, marked && i < count ? inks[i] : theme_series(on->theme, i));
+}
+
 void explorer_panel_draw(explorer_panel *panel, const experiment *of, const stage *on, box area) {
     panel->area = area.width >= 32 && area.height >= 32 ? area : (box){0};
     if (panel->area.width == 0)
@@ -17,6 +31,7 @@ void explorer_panel_draw(explorer_panel *panel, const experiment *of, const stag
     explorer_place(panel->map, area, on->density);
     while (on->film && of->trial.film && explorer_is_busy(panel->map))
         explorer_work(panel->map);
+    colour_basins(panel->map, of, on);
     explorer_draw(panel->map, experiment_theme(of), on->list);
 }
 

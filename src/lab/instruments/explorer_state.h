@@ -4,6 +4,7 @@
 #include "draw/map_look.h"
 #include "lab/instruments/explorer.h"
 #include "lab/instruments/explorer_work.h"
+#include "numeric/elementary.h"
 
 #define EXPLORER_FONT_SIZE 12
 
@@ -11,7 +12,9 @@ struct explorer {
     pnd_scene *scene; /* NULL until there is one */
     map_question question;
     text description; /* of the question as first asked, to notice a change */
-    double y_reach;   /* half the range of y at zoom 1; that of x is π */
+    survey plan;      /* its model is NULL if the system has a map of its own */
+    colour rest_inks[MOST_RESTS];
+    map_point home, reach; /* the middle of the picture at zoom 1, and half its sides */
     map_point marker;
     worker_pool *pool;
     bool failed; /* for lack of memory; it rests until the next change */
@@ -39,5 +42,5 @@ bool explorer_settle(explorer *pane);
 
 /* Single precision cannot tell starts apart for long once they are closer than this (rad). */
 static inline bool explorer_wants_draft(const explorer *pane) {
-    return pane->frame.x_step >= 1e-4;
+    return pane->frame.x_step >= 1e-4 * (pane->reach.x / PI);
 }

@@ -19,12 +19,14 @@ typedef struct {
     raster_block blocks[MOST_BLOCKS];
     map_point points[MOST_BLOCKS];
     double times[MOST_BLOCKS];
+    uint8_t shades[MOST_BLOCKS];
     int count, reports, most_reports;
     pnd_status status;
 } worker;
 
 struct worker_pool {
     int threads, blocks;
+    const survey *plan;
     worker workers[];
 };
 
@@ -42,9 +44,10 @@ void pool_free(worker_pool *pool) {
     free(pool);
 }
 
-pnd_status pool_set_question(worker_pool *pool, const map_question *question, pnd_error *error) {
+pnd_status pool_set_question(worker_pool *pool, const map_question *question, const survey *plan, pnd_error *error) {
     pool->blocks = FIRST_BLOCKS;
-    for (int i = 0; i < pool->threads; i++) {
+    pool->plan = plan;
+    for (int i = 0; i < pool->threads && !plan; i++) {
         map_sampler_close(&pool->workers[i].sampler);
         TRY(map_sampler_open(&pool->workers[i].sampler, question, NULL, error));
     }
@@ -59,9 +62,13 @@ static bool count_report(void *context, double fraction) {
 
 static void work_share(void *context, size_t index, int thread) {
     (void)thread;
-    worker *mine = &((worker_pool *)context)->workers[index];
+    worker_pool *pool = context;
+    worker *mine = &pool->workers[index];
     watcher clock = {count_report, mine};
-    mine->status = map_sample(&mine->sampler, mine->points, mine->count, &clock, mine->times, NULL);
+    mine->status = pool->plan ? survey_sample(pool->plan, mine->points, mine->count, &clock, mine->shades)
+                              : map_sample(&mine->sampler, mine->points, mine->count, &clock, mine->times, NULL);
+    for (int k = 0; !pool->plan && mine->status == PND_OK && k < mine->count; k++)
+        mine->shades[k] = shade_of_time(mine->times[k], mine->sampler.question.time);
 }
 
 /* Neighbours cost about the same, so dealing them in turn shares the work evenly. A slice keeps to one pass, since
@@ -85,7 +92,7 @@ static int deal(worker_pool *pool, raster *picture) {
     return dealt < pool->threads ? dealt : pool->threads;
 }
 
-static uint8_t shade_of(double time, double longest) {
+uint8_t shade_of_time(double time, double longest) {
     if (!isfinite(time))
         return isnan(time) ? SHADE_FAILED : SHADE_NEVER;
     return (uint8_t)rint(SHADE_LAST * fmax(1 + log(time / longest) / log(MAP_TIME_SPAN), 0));
@@ -99,7 +106,7 @@ pnd_status pool_work(worker_pool *pool, raster *picture) {
         if (done->status != PND_OK && done->status != PND_CANCELLED)
             return done->status;
         for (int k = 0; done->status == PND_OK && k < done->count; k++)
-            raster_paint(picture, done->blocks[k], shade_of(done->times[k], done->sampler.question.time));
+            raster_paint(picture, done->blocks[k], done->shades[k]);
         reports = done->reports > reports ? done->reports : reports;
     }
     int blocks = pool->blocks;

@@ -121,11 +121,6 @@ void links_draw_ghost(const trajectory *like, const stage *on, const double *xy,
     shapes_path(on->list, on->coarse ? 1 : 2 * on->pen, ink, 0);
     for (int i = 0; i < count; i++)
         shapes_point(on->list, stage_point(on, planar_at(xy, i)));
-    for (int i = 1; i < count && count <= 31; i++) {
-        /* Wider than the bob, so that it still shows where the two agree. */
-        float radius = (float)(links_bob_radius(like, i - 1) * on->scale) + (on->coarse ? 0 : 4 * on->pen);
-        point end = stage_point(on, planar_at(xy, i));
-        shapes_disc(on->list, end, radius, 0, colour_fade(ink, 0.22), SHAPE_DECOR);
-        shapes_disc(on->list, end, radius, on->coarse ? 1 : 1.5F * on->pen, ink, 0);
-    }
+    for (int i = 1; i < count && count <= 31; i++)
+        stage_ghost_bob(on, stage_point(on, planar_at(xy, i)), (float)(links_bob_radius(like, i - 1) * on->scale), ink);
 }
