@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define DIGITS 5
+#define NAMED_STARTS 12
 #define PARTS_APART 4 /* more parts than these share one row a key */
 
 /* Whether the key has any effect under the scene's present choices. */
@@ -195,17 +196,27 @@ static void add_row(settings *list, const experiment *of, key_ref key) {
     list->layout = 31 * list->layout + (uint32_t)(key.item + 8 * (row->choice_count + 64 * variety));
 }
 
-/* By the rank of their groups, and otherwise in the scene's order. */
+/* By the rank of their groups, and otherwise in the order that they come. */
+static void offer_key(const experiment *of, key_id id, bool explorable, key_id ids[MAX_SETTINGS], int *count) {
+    if (*count == MAX_SETTINGS || !id->group || !matters(of, id, explorable) || slider_of(of, id).hidden)
+        return;
+    int at = (*count)++;
+    for (; at > 0 && ids[at - 1]->group->rank > id->group->rank; at--)
+        ids[at] = ids[at - 1];
+    ids[at] = id;
+}
+
+/* A start that the scene names has a row whether it is set or not, for the first few coordinates. */
 static int keys_shown(const experiment *of, bool explorable, key_id ids[MAX_SETTINGS]) {
     int count = 0;
-    for (key_walk key = scene_keys(of->scene); count < MAX_SETTINGS && key_next(&key);) {
-        if (!key.id->group || !matters(of, key.id, explorable) || slider_of(of, key.id).hidden)
-            continue;
-        int at = count++;
-        for (; at > 0 && ids[at - 1]->group->rank > key.id->group->rank; at--)
-            ids[at] = ids[at - 1];
-        ids[at] = key.id;
-    }
+    const system_model *model = of->trial.main.sim ? sim_model(of->trial.main.sim) : NULL;
+    for (int i = 0; model && i < model->size && i < NAMED_STARTS; i++)
+        if (model->variables[i].start.id->pattern)
+            offer_key(of, model->variables[i].start.id, explorable, ids, &count);
+    int named = 0;
+    for (key_walk key = scene_keys(of->scene); key_next(&key);)
+        if (!key.id->pattern || (key.id->group && key.id->group != &GROUP_START && named++ < MAX_SETTINGS / 2))
+            offer_key(of, key.id, explorable, ids, &count);
     return count;
 }
 

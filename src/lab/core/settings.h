@@ -3,7 +3,7 @@
 
 #include "lab/core/experiment.h"
 
-#define MAX_SETTINGS 96
+#define MAX_SETTINGS 128
 
 /* Start from {0}. */
 typedef struct {
