@@ -50,7 +50,8 @@ TEST(a_setting_changes_only_its_own_value_in_the_text) {
     lab_act(self, LAB_UNDO);
     assert_ok(lab_set(self, "chain.mass", "2", &error));
     assert_ok(lab_set(self, "solver.method", "rk4", &error));
-    assert_string_equal(lab_text(self), with(with(RIG, "there\n", "there\nmass = 2\n"), "ms", "ms\n\n[solver]\nmethod = rk4\n"));
+    assert_string_equal(lab_text(self),
+                        with(with(RIG, "there\n", "there\nmass = 2\n"), "ms", "ms\n\n[solver]\nmethod = rk4\n"));
     lab_free(self);
 }
 

@@ -119,8 +119,8 @@ static pnd_status take_up_scene(explorer *pane, pnd_error *error) {
         usual = map_usual(pane->scene, &map_flip);
         changed = describe(pane, &usual.question);
     }
-    pane->marker = (map_point){scene_item(pane->scene, usual.question.x.id, usual.question.x.item),
-                               scene_item(pane->scene, usual.question.y.id, usual.question.y.item)};
+    pane->marker = (map_point){map_scene_value(pane->scene, usual.question.x.id, usual.question.x.item),
+                               map_scene_value(pane->scene, usual.question.y.id, usual.question.y.item)};
     if (!changed)
         return PND_OK;
     map_point reach = {(usual.x.high - usual.x.low) / 2, (usual.y.high - usual.y.low) / 2};
