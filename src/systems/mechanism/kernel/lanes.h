@@ -152,7 +152,7 @@ static uint32_t step(const lane_shape *shape, double *memory, void *work, uint32
     evaluate(count, series, residues, degree, end - t, last);
     vector_bits good = where_in(wanted) & where_calm(of, slots, degree, end - t) & WHERE(excess <= MOST_EXCESS_STEPS);
     for (int i = 0; i < 2 * count; i++)
-        good &= WHERE(vector_abs(last[i]) <= fastest_sane_rate((solver_settings){METHOD_TAYLOR}));
+        good &= WHERE(vector_abs(last[i]) <= fastest_sane_rate((solver_settings){.method = METHOD_TAYLOR}));
 
     /* Only a step that passes the goal is ever read inside. */
     if (lanes_of(good & WHERE(end > goal->t))) {
