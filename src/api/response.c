@@ -62,11 +62,14 @@ static double share_of_scale(const step_test *test, const step_response *way) {
     return way->largest / test->model->variables[way->variable].scale;
 }
 
-/* Of the coordinates but a cart's, the one that strays furthest. */
+/* The angle that strays furthest; or where there are none, the coordinate. */
 static const step_response *furthest(const step_test *test) {
     const step_response *found = &test->ways[test->model->cart];
-    for (const step_response *way = found; way < test->ways + test->count; way++)
-        found = share_of_scale(test, way) > share_of_scale(test, found) ? way : found;
+    for (const step_response *way = found; way < test->ways + test->count; way++) {
+        int rank = test->model->variables[way->variable].periodic - test->model->variables[found->variable].periodic;
+        if (rank > 0 || (rank == 0 && share_of_scale(test, way) > share_of_scale(test, found)))
+            found = way;
+    }
     return found;
 }
 
