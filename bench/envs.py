@@ -53,7 +53,7 @@ def row(work: str, result: float, unit: str, target: str = "", met: bool = True)
 
 def compare(name: str, steps: int, their_steps: int, turns: int, target: float) -> None:
     ours = Player("pendula/" + name, steps, 100, threads=1)
-    theirs = Player(name, their_steps, their_steps)
+    theirs = Player(name, their_steps, 4 * (their_steps - 1))
     errors = []
     for _ in range(turns):
         ours.play()
@@ -70,9 +70,9 @@ def compare(name: str, steps: int, their_steps: int, turns: int, target: float) 
 def main() -> None:
     print(f"\n## 4,096 Gymnasium {gymnasium.__version__} environments with random actions, on one core\n")
     print("| Work | Result | Target | Met |\n|---|---|---|---|")
-    compare("CartPole-v1", 100, 100, 20, 1)
-    compare("Acrobot-v1", 100, 1, 5, 100)
-    compare("Pendulum-v1", 201, 1, 5, 0)
+    compare("CartPole-v1", 25, 25, 80, 1)
+    compare("Acrobot-v1", 100, 1, 3, 100)
+    compare("Pendulum-v1", 201, 1, 3, 0)
     for label, keys in ("cartpole", {}), ("cartpole with dry friction", {"cart.friction": 1}):
         player = Player("pendula/Swingup-v0", 20, 20, scene="cartpole", keys=keys, threads=1)
         for _ in range(3):

@@ -75,12 +75,12 @@ class Acrobot(ClassicTask):
         if self.torque_noise_max > 0:
             torques += self.np_random.uniform(-self.torque_noise_max, self.torque_noise_max, self._count)
         # Pendula measures both links from the vertical, and gives each angle and then its rate.
-        flow, states = self._flow(self._keys()), np.empty((4, self._count))
-        inner, outer, before = flow.states.T[:2], flow.states.T[2:], self._states.T
+        links, states = np.empty((self._count, 4)), np.empty((4, self._count))
+        inner, outer, before = links.T[:2], links.T[2:], self._states.T
         for part in range(2):
             inner[part] = before[2 * part]
             np.add(before[2 * part], before[2 * part + 1], out=outer[part])
-        flow.step(torques, self.dt)
+        self._flow(self._keys(), links, torques, self.dt)
         for part in range(2):
             states[2 * part] = inner[part]
             np.subtract(outer[part], inner[part], out=states[2 * part + 1])

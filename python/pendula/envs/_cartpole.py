@@ -36,7 +36,6 @@ class CartPole(ClassicTask):
         self._only_penalty, self.exact = sutton_barto_reward, exact
         self._states = np.zeros((self._count, 4))
         self._ones = np.ones(self._count, np.float32)
-        self._signs = np.tile([1.0, 1.0, -1.0, -1.0], (self._count, 1))  # Pendula's angle turns the other way
 
     def _spaces(self) -> tuple[Space[Any], Space[Any]]:
         reach = np.array([2 * self.x_threshold, np.inf, 2 * self.theta_threshold_radians, np.inf], np.float32)
@@ -59,10 +58,16 @@ class CartPole(ClassicTask):
             **rod(self.masspole, 2 * self.length, self.gravity),
             **self._solver(2e-6 if self.tau <= CartPole.tau else 1e-8, method, self.tau),
         }
-        flow = self._flow(keys)
-        np.multiply(self._states, self._signs, out=flow.states)
-        flow.step(forces, self.tau)
-        self._states = states = flow.states * self._signs
+        # Working in place keeps thousands of copies inside the processor's cache.
+        if self._lent:
+            self._states, self._lent = self._states.copy(), False
+        states = self._states
+        pole = states.view(complex)[:, 1]  # both its numbers at once
+        np.negative(pole, out=pole)  # Pendula's angle turns the other way
+        try:
+            self._flow(keys, states, forces, self.tau)
+        finally:
+            np.negative(pole, out=pole)
         fallen = np.abs(states[:, 0]) > self.x_threshold
         fallen |= np.abs(states[:, 2]) > self.theta_threshold_radians
         rewards = 0 - fallen.astype(np.float32) if self._only_penalty else self._ones.copy()

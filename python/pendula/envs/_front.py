@@ -58,6 +58,7 @@ class SingleEnv(_Front, gymnasium.Env[Any, Any]):
     @property
     def state(self) -> Array | None:
         """The true state, in double precision. None until the first reset."""
+        self._lent = True
         return self._states[0] if self._begun else None
 
     @state.setter
@@ -113,6 +114,7 @@ class VectorEnv(_Front, gymnasium.vector.VectorEnv[Any, Any, Any]):
     @property
     def state(self) -> Array | None:
         """The true states, with a column for each environment, as Gymnasium has them. None until the first reset."""
+        self._lent = True
         return self._states.T if self._begun else None
 
     @state.setter

@@ -59,10 +59,8 @@ class Pendulum(ClassicTask):
             per_inertia = 3 / (self.m * self.l**2)
             torques = (torques.astype(np.float32) * np.float32(per_inertia)).astype(float)
             torques /= per_inertia
-        flow = self._flow({**rod(self.m, self.l, self.g), **self._solver(1e-7, "semi-euler", self.dt)})
-        flow.states[:] = self._states
-        flow.step(torques, self.dt)
-        states = flow.states.copy()
+        keys, states = {**rod(self.m, self.l, self.g), **self._solver(1e-7, "semi-euler", self.dt)}, self._states.copy()
+        self._flow(keys, states, torques, self.dt)
         angle, rate = states.T
         allowed = rate.clip(-self.max_speed, self.max_speed)
         if not self.exact:  # its step moves the angle at the clipped rate

@@ -32,6 +32,7 @@ class Task(ABC):
     _threads: int | None
     _draws: int  # random numbers that a start takes
     _states: Array  # count × size
+    _lent = False  # the user may hold the states, so a step must not change them in place
 
     @abstractmethod
     def _spaces(self) -> tuple[Space[Any], Space[Any]]:
@@ -86,34 +87,25 @@ def open_copies(kind: str, scene: Scene, count: int, threads: int | None) -> Han
     return made
 
 
-class Flow:
-    """Carries `states`, which are in Pendula's coordinates, across a step."""
-
-    def __init__(self, keys: dict[str, Any], shape: tuple[int, ...], threads: int | None) -> None:
-        self.keys, self._batch = keys, open_copies("batch", Scene(None, keys), shape[0], threads)
-        self.states: Array = np.empty(shape)
-        self._address = self.states.ctypes.data
-
-    def step(self, u: Array, dt: float) -> None:
-        self._batch.use(self._step, u, dt)
-
-    def _step(self, batch: object, u: Array, dt: float) -> None:
-        pnd.batch_restart(batch, 0.0, self._address)
-        pnd.batch_step(batch, u.ctypes.data, dt)
-        pnd.batch_states(batch, 0, len(u), self._address)
-
-
 class ClassicTask(Task):
     """One of Gymnasium's. It keeps the states in Gymnasium's coordinates, and the batch carries them across a step."""
 
     exact: bool
-    _last_flow: Flow | None = None
+    _batch: Handle | None = None
+    _built_for: object = None
 
-    def _flow(self, keys: dict[str, Any]) -> Flow:
-        """`keys` follow attributes that users may change at any time."""
-        if self._last_flow is None or keys != self._last_flow.keys:
-            self._last_flow = Flow(keys, self._states.shape, self._threads)
-        return self._last_flow
+    def _flow(self, keys: dict[str, Any], states: Array, u: Array, dt: float) -> None:
+        """Moves Pendula's `states` on in place. `keys` follow attributes that users may change at any time."""
+        if self._batch is None or keys != self._built_for:
+            self._batch, self._built_for = open_copies("batch", Scene(None, keys), self._count, self._threads), keys
+        at = states.ctypes.data
+
+        def step(batch: object) -> None:
+            pnd.batch_restart(batch, 0.0, at)
+            pnd.batch_step(batch, u.ctypes.data, dt)
+            pnd.batch_states(batch, 0, self._count, at)
+
+        self._batch.use(step)
 
     def _solver(self, tolerance: float, method: str, dt: float) -> dict[str, Any]:
         """The tolerance keeps a step's error below the rounding of an observation. The method is Gymnasium's."""
@@ -123,10 +115,10 @@ class ClassicTask(Task):
         self._states = states
 
     def _release(self) -> None:
-        self._last_flow = None
+        self._batch = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_last_flow": None}
+        return {**vars(self), "_batch": None}
 
 
 def rod(mass: float, length: float, gravity: float) -> dict[str, Any]:
