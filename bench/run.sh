@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs the benchmarks of a build and prints their tables as Markdown: bench/run.sh BUILD_DIR [NAME...]
-# A NAME is `solvers`, `solvers:ROW` for one of its rows, `stiff`, or X for bench_X.
+# A NAME is `solvers`, `solvers:ROW` for one of its rows, `mechanisms`, `stiff`, or X for bench_X.
 # PENDULA_PEERS may name an environment that has heyoka.py and mujoco.
 set -euo pipefail
 
@@ -48,6 +48,7 @@ run() {
 cpu=$(sed -n 's/^model name[^:]*: //p' /proc/cpuinfo 2>/dev/null | sed -n 1p)
 printf '# Benchmarks\n\n%s, %s cores\n' "${cpu:-$(uname -m)}" "$(getconf _NPROCESSORS_ONLN)"
 run solvers with_peers compare.py "$build" "${rows[@]}"
+run mechanisms with_peers mechanisms.py "$build"
 run stiff with_peers stiff.py "$PENDULA"
 for source in "$here"/bench_*; do
     file=${source##*/}

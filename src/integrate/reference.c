@@ -34,6 +34,13 @@ static double step(reference_motion *base) {
     /* With a float's few digits in each step, end - begin is exact. */
     self->end += (float)taylor_step(before, last, SEGMENT_MAX_DEGREE, splat(allowed))[0];
     self->ops->evaluate(self->series, self->end - self->begin, self->last);
+    for (int guard = 0; guard < self->model->guard_count; guard++) { /* it goes only as far as the first event */
+        double terms[2 * SERIES_TERMS];
+        crossing found[SEGMENT_MAX_DEGREE];
+        int degree = self->ops->guard(self->series, guard, terms);
+        if (polynomial_crossings(terms, degree, 0, 0, self->end - self->begin, found))
+            return NAN;
+    }
     return isfinite(self->last[1]) && self->end > self->begin ? self->end : NAN;
 }
 
@@ -50,7 +57,8 @@ static void error_of(const reference_motion *base, double t, const double *state
 reference_motion *smooth_reference_create(const system_motion *motion, const double *state) {
     const system_model *model = motion->model;
     const recurrence *ops = model->smooth->double_doubles;
-    if (!ops || model->guard_count || model->disturbance.acts)
+    /* Modes would have to be chosen with the same digits. */
+    if (!ops || (model->guard_count && model->augmented_size > auxiliary_index(model->size)) || model->disturbance.acts)
         return NULL;
     size_t vectors = ops->bytes(model) / sizeof(vector) + 1, parts = 2 * (size_t)model->augmented_size;
     smooth_reference *self = calloc(1, sizeof *self + vectors * sizeof(vector) + 2 * parts * sizeof(double));

@@ -351,6 +351,7 @@ static pnd_status step(system_motion *base, double u, double limit, pnd_error *e
     base->input = u;
     self->placed = false;
     self->inside_time = NAN;
+    bool after_event = self->guard_ahead != NO_GUARD;
     if (model->guard_count > 0)
         pass_event(self, unsettled);
 
@@ -369,6 +370,9 @@ static pnd_status step(system_motion *base, double u, double limit, pnd_error *e
     swap_ends(&self->at);
     base->end = base->begin;
     self->guard_ahead = NO_GUARD;
+    if (after_event) /* passing it may be what failed */
+        memcpy(self->memory + self->at.last, self->memory + self->at.before,
+               (size_t)model->augmented_size * sizeof(double));
     pnd_error cause;
     if (self->system->explain &&
         self->system->explain(model, base->begin, self->memory + self->at.last, base->input, &cause))

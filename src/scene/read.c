@@ -86,12 +86,13 @@ static pnd_status unquote(char *value, pnd_error *error) {
     return PND_OK;
 }
 
-/* A list that ends in a comma goes on in the lines below, up to the next key or section. */
+/* A list that ends in a comma, or a formula that ends in a sign, goes on in the lines below, up to the next key or
+ * section. */
 static void join_continuation(reader *in, char *value) {
     char *end = value + strlen(value);
-    while (in->rest && end > value && end[-1] == ',') {
-        char stop = in->rest[strcspn(in->rest, "=[#;\n")];
-        if (stop == '=' || stop == '[')
+    while (in->rest && end > value && strchr(",+-*/(", end[-1])) {
+        char stop = in->rest[strcspn(in->rest, end[-1] == ',' ? "=[#;\n" : "=:[#;\n")];
+        if (stop == '=' || stop == ':' || stop == '[')
             return;
         const char *more = without_comment(next_line(in));
         size_t length = strlen(more);

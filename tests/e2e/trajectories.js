@@ -29,7 +29,18 @@ const WITH_FRICTION = runs({
   "double chain.friction=0.1 chain.quadratic_drag=0.01 solver.method=rk4 solver.step=0.01": 10,
 });
 const IMPLICIT = runs({ "rope chain.links=8 chain.damping=0.1 solver.method=implicit solver.tolerance=1e-7": 2 });
+const MECHANISMS = runs({
+  spherical2: 20,
+  magnets: 10,
+  "furuta friction.arm=0.01 control.noise=0.01": 3,
+  "elastic start.a=80deg force.r=tanh(r')*atan(a)-r^0.3*log(r)+exp(-t)*max(a,0) force.a=-a'*hypot(r',a')/99": 10,
+});
 
 // By the file in tests/fixtures/v1 that holds their digests.
-export const PINNED = { "trajectories.sha256": PLAIN, "friction.sha256": WITH_FRICTION, "implicit.sha256": IMPLICIT };
+export const PINNED = {
+  "trajectories.sha256": PLAIN,
+  "friction.sha256": WITH_FRICTION,
+  "implicit.sha256": IMPLICIT,
+  "mechanisms.sha256": MECHANISMS,
+};
 export const TRAJECTORIES = Object.values(PINNED).flat();

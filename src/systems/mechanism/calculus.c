@@ -19,13 +19,17 @@ node_id graph_chain(graph *self, node_id of, int operand, node_id seed) {
         return graph_multiply(self, graph_multiply(self, at.b, seed),
                               graph_apply(self, OP_POWER, at.a, graph_subtract(self, at.b, ONE), 0));
     case OP_SIN:
-        return graph_multiply(self, seed, graph_apply(self, OP_COS, at.a, NO_NODE, 0));
+        return graph_multiply_sharing(self, seed, graph_apply(self, OP_COS, at.a, NO_NODE, 0));
     case OP_COS:
-        return graph_multiply(self, graph_multiply(self, MINUS_ONE, seed), graph_apply(self, OP_SIN, at.a, NO_NODE, 0));
+        seed = graph_multiply(self, MINUS_ONE, seed);
+        return graph_multiply_sharing(self, seed, graph_apply(self, OP_SIN, at.a, NO_NODE, 0));
     case OP_ATAN:
         return graph_divide(self, seed, graph_add(self, ONE, graph_multiply(self, at.a, at.a)));
     case OP_TANH:
         return graph_multiply(self, seed, graph_subtract(self, ONE, graph_multiply(self, of, of)));
+    case OP_SECH_SQUARED:
+        seed = graph_multiply(self, graph_number(self, -2), seed);
+        return graph_multiply(self, seed, graph_multiply(self, of, graph_apply(self, OP_TANH, at.a, NO_NODE, 0)));
     case OP_EXP:
         return graph_multiply(self, seed, of);
     case OP_LOG:

@@ -54,7 +54,7 @@ static bool report_operation(const inquest *self, const instruction *at) {
 static bool find_fault(const inquest *self) {
     const program *first = &self->tape->first;
     for (const instruction *at = first->instructions; at < first->instructions + first->pause; at++)
-        if (!isfinite(self->slots[at->to]))
+        if (!isfinite(self->slots[at->to]) && at->op != OP_COPY)
             return report_operation(self, at);
     return false;
 }
@@ -75,17 +75,20 @@ static bool find_near_fault(const inquest *self, const double *earlier) {
     return false;
 }
 
-static bool find_chatter(const inquest *self) {
-    for (const tape_guard *guard = self->tape->guards; guard < self->tape->guards + self->tape->guard_count; guard++)
-        if (guard->kind == GUARD_KINK &&
-            fabs(self->slots[guard->series]) <= NEAR * fabs(self->slots[guard->series + 1])) {
-            error_set(self->error, PND_STALLED,
-                      "the run stalled at t = %.6g s: the forces on both sides of a kink in %s push the motion back "
-                      "onto it; write dry friction under [friction], or round the kink off",
-                      self->t, formula_of(guard->source));
-            return true;
-        }
-    return false;
+static bool find_kink_fault(const inquest *self, void *series) {
+    key_id source;
+    kink_fault fault = series_kink_fault(series, &source);
+    if (fault == KINK_TRAPS)
+        error_set(self->error, PND_STALLED,
+                  "the run stalled at t = %.6g s: the forces on both sides of a kink in %s push the motion back onto "
+                  "it; write dry friction under [friction], or round the kink off, as with hypot(x, 0.001) for abs(x)",
+                  self->t, formula_of(source));
+    if (fault == KINK_IS_CORNER)
+        error_set(self->error, PND_BLEW_UP,
+                  "the run stopped at t = %.6g s, at a corner or a step in %s where the energy would jump; round it "
+                  "off, as with hypot(x, 0.001) for abs(x)",
+                  self->t, formula_of(source));
+    return fault != KINK_PASSED;
 }
 
 static void expand_after(const inquest *self, void *series, const double *augmented, double u, double after,
@@ -104,10 +107,10 @@ bool mechanism_explain(const system_model *model, double t, const double *augmen
     if (now && other && moved) {
         inquest self = {model, tape_of(model), series_slots(now), t, error};
         expand_after(&self, now, augmented, u, 0, moved);
-        found = find_fault(&self);
+        found = find_fault(&self) || find_kink_fault(&self, now);
         if (!found && method_is_adaptive(model->solver.method)) {
             expand_after(&self, other, augmented, u, -NEAR, moved);
-            found = find_near_fault(&self, series_slots(other)) || find_chatter(&self);
+            found = find_near_fault(&self, series_slots(other));
         } else if (!found) { /* a stage of the step may have left the domain */
             expand_after(&self, now, augmented, u, 2 * model->solver.step, moved);
             found = find_fault(&self);

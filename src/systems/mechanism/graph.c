@@ -183,6 +183,18 @@ node_id graph_multiply(graph *self, node_id a, node_id b) {
     return graph_multiply(self, factor, make_commuting(self, OP_MULTIPLY, rest_a, rest_b));
 }
 
+node_id graph_multiply_sharing(graph *self, node_id a, node_id b) {
+    node_id rest, factor = graph_factor(self, a, &rest);
+    node product = self->nodes[rest];
+    for (int side = 0; side < 2 && product.op == OP_MULTIPLY && pace(self, rest) == 2; side++) {
+        node_id p = side ? product.a : product.b, q = side ? product.b : product.a;
+        node_id made = *index_entry(self, &(node){OP_MULTIPLY, q < b ? q : b, .b = q < b ? b : q});
+        if (made != NO_NODE)
+            return graph_multiply(self, factor, graph_multiply(self, p, made));
+    }
+    return graph_multiply(self, a, b);
+}
+
 node_id graph_divide(graph *self, node_id a, node_id b) {
     if (is_power_of_two(self, b))
         return graph_multiply(self, graph_number(self, 1 / self->nodes[b].value), a);

@@ -39,6 +39,8 @@ typedef enum {
     OP_PIVOT, /* 1/x for an inertia, which must be positive */
     OP_PRIME, /* the time derivative of something that depends on the coordinates */
 
+    OP_SECH_SQUARED, /* on tapes only: tanh's slope, whose digits 1 - tanh² would lose */
+
     /* In programs only. */
     OP_SUBTRACT,
     OP_COPY
@@ -86,6 +88,9 @@ node_id graph_multiply(graph *self, node_id a, node_id b);
 node_id graph_divide(graph *self, node_id a, node_id b);
 /* Any operation, on operands that are ready for it. `b` is NO_NODE for a function of one. */
 node_id graph_apply(graph *self, node_op op, node_id a, node_id b, int index);
+
+/* As graph_multiply. But where a is p·q, and q·b has been made already, it is p·(q·b), which spares a product. */
+node_id graph_multiply_sharing(graph *self, node_id a, node_id b);
 
 /* Splits off the factor that changes less often than the rest, or ONE. */
 node_id graph_factor(const graph *self, node_id of, node_id *rest);

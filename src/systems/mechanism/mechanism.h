@@ -44,6 +44,7 @@ typedef struct {
     double *masses, *frictions; /* a friction that varies is given as 1 */
     double *frequencies;
     int param_count, frequency_count;
+    double damping_rate; /* 1/s: about how fast its fastest rate is damped */
     double params[];
 } mechanism_model;
 
@@ -59,6 +60,9 @@ static inline const tape *tape_of(const system_model *model) {
 void readout_run(const mechanism_model *model, const readout *of, int first, double t, const double *state,
                  double *results);
 
+/* The formula of the first of its constants that is not finite, or NULL. */
+key_id readout_bad_constant(const mechanism_model *model, const readout *of);
+
 /* A function's value, as every arithmetic's first part has it. */
 double operation_value(node_op op, double a, double b);
 
@@ -67,6 +71,11 @@ extern const lane_ops mechanism_lane_ops;
 
 /* The slots of a series of mechanism_values. */
 const double *series_slots(const void *series);
+
+/* What an event cannot follow at a kink: a jump of the energy, or forces that push back onto it from both sides. */
+typedef enum { KINK_PASSED, KINK_IS_CORNER, KINK_TRAPS } kink_fault;
+/* For a series of mechanism_values that has just begun. It then has no finite acceleration. */
+kink_fault series_kink_fault(void *series, key_id *source);
 
 /* Tries a model at a few states: refuses one that lacks inertia, and sets its units and whether it is driven or
  * conservative. */

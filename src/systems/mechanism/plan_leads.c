@@ -47,8 +47,10 @@ static node_id slope_of(tape_plan *plan, node_id of) {
     node at = g->nodes[of];
     if (table_get(&plan->slopes, of) < 0) {
         g->source = at.source;
-        table_set(g, &plan->slopes, of,
-                  at.op == OP_POWER ? graph_divide(g, graph_multiply(g, at.b, of), at.a) : graph_chain(g, of, 0, ONE));
+        node_id slope = at.op == OP_POWER  ? graph_divide(g, graph_multiply(g, at.b, of), at.a)
+                        : at.op == OP_TANH ? graph_apply(g, OP_SECH_SQUARED, at.a, NO_NODE, 0)
+                                           : graph_chain(g, of, 0, ONE);
+        table_set(g, &plan->slopes, of, slope);
     }
     return table_get(&plan->slopes, of);
 }
@@ -72,7 +74,7 @@ static void need(tape_plan *plan, node_id root, int lead) {
         lead = table_get(&plan->leads, of);
         raise_lead(plan, &raised, at.a, lead + (at.op == OP_PRIME));
         raise_lead(plan, &raised, at.b, lead);
-        if (at.op >= OP_POWER && at.op <= OP_LOG)
+        if ((at.op >= OP_POWER && at.op <= OP_LOG) || at.op == OP_SECH_SQUARED)
             raise_lead(plan, &raised, slope_of(plan, of), lead);
     }
     if (raised.failed)

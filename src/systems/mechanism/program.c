@@ -74,7 +74,8 @@ int program_slot(program_writer *self, node_id of) {
 }
 
 void program_copy(program_writer *self, node_id of, int to) {
-    emit(self, of, (instruction){OP_COPY, to, .a = program_slot(self, of)});
+    instruction copy = {OP_COPY, to, .a = program_slot(self, of)};
+    text_append_bytes(&self->others, &copy, sizeof copy);
     text_append_bytes(&self->outputs, &to, sizeof to);
 }
 

@@ -50,26 +50,16 @@ typedef enum { INERTIA_UNKNOWN, INERTIA_NONE, INERTIA_SHARED, INERTIA_NEGATIVE, 
 static void judge_inertia(surveyor *self, inertia_verdict *verdicts) {
     const tape *of = tape_of(self->model);
     const double *slots = series_slots(self->series);
-    model_augment(self->model, self->state, self->augmented);
-    for (int i = 0; i < of->mode_count; i++) /* nothing sticks */
-        self->augmented[auxiliary_index(2 * self->count) + i] = 1;
     double accelerations[MAX_COORDINATES];
-    for (int round = 0; round < (of->mode_count ? 2 : 1); round++) {
-        if (round == 0)
-            mechanism_values.begin(self->series, 0, self->augmented, &(double){0});
-        else
-            accelerate(self, 0, 0, accelerations);
-        for (int i = 0; i < self->count; i++) {
-            double inertia = slots[of->inertias[i]], pivot = slots[of->pivots[i]];
-            inertia_verdict verdict = inertia == 0                    ? INERTIA_NONE
-                                      : !isfinite(pivot)              ? INERTIA_UNKNOWN
-                                      : fabs(pivot) < 1e-14 * inertia ? INERTIA_SHARED
-                                      : pivot < 0                     ? INERTIA_NEGATIVE
-                                                                      : INERTIA_OWN;
-            verdicts[i] = verdict > verdicts[i] ? verdict : verdicts[i];
-        }
-        if (of->mode_count && round == 0 && verdicts[self->count - 1] == INERTIA_OWN)
-            return;
+    accelerate(self, 0, 0, accelerations);
+    for (int i = 0; i < self->count; i++) {
+        double inertia = slots[of->inertias[i]], pivot = slots[of->pivots[i]];
+        inertia_verdict verdict = inertia == 0                    ? INERTIA_NONE
+                                  : !isfinite(pivot)              ? INERTIA_UNKNOWN
+                                  : fabs(pivot) < 1e-14 * inertia ? INERTIA_SHARED
+                                  : pivot < 0                     ? INERTIA_NEGATIVE
+                                                                  : INERTIA_OWN;
+        verdicts[i] = verdict > verdicts[i] ? verdict : verdicts[i];
     }
 }
 
@@ -140,6 +130,9 @@ static void find_units(surveyor *self) {
                 (i % 2 ? -step : step) * (self->own->compiled->parts.coordinates[i].is_angle ? 1 : units->length);
         double stiffness = accelerate(self, 0, 0, far) ? largest_change(self, near, far, units->length) / step : 0;
         units->time = stiffness > 1e-6 && stiffness < 1e24 ? 1 / sqrt(stiffness) : 1;
+        choose_state(self, reach, 2 * step);
+        ((mechanism_model *)self->model->constants)->damping_rate =
+            accelerate(self, 0, 0, far) ? largest_change(self, near, far, 1) / step : 0;
         units->input = gain > 1e-100 ? 1 / (gain * units->time * units->time) : 1;
         return;
     }

@@ -63,7 +63,7 @@ static void row(const system_model *model, double t, const double *augmented, do
     for (int i = 0; i < model->size; i++)
         columns[model->variables[i].column] = augmented[i];
     for (int i = 0; i < positions; i++)
-        columns[model->size + i] = values[i] + 0.0;
+        columns[model->size + i] = values[i];
     columns[model->size + positions] = values[positions] + values[positions + 1];
 }
 
@@ -100,15 +100,19 @@ static pnd_status refuse_amount(const pnd_scene *scene, key_id pattern, const ch
                                 pnd_error *error) {
     key_id key;
     TRY(key_from_pattern(pattern, name, &key, error));
-    if (!isfinite(value))
-        return refuse_key(scene, key, NULL, error,
-                          "is not a finite number; look for a division by zero or a root of a "
-                          "negative number");
     return refuse_key(scene, key, NULL, error, "is %g; it must be zero or more", value);
 }
 
 static pnd_status check_amounts(const pnd_scene *scene, const mechanism_model *own, pnd_error *error) {
     const mechanism_parts *parts = &own->compiled->parts;
+    const readout *readouts[] = {&own->compiled->constants, &own->compiled->row, &own->compiled->losses};
+    for (int i = 0; i < COUNT_OF(readouts); i++) {
+        key_id key = readout_bad_constant(own, readouts[i]);
+        if (key)
+            return refuse_key(scene, key, NULL, error,
+                              "has a part that is no finite number with these parameters; look for a division by "
+                              "zero, or a root or a logarithm of a negative number");
+    }
     for (int i = 0; i < parts->body_count; i++)
         if (!(own->masses[i] >= 0 && own->masses[i] < INFINITY))
             return refuse_amount(scene, KEY_BODY_MASS, parts->body_names[i], own->masses[i], error);
@@ -137,7 +141,7 @@ static pnd_status take_values(const pnd_scene *scene, mechanism_variant variant,
     double *masses = own->params + params, *frictions = masses + parts->body_count;
     *own = (mechanism_model){compiled,  masses,
                              frictions, frictions + parts->coordinate_count,
-                             params,    constants - parts->body_count - parts->coordinate_count};
+                             params,    .frequency_count = constants - parts->body_count - parts->coordinate_count};
     model->constants = own;
     own->params[PARAM_GRAVITY] = scene_number(scene, KEY_WORLD_GRAVITY);
     own->params[PARAM_INERTIA_SCALE] = 1 + plant_error;
@@ -213,11 +217,13 @@ static double amplitude(const system_model *model, const double *augmented) {
     return fmin(largest, 1);
 }
 
-static const smooth_ops smooth = {&mechanism_values,
-                                  &mechanism_duals,
-                                  &mechanism_double_doubles,
-                                  .amplitude = amplitude,
-                                  .suspects = "the start, the parameters and the formulas",
+static const char *stiff_key(const system_model *model, double step) {
+    return mechanism_of(model)->damping_rate * step > 1 ? "damping" : NULL;
+}
+
+static const smooth_ops smooth = {&mechanism_values,           &mechanism_duals,
+                                  &mechanism_double_doubles,   .amplitude = amplitude,
+                                  .stiff_key = stiff_key,      .suspects = "the start, the parameters and the formulas",
                                   .explain = mechanism_explain};
 
 const system_info mechanism_system = {

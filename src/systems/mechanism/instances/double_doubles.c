@@ -40,6 +40,9 @@ static real function_of(node_op op, real a, real b) {
         return fabs(first_part(a)) > 50
                    ? y
                    : sub(constant(1), quotient(constant(2), add(exponential(add(a, a)), constant(1))));
+    case OP_SECH_SQUARED:
+        y = exponential(mul(constant(copysign(2, -first_part(a))), a));
+        return quotient(mul(constant(4), y), mul(add(constant(1), y), add(constant(1), y)));
     case OP_EXP:
         return exponential(a);
     case OP_LOG:
@@ -55,4 +58,4 @@ static real function_of(node_op op, real a, real b) {
 
 #include "systems/mechanism/kernel/recurrence.h"
 
-const recurrence mechanism_double_doubles = {RECURRENCE_MEMBERS};
+const recurrence mechanism_double_doubles = {RECURRENCE_MEMBERS, .begin = begin};

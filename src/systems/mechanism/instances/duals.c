@@ -11,7 +11,9 @@ static double slope_of(node_op op, double x, double exponent, double y) {
     case OP_ATAN:
         return 1 / (1 + x * x);
     case OP_TANH:
-        return 1 - y * y;
+        return operation_value(OP_SECH_SQUARED, x, 0);
+    case OP_SECH_SQUARED:
+        return -2 * y * own_tanh(x);
     case OP_EXP:
         return y;
     case OP_LOG:
@@ -42,4 +44,4 @@ static void constrain(const system_model *model, double *augmented) {
             augmented[model->augmented_size + 2 * of->guards[2 * i].coordinate + 1] = 0;
 }
 
-const recurrence mechanism_duals = {RECURRENCE_MEMBERS, .augment = constrain};
+const recurrence mechanism_duals = {RECURRENCE_MEMBERS, .begin = begin, .augment = constrain};

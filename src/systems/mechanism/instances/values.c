@@ -9,6 +9,8 @@
 
 /* How far below zero rounding may take the operand of a root. */
 #define ROOT_SLACK 0x1p-48
+/* The least root in a readout, whose derivatives divide by it. Results near it are shown as zero. */
+#define READOUT_FLOOR 0x1p-500
 
 double operation_value(node_op op, double a, double b) {
     switch (op) {
@@ -18,6 +20,9 @@ double operation_value(node_op op, double a, double b) {
         return own_atan2(a, 1);
     case OP_TANH:
         return own_tanh(a);
+    case OP_SECH_SQUARED:
+        a = own_exp(-2 * fabs(a));
+        return 4 * a / ((1 + a) * (1 + a));
     case OP_EXP:
         return own_exp(a);
     case OP_LOG:
@@ -66,6 +71,12 @@ INLINE real from_parts(double first, double second) {
     (void)second;
     return first;
 }
+INLINE vector pair_at(const double *first) {
+    vector pair;
+    memcpy(&pair, first, sizeof pair);
+    return pair;
+}
+#define SUMS_IN_PAIRS
 #define as_typed constant
 #define function_of operation_value
 #define REAL_PARTS 1
@@ -99,30 +110,116 @@ static bool jump(const system_model *model, int index, double *augmented) {
     return true;
 }
 
-const recurrence mechanism_values = {RECURRENCE_MEMBERS, .jump = jump, .guess_mode = guess_mode};
+/* How fast a kink's operand rises over the next moment. */
+static double slope_of_kink(const series *s, const tape_guard *kink, double moment) {
+    const double *terms = s->slots + kink->series;
+    return terms[1] + (kink->lead > 1 ? moment * terms[2] : 0);
+}
+
+static double energy_after(const series *s, double t, double after, double *scale) {
+    double state[2 * MAX_COORDINATES];
+    const double *now = s->slots + s->tape->first.leaves.state;
+    for (int i = 0; i < 2 * s->count; i++)
+        state[i] = i % 2 ? now[i] : now[i] + after * now[i + 1];
+    energy_parts parts = s->model->system->energy(s->model, t + after, state);
+    *scale = fabs(parts.kinetic) + fabs(parts.potential);
+    return parts.kinetic + parts.potential;
+}
+
+static bool energy_jumps(const series *s, double t, double moment) {
+    double scale, before = energy_after(s, t, -2 * moment, &scale), after = energy_after(s, t, 2 * moment, &scale);
+    double usual =
+        fabs(energy_after(s, t, 6 * moment, &scale) - after) + fabs(energy_after(s, t, -6 * moment, &scale) - before);
+    return fabs(after - before) > 1e-9 * scale + 100 * usual;
+}
+
+/* A motion may start on a corner, unless it has `arrived` there. */
+static kink_fault judge_kink(series *s, const tape_guard *kink, bool arrived) {
+    double t = s->slots[s->tape->first.leaves.time], moment = moment_at(t);
+    double *mode = s->slots + s->tape->first.leaves.modes + kink->mode;
+    double operand = s->slots[kink->series], slope = slope_of_kink(s, kink, moment);
+    if (kink->kind != GUARD_KINK || *mode == 0 || !(fabs(operand) < moment * fabs(slope)))
+        return KINK_PASSED;
+    if ((arrived || operand != 0) && energy_jumps(s, t, moment))
+        return KINK_IS_CORNER;
+    if (*mode * slope > 0)
+        return KINK_PASSED;
+    *mode = -*mode;
+    run_first_round(s);
+    bool trapped = *mode * slope_of_kink(s, kink, moment) < 0;
+    *mode = -*mode;
+    run_first_round(s);
+    return trapped ? KINK_TRAPS : KINK_PASSED;
+}
+
+static kink_fault judge_kinks(series *s, bool arrived, key_id *source) {
+    for (int i = 0; i < s->tape->mode_count; i++) {
+        kink_fault fault = judge_kink(s, &s->tape->guards[2 * i], arrived);
+        *source = s->tape->guards[2 * i].source;
+        if (fault != KINK_PASSED)
+            return fault;
+    }
+    return KINK_PASSED;
+}
+
+kink_fault series_kink_fault(void *memory, key_id *source) {
+    run_first_round(memory);
+    return judge_kinks(memory, true, source);
+}
+
+static void begin_checked(void *memory, double t, const double *augmented, const double *u) {
+    series *s = memory;
+    begin(s, t, augmented, u);
+    key_id source;
+    if (s->tape->mode_count && !isnan(s->slots[s->tape->coordinates + 2]) &&
+        judge_kinks(s, false, &source) != KINK_PASSED)
+        s->slots[s->tape->coordinates + 2] = NAN;
+}
+
+const recurrence mechanism_values = {RECURRENCE_MEMBERS, .begin = begin_checked, .jump = jump,
+                                     .guess_mode = guess_mode};
 
 const double *series_slots(const void *memory) {
     return ((const series *)memory)->slots;
 }
 
+/* Returns the slots: `nearby`, which has NEARBY of them, or more that must be freed, or NULL. */
+enum { NEARBY = 512 };
+static double *run_readout(const mechanism_model *model, const program *of, int end, double t, const double *state,
+                           double *nearby) {
+    const leaf_slots *leaves = &of->leaves;
+    double *slots = of->slot_count <= NEARBY ? nearby : malloc((size_t)of->slot_count * sizeof *slots);
+    if (!slots)
+        return NULL;
+    memcpy(slots, model->params, (size_t)model->param_count * sizeof *slots);
+    for (int i = leaves->state; i < leaves->modes; i++)
+        slots[i] = state ? state[i - leaves->state] : 0;
+    slots[leaves->time] = t;
+    slots[leaves->input] = 0;
+    slots[leaves->floors] = READOUT_FLOOR * READOUT_FLOOR;
+    run_instructions(of, 0, end, slots);
+    return slots;
+}
+
+key_id readout_bad_constant(const mechanism_model *model, const readout *of) {
+    double nearby[NEARBY], *slots = run_readout(model, &of->program, of->program.constant_count, 0, NULL, nearby);
+    key_id source = NULL;
+    for (int i = of->program.constant_count - 1; i >= 0 && slots; i--) {
+        const instruction *at = &of->program.instructions[i];
+        source = at->op != OP_NUMBER && !isfinite(slots[at->to]) && at->source ? at->source : source;
+    }
+    if (slots != nearby)
+        free(slots);
+    return source;
+}
+
 void readout_run(const mechanism_model *model, const readout *of, int first, double t, const double *state,
                  double *results) {
-    double nearby[512];
-    const leaf_slots *leaves = &of->program.leaves;
-    int count = of->program.slot_count;
-    double *slots = count <= COUNT_OF(nearby) ? nearby : malloc((size_t)count * sizeof *slots);
-    if (slots) {
-        memcpy(slots, model->params, (size_t)model->param_count * sizeof *slots);
-        for (int i = leaves->state; i < leaves->modes; i++)
-            slots[i] = state ? state[i - leaves->state] : 0;
-        slots[leaves->time] = t;
-        slots[leaves->input] = 0;
-        /* The energy's derivatives divide by a root. A position's zero should show as one. */
-        slots[leaves->floors] = of == &model->compiled->pose ? 0 : 0x1p-1000;
-        run_instructions(&of->program, 0, of->program.count, slots);
-    }
+    double nearby[NEARBY], *slots = run_readout(model, &of->program, of->program.count, t, state, nearby);
     for (int i = first; i < of->count; i++)
-        results[i - first] = slots ? slots[of->results[i]] : NAN;
+        results[i - first] = !slots                                                 ? NAN
+                             : fabs(slots[of->results[i]]) < 0x1p50 * READOUT_FLOOR ? 0
+                                                                                    : slots[of->results[i]];
     if (slots != nearby)
         free(slots);
 }

@@ -138,8 +138,8 @@ static uint32_t step(const lane_shape *shape, double *memory, void *work, uint32
     vector allowed = begin(shape, group, goal->u, slots), end = limit, excess = group[at->excess];
     int degree = extend(shape, slots, wanted, limit - t, allowed, &stops);
     if (degree == shape->degree) {
-        vector free = t + taylor_step(next_to_last_size(of, slots, count, degree), last_size(of, slots, count, degree),
-                                      degree, allowed);
+        vector last = last_size(of, slots, count, degree);
+        vector free = t + taylor_step(next_to_last_size(of, slots, count, degree, last), last, degree, allowed);
         vector_bits limited = WHERE(stops <= degree) | WHERE(free >= limit);
         end = vector_choose(limited, limit, free);
         excess = vector_choose(limited, excess, excess_after(excess, free - t));

@@ -75,11 +75,16 @@ static double lowest_root(const series *s) {
     return lowest;
 }
 
+/* Too short for any force to change, but long enough for the clock to show (s). */
+static double moment_at(double t) {
+    return 0x1p-30 * fmax(1, 0x1p-16 * fabs(t));
+}
+
 /* A root has no series at zero, and near it only a very short one. So its operand begins no lower than what it gains
  * in a moment, which a trial shows. The next step is exact again, so that the error is of the order of the moment
  * squared, 1e-18 s². */
 static void raise_floors(series *s, double t) {
-    double moment = 0x1p-30 * fmax(1, 0x1p-16 * fabs(t));
+    double moment = moment_at(t);
     set_floors(s, NEAR_FLOOR);
     run_first_round(s);
     extend(s, 6, NULL);
@@ -114,11 +119,11 @@ static void begin(void *memory, double t, const double *augmented, const double 
 
 static term_size size_of(const void *memory, int degree) {
     const series *s = memory;
-    double second = REAL_PARTS == 2 ? largest_term(s->tape, s->slots, s->count, degree, 1)[0] : 0;
-    return (term_size){degree == s->degree       ? last_size(s->tape, s->slots, s->count, degree)[0]
-                       : degree == s->degree - 1 ? next_to_last_size(s->tape, s->slots, s->count, s->degree)[0]
-                                                 : largest_term(s->tape, s->slots, s->count, degree, 0)[0],
-                       second};
+    vector first = degree < s->degree - 1 ? largest_term(s->tape, s->slots, s->count, degree, 0)
+                                          : last_size(s->tape, s->slots, s->count, s->degree);
+    if (degree == s->degree - 1)
+        first = next_to_last_size(s->tape, s->slots, s->count, s->degree, first);
+    return (term_size){first[0], REAL_PARTS == 2 ? largest_term(s->tape, s->slots, s->count, degree, 1)[0] : 0};
 }
 
 static void evaluate(const void *memory, double after, double *augmented) {
@@ -186,6 +191,6 @@ static int guard(const void *memory, int index, double *terms) {
     return degree;
 }
 
-#define RECURRENCE_MEMBERS                                                                                        \
-    .bytes = bytes, .open = open_series, .begin = begin, .extend = extend, .size = size_of, .evaluate = evaluate, \
+#define RECURRENCE_MEMBERS                                                                        \
+    .bytes = bytes, .open = open_series, .extend = extend, .size = size_of, .evaluate = evaluate, \
     .polynomial = polynomial, .derivative = derivative, .guard = guard

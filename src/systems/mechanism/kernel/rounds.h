@@ -6,12 +6,13 @@
 #include "systems/mechanism/kernel/program.h"
 
 #define LEAST_EARLY_DEGREE 5
+#define SHORT_ROW 8 /* terms, whose loop is unrolled */
 
-/* Where exp and tanh are flat to rounding, or nearly, and where a step that comes from there ends. */
-#define EXP_FLAT (-25)
-#define EXP_EDGE (-20)
-#define TANH_FLAT 12
-#define TANH_EDGE 10
+/* Where exp and tanh are flat to rounding, and where a step that comes from there ends. */
+#define EXP_FLAT (-45)
+#define EXP_EDGE (-40)
+#define TANH_FLAT 22
+#define TANH_EDGE 20
 
 /* A root is taken of no less than this, and a series that begins below the next may need more. */
 #define LEAST_FLOOR 1e-60
@@ -21,12 +22,24 @@
 INLINE real sum_of_products(const real *a, const real *b, int count, int last) {
     if (count < 2)
         return count ? mul(a[0], b[last]) : constant(0);
+#ifdef SUMS_IN_PAIRS
+    /* The newest terms are at the ends. Loading one with its neighbour would wait for its store. */
+    vector sums = (vector){a[0], a[1]} * (vector){*(const volatile double *)&b[last], b[last - 1]};
+    TERMS_UNROLLED
+    for (int i = 2; i + 1 < count; i += 2) {
+        vector rising = i + 2 > last ? (vector){a[i], *(const volatile double *)&a[i + 1]} : pair_at(a + i);
+        vector falling = pair_at(b + last - i - 1);
+        sums += rising * (vector){falling[1], falling[0]};
+    }
+    real even = sums[0], odd = sums[1];
+#else
     real even = mul(a[0], b[last]), odd = mul(a[1], b[last - 1]);
     TERMS_UNROLLED
     for (int i = 2; i + 1 < count; i += 2) {
         even = add(even, mul(a[i], b[last - i]));
         odd = add(odd, mul(a[i + 1], b[last - i - 1]));
     }
+#endif
     return add(count % 2 ? add(even, mul(a[count - 1], b[last - count + 1])) : even, odd);
 }
 
@@ -83,10 +96,17 @@ static void run_round(const tape *of, int k, real *slots) {
     const row_term *term = of->terms;
     real *newest = slots + k;
     for (const tape_row *row = of->rows, *end = row + of->row_count; row < end; row++) {
+        int count = row->count;
         real sum = mul(slots[term->factor], slots[term->value]);
-        const row_term *last = term + row->count;
-        for (term++; term < last; term++)
-            sum = add(sum, mul(slots[term->factor], slots[term->value]));
+        TERMS_UNROLLED
+        for (int i = 1; i < SHORT_ROW; i++) {
+            if (i == count)
+                break;
+            sum = add(sum, mul(slots[term[i].factor], slots[term[i].value]));
+        }
+        for (int i = SHORT_ROW; i < count; i++)
+            sum = add(sum, mul(slots[term[i].factor], slots[term[i].value]));
+        term += count;
         slots[row->to] = sum;
         newest[row->series] = mul(sum, inverses[row->weight]);
     }
@@ -116,22 +136,22 @@ static inline vector guarded_term(const tape *of, const real *slots, int count, 
     return largest;
 }
 
-/* The sizes that choose the step. A rate's error is its coordinate's over the step, so a very short step must heed it.
- * And a series may have gaps, as that of x'' = -x³ has from x = 0, so the last term is taken to be not far below what
- * the three before these two foretell. */
-static inline vector next_to_last_size(const tape *of, const real *slots, int count, int degree) {
-    return vector_max(guarded_term(of, slots, count, degree) * splat(1.0 / 16),
-                      guarded_term(of, slots, count, degree - 1));
-}
-
+/* The sizes that choose the step. A series may have gaps, as that of x'' = -x³ has from x = 0, so the last term is
+ * taken to be not far below what each of the four before it foretells. */
 static inline vector last_size(const tape *of, const real *slots, int count, int degree) {
     vector last = guarded_term(of, slots, count, degree), foretold = splat(LOG_FRAME);
-    for (int j = degree - 4; j < degree - 1 && degree >= 8; j++) {
+    for (int j = degree - 4; j < degree && degree >= 8; j++) {
         vector log = framed_log(largest_term(of, slots, count, j, 0)) - LOG_OF_ONE;
-        foretold = vector_max(log * splat((double)degree / j) + (LOG_OF_ONE - 8), foretold);
+        foretold =
+            vector_max(log * splat(degree * reciprocal(j).rounded) + (LOG_OF_ONE - 1 - 1.5 * (degree - j)), foretold);
     }
     foretold = vector_min(foretold, splat(LOG_OF_ONE + 1000));
     return vector_choose(WHERE(foretold > framed_log(last)), framed_exp(foretold), last);
+}
+
+/* A rate's error is its coordinate's over the step, which a very short step must heed. */
+static inline vector next_to_last_size(const tape *of, const real *slots, int count, int degree, vector last) {
+    return vector_max(last * splat(0.125), guarded_term(of, slots, count, degree - 1));
 }
 
 /* For a truncation, which must not stop in a gap either. `per_span` is one over its span. */
