@@ -18,6 +18,8 @@ endif()
 if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   # On Windows, GCC cannot align its stack to more than 16 bytes, yet spills AVX registers as if it had.
   add_compile_options(-Wa,-muse-unaligned-vector-move)
+  # It would hold formats to Microsoft's printf, where _GNU_SOURCE has chosen a standard one.
+  add_compile_options(-Wno-format -Wno-format-security -Wno-format-nonliteral -Wno-format-y2k)
 elseif(WIN32)
   set(PENDULA_X86_64 OFF) # which leaves out the wide kernels, since Windows has no aligned_alloc
 endif()

@@ -61,9 +61,15 @@ def rows(table: Any, x: str | None, y: str | Sequence[str] | None, ax: Axes | No
     group = next((table[name] for name in ("copy", "orbit") if name in names), np.zeros(len(table)))
     order = np.argsort(group, kind="stable")
     parts = np.split(order, np.flatnonzero(np.diff(group[order])) + 1)
+
+    def column(name: str) -> Any:
+        """In a section an angle goes round, unless it is the key of an orbit diagram."""
+        wraps = dots and units[name] == "rad" and name != getattr(table, "x", {}).get("key")
+        return np.remainder(table[name] + math.pi, 2 * math.pi) - math.pi if wraps else table[name]
+
     for panel, shown in zip(axes, panels.values()):
         for name in shown:
-            _draw_parts(panel, table[across], table[name], parts, _label(name, ""), dots)
+            _draw_parts(panel, column(across), column(name), parts, _label(name, ""), dots)
         unit = ", ".join(dict.fromkeys(units[name] for name in shown))
         panel.set_ylabel(_label(shown[0], unit) if len(shown) == 1 else unit)
         _legend(panel)
@@ -71,7 +77,8 @@ def rows(table: Any, x: str | None, y: str | Sequence[str] | None, ax: Axes | No
     if dots:
         axes[0].set_title(_label(table.when, ""))
     if across == "x" and up == ["y"] and hasattr(table, "outline"):
-        axes[0].plot(*table.outline.T, color="0.3")
+        for walls in (table.outline, getattr(table, "obstacles", np.empty((0, 2)))):
+            axes[0].plot(*walls.T, color="0.3")
         axes[0].set_aspect("equal")
     return axes[0] if len(axes) == 1 else axes
 
@@ -96,7 +103,10 @@ def picture(found: Any, ax: Axes | None, style: dict[str, Any]) -> Axes:
     image = ax.imshow(
         values, **{**usual, "cmap": "magma_r" if is_time else None, "norm": "log" if is_time else None, **style}
     )
-    ax.figure.colorbar(image, ax=ax, label=_label(found.measure, found.unit))
+    bar = ax.figure.colorbar(image, ax=ax, label=_label(found.measure, found.unit))
+    if is_time:
+        bar.ax.yaxis.set_minor_formatter("{x:g}" if finite.max() < 10 * finite.min() else "")
+        bar.ax.yaxis.set_major_formatter("{x:g}")
     ax.set(xlabel=_label(x["key"], x["unit"]), ylabel=_label(y["key"], y["unit"]), facecolor="0.8")
     return ax
 

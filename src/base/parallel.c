@@ -149,7 +149,11 @@ void thread_pool_run(thread_pool *pool, size_t count, int threads, parallel_job 
 }
 
 int parallel_cores(void) {
+#ifdef _WIN32
+    long cores = pthread_num_processors_np();
+#else
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
+#endif
 #ifdef CPU_COUNT
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)

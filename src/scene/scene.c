@@ -162,7 +162,9 @@ pnd_status scene_assign(pnd_scene *scene, const char *assignment, pnd_error *err
     const char *equals = strchr(assignment, '=');
     if (!equals)
         return FAIL(error, PND_BAD_ARGUMENT, "'%s' is not of the form section.key=value", assignment);
-    char *key = strndup(assignment, (size_t)(equals - assignment));
+    char *key = strdup(assignment);
+    if (key)
+        key[equals - assignment] = '\0';
     pnd_status status = key ? pnd_scene_set(scene, key, equals + 1, error) : FAIL_NO_MEMORY(error);
     free(key);
     return status;
