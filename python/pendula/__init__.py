@@ -12,6 +12,7 @@ from ._library import decode as _decode
 from ._library import pnd as _pnd
 from ._results import (
     Bifurcation,
+    Equations,
     Fit,
     Gains,
     Horizon,
@@ -33,6 +34,7 @@ __version__: str = _decode(_pnd.version())
 __all__ = [
     "Batch",
     "Bifurcation",
+    "Equations",
     "Error",
     "FileError",
     "Fit",

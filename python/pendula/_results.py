@@ -181,6 +181,19 @@ class Map(_ArrayWithFields):
         return _plots.picture(self, ax, style)
 
 
+class Equations(Result):
+    """The equations as `text`, which print() shows, and as `latex`, which a notebook typesets."""
+
+    text: str
+    latex: str
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_latex_(self) -> str:
+        return self.latex
+
+
 class Lyapunov(Result):
     """Lyapunov exponents (1/s), largest first. `history` has the estimates at evenly spaced times."""
 

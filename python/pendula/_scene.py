@@ -185,6 +185,10 @@ class Scene(Owner):
         """Calls pnd_NAME. A method passes its locals(), which are its keywords."""
         return Call(name, keywords).run(self._snapshot())
 
+    def equations(self) -> results.Equations:
+        """The Lagrangian and the equations of motion, as `show --equations` writes them."""
+        return results.Equations(**self._compute("equations", locals()))
+
     def run(
         self,
         time: Number = None,

@@ -23,9 +23,10 @@ def bare(tmp_path):
     """The environment of a machine with only a C compiler, beside the CMake and make that pip would bring."""
     tools = tmp_path / "tools"
     tools.mkdir()
-    for tool in "cc as ld cmake make sh git".split():
+    for tool in "cc gcc as ld cmake make sh git".split():
         (tools / tool).symlink_to(shutil.which(tool))
-    return {"PATH": str(tools), "HOME": str(tmp_path), "CMAKE_BUILD_PARALLEL_LEVEL": str(os.cpu_count())}
+    cmake = {"CMAKE_ARGS": "-DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF", "CMAKE_BUILD_PARALLEL_LEVEL": str(os.cpu_count())}
+    return {"PATH": str(tools), "HOME": str(tmp_path), **cmake}
 
 
 def pip(*words, env):
@@ -43,7 +44,7 @@ def test_a_wheel_from_an_sdist_with_only_a_c_compiler(tmp_path, bare):
     succeed(sys.executable, "-c", code, cwd=SOURCE)
     (sdist,) = tmp_path.glob("*.tar.gz")
     assert sdist.stat().st_size < 3e6
-    pip("wheel", "--no-deps", "--wheel-dir", tmp_path, sdist, env={**bare, "PENDULA_WEB": "OFF"})
+    pip("wheel", "--no-deps", "--wheel-dir", tmp_path, sdist, env=bare)
     (wheel,) = tmp_path.glob(f"pendula-*-py3-none-{sysconfig.get_platform().replace('-', '_')}.whl")
 
     site = tmp_path / "site"
@@ -70,7 +71,7 @@ def test_a_git_url(tmp_path, bare):
 
 def test_the_checkout_with_the_page_and_the_types(tmp_path, bare):
     site = tmp_path / "site"
-    pip("install", "--no-deps", "--target", site, QUICKLY, SOURCE, env={**bare, "PATH": os.environ["PATH"]})
+    pip("install", "--no-deps", "--target", site, QUICKLY, SOURCE, env={**bare, "PATH": os.environ["PATH"], "CMAKE_ARGS": ""})
     check(site, has_page=True)
     (tmp_path / "user.py").write_text("import pendula\nreveal_type(pendula.Scene().lyapunov(time='1min').verdict)\n")
     told = succeed(sys.executable, "-m", "mypy", "--strict", "user.py", cwd=tmp_path, env={"PYTHONPATH": str(site)})

@@ -21,7 +21,7 @@ SWING = SOURCE / "examples/swing.txt"
 
 def test_every_command_that_computes_is_a_method():
     commands = set(re.findall(r"^  ([a-z]+)  ", cli("--help"), re.M))
-    assert commands - {"view", "render", "web", "show", "keys", "scenes"} == set(COMPUTE)
+    assert commands - {"view", "render", "web", "show", "keys", "scenes"} == set(COMPUTE) - {"equations"}
     assert [name for name in COMPUTE if not getattr(Scene, name, None).__doc__ or not hasattr(Scene, name)] == []
 
 

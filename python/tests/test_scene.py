@@ -24,6 +24,18 @@ def test_keys_take_numbers_and_texts():
     assert Scene("room", {"room.vertices": corners})["room.vertices"].tolist() == corners
 
 
+def test_a_mechanism_is_built_from_keys():
+    spring = {"mechanism.coordinates": ["s"], "param.k": 8, "mechanism.potential": "k/2 * s^2", "start.s": 0.1}
+    scene = Scene({"world.system": "mechanism", **spring, "body.bob.mass": 0.5, "body.bob.x": "s"})
+    assert scene["param.k"] == 8 and "param.k" in scene._ipython_key_completions_()
+    assert scene.linearize().frequencies == pytest.approx([4])
+    sim = pendula.Sim(scene)
+    sim.advance(0.3)
+    assert pickle.loads(pickle.dumps(sim)).advance(1)[0] == pytest.approx(0.1 * math.cos(4), rel=1e-12)
+    batch = pendula.Batch(scene, 2, {"param.k": [2, 18]})
+    assert batch.step(0, 1)[:, 0] == pytest.approx(0.1 * np.cos([2, 6]), rel=1e-12)
+
+
 def test_a_refusal_is_the_built_in_exception_of_its_kind_and_changes_nothing():
     scene = Scene("double")
     for keys, kind, words in [

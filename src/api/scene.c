@@ -1,5 +1,6 @@
 /* What a binding needs of scenes, beyond opening them and setting keys from text. */
 #include "api/result.h"
+#include "base/number.h"
 #include "scene/formats.h"
 #include "scene/value.h"
 
@@ -39,6 +40,11 @@ pnd_status pnd_scene_set_numbers(pnd_scene *scene, const char *key, const double
     if (scene_find_key(scene, key, &found, NULL) != PND_OK)
         TRY(key_find(key, &found, error));
     size_t point_size = (size_t)key_point_size(found.id);
+    if (found.id->form == FORM_TEXT && count == 1 && isfinite(values[0])) { /* a number is a formula too */
+        char written[NUMBER_TEXT_SIZE];
+        number_format(values[0], written);
+        return pnd_scene_set(scene, key, written, error);
+    }
     if (!point_size && !key_is_numeric(found.id))
         return FAIL(error, PND_BAD_VALUE, "%s takes a text, not numbers", key);
     size_t most = point_size                                       ? point_size * (MAX_VERTICES + 1)
