@@ -105,8 +105,11 @@ def picture(found: Any, ax: Axes | None, style: dict[str, Any]) -> Axes:
     )
     bar = ax.figure.colorbar(image, ax=ax, label=_label(found.measure, found.unit))
     if is_time:
-        bar.ax.yaxis.set_minor_formatter("{x:g}" if finite.max() < 10 * finite.min() else "")
+        from matplotlib.ticker import LogLocator
+
+        bar.ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         bar.ax.yaxis.set_major_formatter("{x:g}")
+        bar.ax.minorticks_off()
     ax.set(xlabel=_label(x["key"], x["unit"]), ylabel=_label(y["key"], y["unit"]), facecolor="0.8")
     return ax
 
@@ -164,6 +167,7 @@ def modes(found: Any, ax: Axes | None) -> Axes:
     for frequency, outline in zip(found.frequencies[:_MOST_MODES], found.outlines):
         ax.plot(*outline.T, "o-" if len(outline) < 12 else "-", label=f"{frequency:.4g} rad/s")
     ax.set(xlabel="sideways swing, relative to the widest", ylabel="height (m)", title="Normal modes")
+    ax.set_xticks([-1, -0.5, 0, 0.5, 1])
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return ax
 
