@@ -71,3 +71,7 @@ fit undamped chain.mass.2
 printf 'Amplitude (deg),Period (s)\n10,2.01\n30,2.04\n60,2.16\n90,2.35\n120,2.77\n' >"$scratch/measured.csv"
 plot handout sweep single --x chain.angle=1deg:150deg --measure period --time 20 view.theme=light \
     --overlay "$scratch/measured.csv" --title "The period grows with the swing" --xlabel Amplitude
+
+# docs/mechanisms.md
+sed -n '/^\[world\]/,/^rods/p' docs/mechanisms.md >"$scratch/block.ini"
+"$pendula" render "$scratch/block.ini" --time 8 --size 400 -o "$folder/block.png"

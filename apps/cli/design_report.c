@@ -1,6 +1,7 @@
 #include "cli/design_report.h"
 
 #include "control/outside.h"
+#include "control/starter.h"
 #include "numeric/elementary.h"
 
 #include <math.h>
@@ -32,27 +33,6 @@ void design_write_poles(const pnd_result *result, const char *heading, text *out
         text_append(out, "  … --json has the rest\n");
 }
 
-/* One variable's offset from its target, in a controller's names. */
-static void write_offset(const controller_facts *facts, int variable, double target, bool periodic, text *out) {
-    int link = variable / 2 - facts->has_cart;
-    if (link < 0) {
-        text_append(out, variable ? "state.dx" : "(state.x - sys.target)");
-        return;
-    }
-    bool of_chain = facts->joint >= 0;
-    const char *array = variable % 2 ? (of_chain ? "rate" : "dq") : (of_chain ? "angle" : "q");
-    text_printf(out, "%sstate.%s[%d]",
-                periodic      ? "remainder("
-                : target != 0 ? "("
-                              : "",
-                array, of_chain ? link : variable / 2);
-    if (target == PI)
-        text_append(out, " - PI");
-    else if (target != 0)
-        text_printf(out, " %c %.15g", target > 0 ? '-' : '+', fabs(target));
-    text_append(out, periodic ? ", 2 * PI)" : target != 0 ? ")" : "");
-}
-
 /* More links need more digits, since their large gains nearly cancel. */
 static void write_uses(const pnd_scene *scene, const pnd_result *result, const double *gain, int size, text *out) {
     controller_facts facts = controller_facts_of(scene);
@@ -66,15 +46,7 @@ static void write_uses(const pnd_scene *scene, const pnd_result *result, const d
     for (int i = 0; i < size; i++)
         text_printf(out, "%s%.*g", i ? "," : "control.gains=", digits, gain[i]);
     text_append(out, "\n\nFor a controller file\n");
-    for (int i = 0; i < size; i++) {
-        text_printf(out, "  u %s %.*g * ",
-                    i == 0        ? " ="
-                    : gain[i] > 0 ? "-="
-                                  : "+=",
-                    digits, i == 0 ? -gain[i] : fabs(gain[i]));
-        write_offset(&facts, i, target[i], periodic[i] != 0, out);
-        text_append(out, ";\n");
-    }
+    starter_write_feedback(scene, &(state_feedback){size, gain, target, periodic}, digits, "  ", out);
 }
 
 void design_report(const cli_call *call, const pnd_result *result, text *out) {

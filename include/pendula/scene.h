@@ -34,6 +34,11 @@ PND_API pnd_status pnd_scene_write(const pnd_scene *scene, pnd_result **result, 
  * "default", "unit", "help", "choices" and "whole" (for a count), and with a scene its "value": numbers, or a text. */
 PND_API pnd_status pnd_scene_keys(const pnd_scene *scene, pnd_result **result, pnd_error *error);
 
+/* Gives the Lagrangian and the equations of motion of a mechanism, a chain or a cart, as "text" and as "latex". It has
+ * no options. */
+PND_API pnd_status pnd_equations(const pnd_scene *scene, const pnd_options *options, pnd_result **result,
+                                 pnd_error *error);
+
 /* Gives a line on each built-in scene, under its name. */
 PND_API pnd_status pnd_scene_list(pnd_result **result, pnd_error *error);
 

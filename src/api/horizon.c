@@ -57,7 +57,9 @@ static void describe(api_call *call, const horizon_reading *reading, const error
     add_curve(result, "bound", &past->curves[0], past->last[0]);
     add_curve(result, "measured", &past->curves[1], past->last[1]);
     const char *method = pnd_result_text(result, "method");
-    const char *subject = !scene_uses(call->scene, KEY_SOLVER_METHOD) ? "the ball's position" : "every angle";
+    const char *subject = !scene_uses(call->scene, KEY_SOLVER_METHOD) ? "the ball's position"
+                          : !system_of(call->scene)->find_rest        ? "every angle"
+                                                                      : "every coordinate";
     if (method && reading->passed)
         result_add_text(result, "verdict",
                         "With %s, %s is right to %.3g %s until then.\n"

@@ -91,7 +91,7 @@ static pnd_status add_poles_and_zeros(api_call *call, const eigen_solver *eigen,
     TRY(plant_poles(eigen, plant, poles, error));
     result_set_extras(call->result, false);
     design_add_poles(call->result, "poles", poles, model->size);
-    if (model->size > REGULATOR_MAX_SIZE)
+    if (model->size > REGULATOR_MAX_SIZE || !model->input_unit)
         return PND_OK;
     linear_plant_scale(plant, model);
     return add_zeros(result_add_record(call->result, "zeros"), eigen, model, plant, error);
@@ -115,7 +115,12 @@ static pnd_status describe_plant(api_call *call, const eigen_solver *eigen, cons
         CALL_NOTE(call, "the modes, poles and zeros are left out, since this library was built without LAPACK");
     }
     result_set_extras(result, true);
-    result_add_text(result, "input", "%s (%s)", model->input_name, model->input_unit);
+    if (model->input_unit)
+        result_add_text(result, "input", "%s (%s)", model->input_name, model->input_unit);
+    result_add_text(result, "pose", "%s", model_goal_name(model));
+    double *target = result_add_vector(result, "target", NULL, (size_t)model->size);
+    for (int i = 0; target && i < model->size; i++)
+        target[i] = upright ? model->variables[i].goal : model->variables[i].rest;
     return PND_OK;
 }
 

@@ -3,6 +3,7 @@
 
 #include "control/design/regulator.h"
 #include "control/outside.h"
+#include "numeric/elementary.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,6 +14,66 @@
 static const unsigned char SWING_UP[] = {
 #include "swingup.inc"
     0};
+
+/* One variable's offset from its target, in a controller's names. */
+static void write_offset(const controller_facts *facts, int variable, double target, bool periodic, text *out) {
+    int link = variable / 2 - facts->has_cart;
+    if (link < 0) {
+        text_append(out, variable ? "state.dx" : "(state.x - sys.target)");
+        return;
+    }
+    bool of_chain = facts->joint >= 0;
+    const char *array = variable % 2 ? (of_chain ? "rate" : "dq") : (of_chain ? "angle" : "q");
+    text_printf(out, "%sstate.%s[%d]",
+                periodic      ? "remainder("
+                : target != 0 ? "("
+                              : "",
+                array, of_chain ? link : variable / 2);
+    if (target == PI)
+        text_append(out, " - PI");
+    else if (target != 0)
+        text_printf(out, " %c %.15g", target > 0 ? '-' : '+', fabs(target));
+    text_append(out, periodic ? ", 2 * PI)" : target != 0 ? ")" : "");
+}
+
+void starter_write_feedback(const pnd_scene *scene, const state_feedback *feedback, int digits, const char *indent,
+                            text *out) {
+    controller_facts facts = controller_facts_of(scene);
+    const double *gain = feedback->gain;
+    for (int i = 0; i < feedback->size; i++) {
+        text_printf(out, "%su %s %.*g * ", indent,
+                    i == 0        ? " ="
+                    : gain[i] > 0 ? "-="
+                                  : "+=",
+                    digits, i == 0 ? -gain[i] : fabs(gain[i]));
+        write_offset(&facts, i, feedback->target[i], feedback->periodic[i] != 0, out);
+        text_append(out, ";\n");
+    }
+}
+
+/* For a system that is no chain. False if it has no gains. */
+static bool write_hold(const pnd_scene *scene, double period, text *out) {
+    system_model *model = NULL;
+    double gain[REGULATOR_MAX_SIZE], target[REGULATOR_MAX_SIZE], periodic[REGULATOR_MAX_SIZE];
+    if (regulator_model(scene, "a starter", REGULATOR_MAX_LINKS, &model, NULL) != PND_OK)
+        return false;
+    regulator_weights weights = regulator_weights_given(scene, model);
+    bool found = regulator_design(model, &weights, period, gain, NULL, NULL) == PND_OK;
+    text_append(out, "// state.q and state.dq hold");
+    for (int i = 0; i < model->size; i++) {
+        target[i] = model->variables[i].goal;
+        periodic[i] = model->variables[i].periodic;
+        if (i % 2 == 0)
+            text_printf(out, "%s %s", i ? "," : "", model_variable_column(model, i)->name);
+    }
+    text_append(out, ", and their rates.\n");
+    if (found) {
+        text_append(out, "// These gains, from `pendula lqr --discrete`, hold the goal.\n");
+        starter_write_feedback(scene, &(state_feedback){model->size, gain, target, periodic}, 6, "", out);
+    }
+    model_release(model);
+    return found;
+}
 
 /* The gains of the lqr law. False if the rig has none, or a drive would spoil them. */
 static bool find_gains(const pnd_scene *scene, double period, double *gain) {
@@ -68,7 +129,8 @@ static void write_law(const pnd_scene *scene, text *out) {
     double gain[REGULATOR_MAX_SIZE];
     bool hanging = scene_int(scene, KEY_CONTROL_ABOUT) == ABOUT_DOWN;
     if (facts.joint < 0) {
-        text_append(out, "// `pendula lqr` gives gains that hold the goal.\nu = 0;\n");
+        if (!write_hold(scene, facts.period, out))
+            text_append(out, "u = 0;\n");
     } else if (facts.joint == 0 && facts.links == 1 && !hanging) {
         text_append(out, (const char *)SWING_UP);
     } else if (find_gains(scene, facts.period, gain)) {

@@ -106,39 +106,20 @@ static void find_jacobian(const workspace *w) {
     }
 }
 
-/* Factors 1 - h·J as L·U, after J. No rows are exchanged, so that a stuck coordinate stays at rest to the bit. */
-static void factor_jacobian(const workspace *w, double h) {
+/* Factors 1 - h·J, after J. A stuck coordinate stays at rest to the bit. */
+static double *factor_jacobian(const workspace *w, double h) {
     int n = w->model->size / 2;
     double *lu = w->damping + n * n;
-    for (int i = 0; i < n; i++) {
-        for (int j = 0; j < n; j++)
-            lu[i * n + j] = (i == j) - h * w->damping[i * n + j];
-        for (int j = 0; j < i; j++) {
-            lu[i * n + j] /= lu[j * n + j];
-            vector_add(n - j - 1, -lu[i * n + j], lu + j * n + j + 1, lu + i * n + j + 1);
-        }
-    }
-}
-
-static void damp_by_jacobian(const workspace *w, double *slopes) {
-    int n = w->model->size / 2;
-    const double *lu = w->damping + n * n;
-    double *accelerations = slopes + 1; /* two apart */
-    for (int i = 0; i < n; i++)
-        for (int j = 0; j < i; j++)
-            accelerations[2 * i] -= lu[i * n + j] * accelerations[2 * j];
-    for (int i = n - 1; i >= 0; i--) {
-        for (int j = i + 1; j < n; j++)
-            accelerations[2 * i] -= lu[i * n + j] * accelerations[2 * j];
-        accelerations[2 * i] /= lu[i * n + i];
-    }
+    for (int i = 0; i < n * n; i++)
+        lu[i] = (i / n == i % n) - h * w->damping[i];
+    matrix_lu(n, lu);
+    return lu;
 }
 
 static void take_substeps(const workspace *w, double span, int substeps) {
     const system_model *model = w->model;
     double h = span / substeps;
-    if (!model->smooth->damp)
-        factor_jacobian(w, h);
+    const double *lu = model->smooth->damp ? NULL : factor_jacobian(w, h);
     vector_fill(w->count, 0, w->rise);
     for (int done = 0; done < substeps; done++) {
         find_slopes(w, w->t + done * h);
@@ -146,7 +127,7 @@ static void take_substeps(const workspace *w, double span, int substeps) {
             if (model->smooth->damp)
                 model->smooth->damp(model, w->trial, h, part, w->damping);
             else
-                damp_by_jacobian(w, part);
+                matrix_lu_solve(model->size / 2, lu, 2, part + 1);
         }
         double *increment = w->increments + done * w->count;
         for (int i = 0; i < w->count; i += 2) {

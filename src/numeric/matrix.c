@@ -95,6 +95,25 @@ static double vector_length(int size, const double *values) {
     return peak * sqrt(sum);
 }
 
+void matrix_lu(int n, double *a) {
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < i; j++) {
+            a[i * n + j] /= a[j * n + j];
+            vector_add(n - j - 1, -a[i * n + j], a + j * n + j + 1, a + i * n + j + 1);
+        }
+}
+
+void matrix_lu_solve(int n, const double *lu, int stride, double *b) {
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < i; j++)
+            b[i * stride] -= lu[i * n + j] * b[j * stride];
+    for (int i = n - 1; i >= 0; i--) {
+        for (int j = i + 1; j < n; j++)
+            b[i * stride] -= lu[i * n + j] * b[j * stride];
+        b[i * stride] /= lu[i * n + i];
+    }
+}
+
 void matrix_qr(int count, int size, double *vectors, double *r) {
     vector_fill(count * count, 0, r);
     for (int j = 0; j < count; j++) {

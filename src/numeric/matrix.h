@@ -35,6 +35,12 @@ bool matrix_cholesky(int n, double *a);
 /* Replaces `b` (n × columns) with the x of l·lᵀ·x = b. */
 void matrix_cholesky_solve(int n, const double *l, int columns, double *b);
 
+/* Replaces `a` with L and U, of which L has a unit diagonal. No rows are exchanged, so `a` should be near to diagonal
+ * or definite, and a row of the identity stays one to the bit. */
+void matrix_lu(int n, double *a);
+/* Replaces b, whose items are `stride` apart, with the x of L·U·x = b. */
+void matrix_lu_solve(int n, const double *lu, int stride, double *b);
+
 /* Makes `count` vectors of `size` numbers, stored one after another, orthonormal in place. Old vector j is the sum
  * over i of r[i·count + j] times new vector i: `r` is upper triangular, with a diagonal of zero or more. A vector
  * with nothing left once those before it are taken out stays zero. */

@@ -38,6 +38,20 @@ static void take_control_keys(system_model *model, const pnd_scene *scene, const
     model->conservative &= !model->disturbance.acts;
 }
 
+static pnd_status find_rest(system_model *model, const pnd_scene *scene, const model_options *options,
+                            pnd_error *error) {
+    if (options->undriven && options->without_dry_friction && options->plant_error == 0)
+        return model->system->find_rest(scene, model, error);
+    if (!options->with_rest && !options->undriven && scene_int(scene, KEY_CONTROL_ABOUT) != ABOUT_DOWN)
+        return PND_OK;
+    system_model *still;
+    TRY(model_create(scene, &(model_options){.undriven = true, .without_dry_friction = true}, &still, error));
+    for (int i = 0; i < model->size; i++)
+        model->variables[i].rest = still->variables[i].rest;
+    model_release(still);
+    return PND_OK;
+}
+
 pnd_status model_create(const pnd_scene *scene, const model_options *options, system_model **model, pnd_error *error) {
     *model = NULL;
     system_model *made = malloc(sizeof *made);
@@ -48,6 +62,8 @@ pnd_status model_create(const pnd_scene *scene, const model_options *options, sy
     if ((made->smooth = made->system->smooth))
         made->solver = solver_of(scene, options);
     pnd_status status = made->system->compile(scene, options, made, error);
+    if (status == PND_OK && made->system->find_rest)
+        status = find_rest(made, scene, options, error);
     if (status == PND_OK)
         take_control_keys(*model = made, scene, options);
     else
@@ -57,6 +73,12 @@ pnd_status model_create(const pnd_scene *scene, const model_options *options, sy
 
 model_options plant_options(const pnd_scene *scene) {
     return (model_options){.plant_error = scene_number(scene, KEY_CONTROL_PLANT_ERROR), .disturbed = true};
+}
+
+pnd_status model_create_with_rest(const pnd_scene *scene, system_model **plant, pnd_error *error) {
+    model_options options = plant_options(scene);
+    options.with_rest = true;
+    return model_create(scene, &options, plant, error);
 }
 
 pnd_status model_create_plant(const pnd_scene *scene, system_model **model, pnd_error *error) {
@@ -134,6 +156,8 @@ int model_angle_count(const system_model *model) {
 }
 
 const char *model_goal_name(const system_model *model) {
+    if (model->system->find_rest)
+        return model->goal_is_rest ? "the rest pose" : "the goal";
     return model->goal_is_rest ? "hanging" : "upright";
 }
 

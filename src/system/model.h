@@ -52,6 +52,7 @@ bool disturbance_has_key(key_id id);
 
 typedef struct {
     double plant_error;        /* masses and lengths are 1 + this times the scene's */
+    bool with_rest;            /* `rest` is wanted even where it takes a search, as it is in an undriven model */
     bool undriven;             /* leave out whatever depends on time */
     bool without_dry_friction; /* which hides every small motion from a linear model or a planner */
     double tolerance;          /* unless 0, the Taylor method at this tolerance replaces the scene's solver */
@@ -108,6 +109,7 @@ pnd_status model_create(const pnd_scene *scene, const model_options *options, sy
 /* The one that really moves, which has control.plant_error and the disturbance. */
 model_options plant_options(const pnd_scene *scene);
 pnd_status model_create_plant(const pnd_scene *scene, system_model **model, pnd_error *error);
+pnd_status model_create_with_rest(const pnd_scene *scene, system_model **plant, pnd_error *error);
 
 /* Takes another reference, and drops one. The last frees the model. NULL is fine. */
 system_model *model_share(system_model *model);

@@ -46,7 +46,7 @@ typedef struct {
     /* Appends what to try when u has no hold on a motion; and when no swing-up is found. */
     void (*advise_on_reach)(const system_model *model, text *advice);
     void (*advise_on_swing)(const system_model *model, text *advice);
-    /* The first link, and the cart under it. */
+    /* The first link, and the cart under it. Without these two, a swing-up is always planned. */
     simple_pendulum (*pendulum)(const system_model *model);
     mass_centre (*centre)(const system_model *model, const double *state);
     /* The velocity that u works against, so that its power is u times this. It is linear in the state. */
@@ -101,6 +101,14 @@ struct system_info {
     /* Writes a time for each start, with u = 0: INFINITY if nothing flips in time, and NaN if it is impossible or its
      * run fails, or FLIP_DECLINED. Fails only when cancelled or out of memory. */
     pnd_status (*flip_times)(const flip_request *request, double *times, pnd_error *error);
+
+    /* Appends its Lagrangian and its equations of motion, as text or as LaTeX. */
+    pnd_status (*write_equations)(const pnd_scene *scene, bool latex, text *out, pnd_error *error);
+
+    /* For a system whose poses are not known beforehand. The first sets each variable's `rest`, in a model with no
+     * drive and no dry friction. The second refuses a goal, or a rest pose, that is no equilibrium. */
+    pnd_status (*find_rest)(const pnd_scene *scene, system_model *model, pnd_error *error);
+    pnd_status (*check_pose)(const system_model *model, bool goal, pnd_error *error);
 
     /* The rest have general forms. */
 

@@ -95,6 +95,13 @@ TEST(starters_swing_up_a_cart_pole_and_calm_anything_else) {
     }
 }
 
+TEST(a_mechanisms_starter_holds_its_goal) {
+    trial run = begin("furuta", starter_for("furuta", "furuta.c"));
+    assert_ok(pnd_sim_advance(run.sim, 8, &error));
+    assert_near(model_lean(sim_model(run.sim), sim_state(run.sim)), 0, 1e-4);
+    end(run);
+}
+
 static double energy_of(trial run) {
     return pnd_sim_row(run.sim)[pnd_sim_column(run.sim, "energy")];
 }
@@ -193,6 +200,7 @@ int main(void) {
         cmocka_unit_test(the_swing_up_works_from_any_start_and_on_other_rigs),
         cmocka_unit_test(the_cart_follows_the_moving_target),
         cmocka_unit_test(starters_swing_up_a_cart_pole_and_calm_anything_else),
+        cmocka_unit_test(a_mechanisms_starter_holds_its_goal),
         cmocka_unit_test(starters_balance_from_near_upright_and_brake_elsewhere),
         cmocka_unit_test(a_batch_agrees_with_single_runs),
         cmocka_unit_test(a_pixel_that_fails_is_nan_and_the_rest_go_on),

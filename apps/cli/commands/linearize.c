@@ -74,9 +74,13 @@ static void write_zeros(const pnd_result *result, text *out) {
 static void report(const cli_call *call, const pnd_result *result, text *out) {
     int size = pnd_result_count(pnd_result_field(result, "state"));
     bool small = controller_facts_of(call->scene).links <= MOST_PRINTED;
-    text_printf(out, "state' = A·state + B·u about %s, where u is %s\n",
-                strcmp(pnd_result_text(result, "about"), "up") == 0 ? "upright" : "hanging",
-                pnd_result_text(result, "input"));
+    const char *pose = pnd_result_text(result, "pose"), *input = pnd_result_text(result, "input");
+    text_printf(out, "state' = A·state + B·u about %s, where %s%s\n", pose, input ? "u is " : "no force has u",
+                input ? input : "");
+    bool found = strncmp(pose, "the ", 4) == 0;
+    for (int i = 0; found && i < size; i += 2)
+        text_printf(out, "%s%s = %.10g%s", i ? ", " : "The state is measured from ", result_text_at(result, "state", i),
+                    pnd_result_numbers(result, "target", NULL)[i], i + 2 < size ? "" : "\n");
     if (small)
         write_matrices(result, size, out);
     else
@@ -106,7 +110,7 @@ const command linearize_command = {
         "is cart_x and cart_v if there is a cart, then angle1, rate1, angle2… The poles and zeros include damping and "
         "drag, and the normal modes leave them out.",
     .options =
-        (const cli_option[]){{"--about", "down|up", "hanging or upright (down)"},
+        (const cli_option[]){{"--about", "POSE", "down, the rest pose that the start falls to; or up or goal (down)"},
                              {"--json", NULL, "print one JSON object"},
                              {"--output", "FILE", "the report, or the modes as .png, .svg or .pdf (standard output)"},
                              {0}},

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define MOST_SHRINKS 1000
+
 static energy_parts energy_of(const system_model *model, double *state) {
     model_augment(model, state, state);
     return model->system->energy(model, 0, state);
@@ -21,41 +23,60 @@ double conjugate_momentum(const system_model *model, double *state, int rate) {
     return (above - below) / (2 * change);
 }
 
+/* Sets the rates to zero. In a turning frame some kinetic energy is left even then. */
+static double energy_at_rest(const system_model *model, double *state) {
+    for (int i = 1; i < model->size; i += 2)
+        state[i] = 0;
+    energy_parts parts = energy_of(model, state);
+    return parts.potential + parts.kinetic;
+}
+
 static double rest_energy(const system_model *model, double *state) {
     for (int i = 0; i < model->size; i++)
         state[i] = model->variables[i].rest;
-    return energy_of(model, state).potential;
+    return energy_at_rest(model, state);
 }
 
 /* A cart starts with no momentum in all, which it keeps: another would belong to another section. */
-static void draw_smooth_state(const system_model *model, double total, random_stream *chance, double *state) {
+static pnd_status draw_smooth_state(const system_model *model, double total, random_stream *chance, double *state,
+                                    pnd_error *error) {
     const state_variable *variables = model->variables;
-    double lowest = rest_energy(model, state);
+    double *rates = calloc((size_t)model->size, sizeof *rates), lowest = rest_energy(model, state);
+    if (!rates)
+        return FAIL_NO_MEMORY(error);
     double ceiling = lowest + random_between(chance, 0.01, 0.99) * (total - lowest);
     state[1] = 1;
     double mass = 2 * energy_of(model, state).kinetic;
-    state[1] = 0;
     int first = model_first_coordinate(model);
     for (int i = first; i < model->size; i += 2) {
         state[i] += random_between(chance, -PI, PI) * variables[i].scale;
-        state[i + 1] = random_normal(chance) * variables[i].scale;
+        rates[i + 1] = random_normal(chance) * variables[i].scale;
     }
-    while (energy_of(model, state).potential > ceiling)
+    double still;
+    for (int tries = 0; !((still = energy_at_rest(model, state)) <= ceiling) && tries < MOST_SHRINKS; tries++)
         for (int i = first; i < model->size; i += 2)
             state[i] = variables[i].rest + (state[i] - variables[i].rest) * 0.9;
+    double frame = energy_of(model, state).kinetic;
+    for (int i = 1; i < model->size; i += 2)
+        state[i] = rates[i];
+    free(rates);
     if (model->cart)
         state[1] = -conjugate_momentum(model, state, 1) / mass;
-    energy_parts energy = energy_of(model, state);
+    double speed = sqrt((total - still) / (energy_of(model, state).kinetic - frame));
     for (int i = 1; i < model->size; i += 2)
-        state[i] *= sqrt((total - energy.potential) / energy.kinetic);
+        state[i] *= speed;
+    energy_parts drawn = energy_of(model, state);
+    if (fabs(drawn.kinetic + drawn.potential - total) <= 1e-9 * (fabs(drawn.kinetic) + fabs(drawn.potential)))
+        return PND_OK;
+    return FAIL(error, PND_UNSUPPORTED,
+                "a start cannot be given a chosen `energy`, since that is not quadratic in the rates");
 }
 
 pnd_status energy_start_draw(const system_model *model, double energy, random_stream *chance, double *state,
                              pnd_error *error) {
     if (model->system->draw_state)
         return model->system->draw_state(model, energy, chance, state, error);
-    draw_smooth_state(model, energy, chance, state);
-    return PND_OK;
+    return draw_smooth_state(model, energy, chance, state, error);
 }
 
 pnd_status energy_start_check(const system_model *model, bool controlled, double energy, pnd_error *error) {

@@ -3,6 +3,8 @@
 
 #include "system/system.h"
 
+/* These need a model from model_create_with_rest. */
+
 /* Refuses a model that does not keep its energy, or that cannot have this much (J). */
 pnd_status energy_start_check(const system_model *model, bool controlled, double energy, pnd_error *error);
 

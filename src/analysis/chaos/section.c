@@ -51,8 +51,13 @@ section_rule section_usual_rule(const pnd_sim *sim) {
     if (impacts_of(sim))
         return (section_rule){SECTION_IMPACT, 0, 0};
     int first = model_first_coordinate(model);
+    system_model *rested = NULL;
+    if (model->system->find_rest)
+        model_create_with_rest(sim_scene(sim), &rested, NULL);
+    double rest = (rested ? rested : model)->variables[first].rest;
+    model_release(rested);
     return (section_rule){model->driven && model->drive_frequency != 0 ? SECTION_DRIVE : SECTION_COLUMN,
-                          column_of(sim, first), model->variables[first].rest};
+                          column_of(sim, first), rest};
 }
 
 /* Numbered columns are listed by their first: "t, angle1…, rate1…, x1…, y1… and energy". */

@@ -20,7 +20,7 @@ typedef struct {
 
 struct section_fill {
     pnd_sim *sim;
-    const system_model *model;
+    system_model *model;
     section_rule rule;
     section *cut;
     double energy, time;
@@ -38,6 +38,7 @@ void section_fill_free(section_fill *fill) {
     if (!fill)
         return;
     section_free(fill->cut);
+    model_release(fill->model);
     free(fill->candidates);
     free(fill);
 }
@@ -124,8 +125,7 @@ pnd_status section_fill_create(pnd_sim *sim, section_rule rule, double energy, i
         return FAIL_NO_MEMORY(error);
     int wanted = orbits < MOST_CANDIDATES / CANDIDATES_AN_ORBIT ? orbits * CANDIDATES_AN_ORBIT : MOST_CANDIDATES;
     *fill = (section_fill){sim,
-                           sim_model(sim),
-                           rule,
+                           .rule = rule,
                            .energy = energy,
                            .time = time,
                            .orbit = -1,
@@ -133,7 +133,10 @@ pnd_status section_fill_create(pnd_sim *sim, section_rule rule, double energy, i
                            .progress = progress,
                            .orbit_progress = {report_orbit, fill},
                            .candidates = calloc((size_t)wanted, sizeof(candidate))};
-    pnd_status status = fill->candidates ? check(fill, error) : FAIL_NO_MEMORY(error);
+    pnd_status status =
+        fill->candidates ? model_create_with_rest(sim_scene(sim), &fill->model, error) : FAIL_NO_MEMORY(error);
+    if (status == PND_OK)
+        status = check(fill, error);
     if (status == PND_OK)
         status = find_candidates(fill, wanted, error);
     fill->orbit = 0;

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #define RUNAWAY 100     /* times the rig's natural speed, or its speed at the start */
 #define LEAST_BAND 1e-9 /* m; a cart that rounding alone has moved is still parked */
@@ -53,6 +54,13 @@ void balance_tally_begin(balance_tally *tally, pnd_sim *sim) {
     tally->target = model->cart ? model->variables[0].goal : 0;
     tally->move = fabs(x - tally->target);
     int first = model_first_coordinate(model), last = model->size - 2;
+    double length = BALANCE_LEAN * model->units.length;
+    int angles = model_angle_count(model);
+    if (angles == 0)
+        snprintf(tally->band, sizeof tally->band, "%.2g", length);
+    else
+        snprintf(tally->band, sizeof tally->band, first + 2 * angles == model->size ? "%g rad" : "%g rad or %.2g m",
+                 BALANCE_LEAN, length);
     snprintf(tally->subject, sizeof tally->subject, "%s%s%s", model_variable_column(model, first)->name,
              last == first       ? ""
              : last == first + 2 ? " and "
@@ -109,13 +117,14 @@ static void write_parking(const balance_tally *tally, text *out) {
 void balance_tally_write(const balance_tally *tally, text *out) {
     const char *unit = tally->input_unit;
     double span = tally->time - tally->start;
+    const char *at = strncmp(tally->pose, "the ", 4) == 0 ? "at " : "";
     if (isinf(tally->settled))
-        text_printf(out, "%s did not settle %s in %.4g s", tally->subject, tally->pose, span);
+        text_printf(out, "%s did not settle %s%s in %.4g s", tally->subject, at, tally->pose, span);
     else if (tally->settled > fmax(tally->start, tally->time - BALANCE_HOLD))
-        text_printf(out, "%s %s only since %.4g s, too late to call settled", tally->subject, tally->pose,
+        text_printf(out, "%s %s%s only since %.4g s, too late to call settled", tally->subject, at, tally->pose,
                     tally->settled);
     else
-        text_printf(out, "%s settled within %g rad of %s at %.4g s", tally->subject, BALANCE_LEAN, tally->pose,
+        text_printf(out, "%s settled within %s of %s at %.4g s", tally->subject, tally->band, tally->pose,
                     tally->settled);
     if (tally->has_cart)
         write_parking(tally, out);

@@ -42,6 +42,7 @@ typedef struct {
     double first_speed;     /* as model_speed */
     const char *input_unit, *pose;
     char subject[2 * COLUMN_NAME_SIZE + 8]; /* the coordinates that balance */
+    char band[32];                          /* how near is settled: "0.05 rad" */
     bool has_cart;
     unsigned segments; /* that balance_await_verdict has seen */
 } balance_tally;

@@ -68,7 +68,7 @@ static pnd_status check(sweep *self, pnd_error *error) {
     TRY(measure_check(&asked->plan, self->base, key, key, &self->column_unit, error));
     if (asked->key.id && !asked->carry)
         return PND_OK;
-    TRY(model_create_plant(self->base, &self->model, error));
+    TRY(model_create_with_rest(self->base, &self->model, error));
     if (asked->carry)
         return check_carry(self, error);
     return energy_start_check(self->model, law_has(self->base, LAW_ACTS), fmax(asked->low, asked->high), error);

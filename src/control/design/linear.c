@@ -2,6 +2,7 @@
 
 #include "integrate/dynamics.h"
 #include "numeric/matrix.h"
+#include "system/system.h"
 
 #include <stdlib.h>
 
@@ -20,6 +21,8 @@ void linear_plant_free(linear_plant *plant) {
 
 pnd_status linear_plant_about(const system_model *model, bool goal, linear_plant *plant, pnd_error *error) {
     TRY(linear_plant_create(model->size, plant, error));
+    if (model->system->check_pose)
+        TRY(model->system->check_pose(model, goal, error));
     double *state = calloc((size_t)model->size, sizeof *state);
     dynamics *equations = dynamics_create(model);
     bool made = state && equations;

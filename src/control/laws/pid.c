@@ -53,6 +53,7 @@ static pnd_status derive_gains(const pnd_scene *scene, const system_model *model
     TRY(regulator_design(model, &weights, period, k, NULL, error));
     const double *link = k + model_first_coordinate(model);
     const actuator_ops *actuator = model->system->actuator;
+    actuator = actuator && actuator->pendulum ? actuator : NULL;
     simple_pendulum first = actuator ? actuator->pendulum(model) : (simple_pendulum){0};
     double spare = link[0] + (model->goal_is_rest ? 1 : -1) * first.moment * first.gravity;
     gain[KP] = link[0];

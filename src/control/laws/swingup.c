@@ -114,9 +114,12 @@ static bool calm(swingup_law *swing) {
 /* Whether calming down could make a plan any easier to find. */
 static bool is_lively(const rig *of, const double *state) {
     double offset[RIG_MAX_SIZE];
-    offset_from_goal(of->model, state, 0, offset);
-    for (int i = 0; i < of->size; i += 2)
-        offset[i] = of->cart && i == 0 ? fmax(0, fabs(state[0]) - 0.7 * of->track) : PI - fabs(offset[i]);
+    for (int i = 0; i < of->size; i++) {
+        const state_variable *variable = &of->model->variables[i];
+        offset[i] = of->cart && i == 0   ? fmax(0, fabs(state[0]) - 0.7 * of->track)
+                    : variable->periodic ? wrap_angle(state[i] - variable->rest)
+                                         : state[i] - variable->rest;
+    }
     return rig_distance(of, offset) > 0.3;
 }
 

@@ -40,9 +40,9 @@ void rig_aim(rig *of, double target);
 /* As forecast_advance. */
 bool rig_advance(rig *of, double *state, double u, double time, double *tangents);
 
-/* Whether there is one link. */
+/* Whether it is one link, which can be pumped up. */
 static inline bool rig_is_single(const rig *of) {
-    return of->size / 2 - of->cart == 1;
+    return of->size / 2 - of->cart == 1 && of->model->system->actuator->pendulum;
 }
 
 static inline double clamp_to(double bound, double value) {

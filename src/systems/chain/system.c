@@ -202,7 +202,8 @@ static const key_id odd_keys[] = {
         .schema = &(its_schema), .compile = compile, .release = free, .row = row, .energy = energy, .points = points,  \
         .smooth = &smooth, .actuator = &chain_actuator, .lanes = &chain_lane_ops, .flip_times = chain_flips_of_scenes, \
         .odd_keys = odd_keys, .odd_key_count = COUNT_OF(odd_keys), .suggest_map = suggest_map,                         \
-        .name_machine = name_machine, .run_lanes = &chain_run_lanes, .fitting = &chain_fitting                         \
+        .name_machine = name_machine, .run_lanes = &chain_run_lanes, .write_equations = chain_write_equations,         \
+        .fitting = &chain_fitting                                                                                      \
     }
 
 const system_info chain_system = CHAIN_SYSTEM(chain_schema), cart_system = CHAIN_SYSTEM(cart_schema);

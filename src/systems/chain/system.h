@@ -16,5 +16,7 @@ extern const fitting_ops chain_fitting;
 const char *chain_stiff_key(const system_model *of, double step);
 void chain_damp(const system_model *model, const double *augmented, double h, double *slopes, double *memory);
 
+pnd_status chain_write_equations(const pnd_scene *scene, bool latex, text *out, pnd_error *error);
+
 /* From the chain held straight. */
 natural_units chain_units(const chain_model *model);

@@ -234,5 +234,9 @@ const system_info mechanism_system = {
     .energy = energy,
     .points = points,
     .smooth = &smooth,
+    .actuator = &mechanism_actuator,
+    .write_equations = mechanism_write_equations,
+    .find_rest = mechanism_find_rest,
+    .check_pose = mechanism_check_pose,
     .lanes = &mechanism_lane_ops,
 };
