@@ -11,6 +11,9 @@ mkdir -p "$folder"
 "$pendula" render cartpole2 --time 2.2 --size 360 -o "$folder/cartpole.png"
 "$pendula" render room --time 25 --size 360 -o "$folder/room.png"
 "$pendula" render sketch --time 40 --size 360 -o "$folder/sketch.png"
+"$pendula" render elastic --time 6 --size 260 --fps 20 -o "$folder/elastic.gif"
+"$pendula" render top --time 6 --size 360 -o "$folder/top.png"
+"$pendula" render magnets view.explorer=on --time 20 --size 760x420 -o "$folder/basins.png"
 
 # docs/ball.md
 "$pendula" render ellipse --time 30 --size 360 -o "$folder/ellipse.png"

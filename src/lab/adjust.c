@@ -129,14 +129,13 @@ pnd_status lab_setting_step(lab *self, int row, int notches, pnd_error *error) {
     return set_number(self, key, value, ONE_CHANGE, error);
 }
 
-/* Appends one typed value, with "deg" if it is an angle that lacks a unit. */
-static void append_with_unit(text *to, bool degrees, const char *typed, size_t size) {
+/* Appends one typed value, with the row's unit if it lacks one. */
+static void append_with_unit(text *to, const char *unit, const char *typed, size_t size) {
     size_t start = to->size;
     double value = 0;
     text_append_bytes(to, typed, size);
-    if (degrees && !to->failed && value_parse(text_string(to) + start, QUANTITY_ANGLE, "", &value, NULL) != PND_OK &&
-        value_parse(text_string(to) + start, QUANTITY_PLAIN, "", &value, NULL) == PND_OK)
-        text_append(to, "deg");
+    if (*unit && !to->failed && value_parse(text_string(to) + start, QUANTITY_PLAIN, "", &value, NULL) == PND_OK)
+        text_append(to, unit);
 }
 
 /* One number is tried before a list, so that a decimal comma is read as such. A list is for all of a key's rows. */
@@ -147,8 +146,8 @@ static pnd_status type_numbers(lab *self, key_ref key, const char *typed, text *
         notice_set(&self->experiment.notice, LAB_ERROR, "%s", cause->text);
         return cause->status;
     }
-    bool degrees = settings_shows_degrees(&self->experiment, key.id);
-    append_with_unit(words, degrees, typed, strlen(typed));
+    const char *unit = settings_bare_unit(&self->experiment, key.id);
+    append_with_unit(words, unit, typed, strlen(typed));
     if (value_parse_for(key, text_string(words), &value, NULL) == PND_OK)
         return set_number(self, key, value, ONE_CHANGE, error);
     if (!key_is_list(key.id) || !strchr(typed, ','))
@@ -156,7 +155,7 @@ static pnd_status type_numbers(lab *self, key_ref key, const char *typed, text *
     text_clear(words);
     for (const char *item = typed; *item; item += *item == ',') {
         size_t size = strcspn(item, ",");
-        append_with_unit(words, degrees, item, size);
+        append_with_unit(words, unit, item, size);
         text_append(words, ",");
         item += size;
     }

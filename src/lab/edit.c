@@ -1,79 +1,10 @@
 /* Editing the scene as text while it runs: in a box, or in a file that is saved again and again. */
 #include "lab/parts.h"
 #include "scene/formats.h"
-#include "sim/sim.h"
 
 #include <string.h>
 
 #define TYPING ((key_ref){KEY_WORLD_SYSTEM, 0}) /* stands for the whole text */
-
-manuscript *edit_builtin_text(const char *name) {
-    const builtin_scene *builtin = builtin_scene_find(name);
-    if (!builtin)
-        return NULL;
-    /* The second and third lines are for pickers. */
-    const char *topic = strchr(builtin->contents, '\n'), *rest = strchr(strchr(topic + 1, '\n') + 1, '\n');
-    text words = {0};
-    text_printf(&words, "%.*s%s", (int)(topic - builtin->contents), builtin->contents, rest ? rest : "\n");
-    manuscript *made = manuscript_create(text_string(&words));
-    text_free(&words);
-    if (made)
-        made->builtin = true;
-    return made;
-}
-
-static manuscript *typed_over(manuscript *before, const char *words) {
-    manuscript *made = manuscript_create(words);
-    if (made) {
-        made->typed = made->own = true;
-        made->opened = manuscript_share(manuscript_as_opened(before));
-    }
-    return made;
-}
-
-manuscript *edit_linked_text(manuscript *opened, const char *words) {
-    manuscript *made = typed_over(opened, words);
-    pnd_scene *scene = NULL;
-    system_model *model = NULL;
-    if (made && scene_read(words, TYPED_NAME, &scene, &made->problem) == PND_OK &&
-        scene_check(scene, &made->problem) == PND_OK && model_create(scene, NULL, &model, &made->problem) == PND_OK)
-        made->problem.status = PND_OK;
-    if (made && !opened && !manuscript_is_refused(made))
-        made->typed = false; /* it is all that Revert can go back to */
-    model_release(model);
-    pnd_scene_free(scene);
-    return made;
-}
-
-const char *lab_text(lab *self) {
-    const manuscript *written = self->experiment.written;
-    text_free(&self->words);
-    if (manuscript_is_refused(written))
-        return written->words;
-    scene_rewrite(manuscript_words(written), lab_scene(self), &self->words);
-    return text_string(&self->words);
-}
-
-const char *lab_text_problem(const lab *self) {
-    return manuscript_is_refused(self->experiment.written) ? self->experiment.written->problem.text : "";
-}
-
-bool lab_text_is_own(const lab *self) {
-    const manuscript *written = self->experiment.written;
-    return written && (written->own || (self->experiment.system->starter && !written->builtin));
-}
-
-bool lab_is_written(const lab *self) {
-    return self->experiment.system->starter != NULL;
-}
-
-bool lab_has_text(const lab *self) {
-    return self->experiment.written != NULL;
-}
-
-bool lab_saves_text(const lab *self) {
-    return lab_has_text(self) && (lab_is_written(self) || lab_text_is_own(self));
-}
 
 /* Takes the scene. The motion goes on unless the change calls for a new start. */
 static pnd_status go_on_with(lab *self, pnd_scene *scene, pnd_status status, pnd_error *cause) {
@@ -95,7 +26,7 @@ static pnd_status refuse_blank(const char *words, const char *name, pnd_error *e
 
 pnd_status lab_type_text(lab *self, const char *words, pnd_error *error) {
     work_let_go(self);
-    manuscript *typed = typed_over(self->experiment.written, words);
+    manuscript *typed = open_typed_text(self->experiment.written, words);
     if (!typed) {
         notice_set(&self->experiment.notice, LAB_ERROR, "The text is too long to edit here. Open it as a file.");
         return FAIL(error, PND_TOO_LARGE, "%s", self->experiment.notice.text);

@@ -10,6 +10,48 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define BLANKS " \t\n"
 
+/* ---- Scenes and their texts ---- */
+
+/* The text of the built-in scene of this name, or NULL. */
+static manuscript *builtin_text(const char *name) {
+    const builtin_scene *builtin = builtin_scene_find(name);
+    if (!builtin)
+        return NULL;
+    /* The second and third lines are for pickers. */
+    const char *topic = strchr(builtin->contents, '\n'), *rest = strchr(strchr(topic + 1, '\n') + 1, '\n');
+    text words = {0};
+    text_printf(&words, "%.*s%s", (int)(topic - builtin->contents), builtin->contents, rest ? rest : "\n");
+    manuscript *made = manuscript_create(text_string(&words));
+    text_free(&words);
+    if (made)
+        made->builtin = true;
+    return made;
+}
+
+manuscript *open_typed_text(manuscript *before, const char *words) {
+    manuscript *made = manuscript_create(words);
+    if (made) {
+        made->typed = made->own = true;
+        made->opened = manuscript_share(manuscript_as_opened(before));
+    }
+    return made;
+}
+
+/* A text that has come back in a link, with its problem if it has one. */
+static manuscript *linked_text(manuscript *opened, const char *words) {
+    manuscript *made = open_typed_text(opened, words);
+    pnd_scene *scene = NULL;
+    system_model *model = NULL;
+    if (made && scene_read(words, TYPED_NAME, &scene, &made->problem) == PND_OK &&
+        scene_check(scene, &made->problem) == PND_OK && model_create(scene, NULL, &model, &made->problem) == PND_OK)
+        made->problem.status = PND_OK;
+    if (made && !opened && !manuscript_is_refused(made))
+        made->typed = false; /* it is all that Revert can go back to */
+    model_release(model);
+    pnd_scene_free(scene);
+    return made;
+}
+
 /* Takes over the reference to the text. */
 static pnd_status open_with_text(lab *self, const pnd_scene *scene, const char *name, manuscript *written,
                                  pnd_error *error) {
@@ -23,7 +65,7 @@ static pnd_status open_with_text(lab *self, const pnd_scene *scene, const char *
 
 pnd_status lab_open(lab *self, const pnd_scene *scene, const char *name, pnd_error *error) {
     name = name ? name : "scene";
-    return open_with_text(self, scene, name, edit_builtin_text(name), error);
+    return open_with_text(self, scene, name, builtin_text(name), error);
 }
 
 /* It keeps a theme that has been chosen. */
@@ -53,7 +95,7 @@ pnd_status lab_open_builtin(lab *self, int index, pnd_error *error) {
     if (index < 0 || index >= builtin_scene_count())
         return FAIL(error, PND_BAD_ARGUMENT, "there is no built-in scene number %d", index);
     const builtin_scene *chosen = builtin_scene_at(index);
-    return open_in_theme(self, chosen->contents, chosen->name, edit_builtin_text(chosen->name), error);
+    return open_in_theme(self, chosen->contents, chosen->name, builtin_text(chosen->name), error);
 }
 
 /* ---- Links ---- */
@@ -82,8 +124,8 @@ static pnd_status open_link(lab *self, char *link, pnd_error *error) {
         status = pnd_scene_open(name, &built_in, error);
     const pnd_scene *original = present ? self->original : built_in;
     manuscript *opened =
-        present ? manuscript_share(manuscript_as_opened(self->experiment.written)) : edit_builtin_text(name);
-    manuscript *written = notes.words.size ? edit_linked_text(opened, notes.words.data) : manuscript_share(opened);
+        present ? manuscript_share(manuscript_as_opened(self->experiment.written)) : builtin_text(name);
+    manuscript *written = notes.words.size ? linked_text(opened, notes.words.data) : manuscript_share(opened);
     if (status == PND_OK)
         status = work_open(self, scene, original ? original : scene, present ? self->name : name,
                            text_string(&notes.draft), written, error);

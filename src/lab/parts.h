@@ -61,11 +61,9 @@ void work_revert(lab *self);
 /* Gives `scene` the theme that has been chosen, or none. */
 pnd_status work_keep_theme(const lab *self, pnd_scene *scene, pnd_error *error);
 
-/* edit.c */
-/* The text of the built-in scene of this name, or NULL. */
-manuscript *edit_builtin_text(const char *name);
-/* A text that has come back in a link, with its problem if it has one. */
-manuscript *edit_linked_text(manuscript *opened, const char *words);
+/* open.c */
+/* The text that has been typed over another, which may be NULL. */
+manuscript *open_typed_text(manuscript *before, const char *words);
 
 /* orbit.c */
 void orbit_turn(lab *self, double azimuth, double elevation); /* by so many rad */

@@ -90,6 +90,36 @@ uint32_t lab_revision(const lab *self) {
     return self->changes.revision;
 }
 
+const char *lab_text(lab *self) {
+    const manuscript *written = self->experiment.written;
+    text_free(&self->words);
+    if (manuscript_is_refused(written))
+        return written->words;
+    scene_rewrite(manuscript_words(written), lab_scene(self), &self->words);
+    return text_string(&self->words);
+}
+
+const char *lab_text_problem(const lab *self) {
+    return manuscript_is_refused(self->experiment.written) ? self->experiment.written->problem.text : "";
+}
+
+bool lab_text_is_own(const lab *self) {
+    const manuscript *written = self->experiment.written;
+    return written && (written->own || (self->experiment.system->starter && !written->builtin));
+}
+
+bool lab_is_written(const lab *self) {
+    return self->experiment.system->starter != NULL;
+}
+
+bool lab_has_text(const lab *self) {
+    return self->experiment.written != NULL;
+}
+
+bool lab_saves_text(const lab *self) {
+    return lab_has_text(self) && (lab_is_written(self) || lab_text_is_own(self));
+}
+
 const char *lab_link(lab *self) {
     snapshot now = present_work(self);
     const char *slash = strrchr(now.name, '/'); /* the user's folders are not for sharing */

@@ -57,7 +57,8 @@ static bool write_in_unit(const pnd_scene *scene, key_id id, scene_entry old, te
     double value = scene_number(scene, id), one = 0, read = NAN;
     (void)strtod(old.value, &unit);
     int length = (int)(old.end - unit);
-    if (unit == old.value || length <= 0 || strcspn(unit, "*/0123456789p") < (size_t)(length < 2 ? length : 2))
+    const char *word = unit + strspn(unit, BLANKS);
+    if (unit == old.value || length <= 0 || strchr("*/.,0123456789", *word) || strncmp(word, "pi", 2) == 0)
         return false;
     snprintf(written, sizeof written, "1%.*s", length, unit);
     if (id->form != FORM_NUMBER || value_parse_for((key_ref){id, KEY_ALL}, written, &one, NULL) != PND_OK)

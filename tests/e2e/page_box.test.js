@@ -44,6 +44,24 @@ inEachBrowser("the controller box", async (all, browser) => {
     await assert.rejects(runCode(page, "cartpole", "u = state.y", { time: 0.02 }), /u is undefined/);
   });
 
+  await all.test("has a twin for a mechanism's text, which loses nothing", async (t) => {
+    const page = await openPage(t, browser, writePage("elastic"));
+    await page.getByText("Edit the mechanism").click();
+    const box = page.getByRole("textbox", { name: "Scene text" });
+    const typed = (await until("the text", () => box.inputValue())).replace("m = 0.5 kg", "m = 0.5 kg  # <b>mine");
+    await box.fill(typed);
+    await page.enter("m", "2");
+    const kept = typed.replace("0.5 kg  #", "2 kg    #");
+    await until("the new mass", async () => (await box.inputValue()) === kept);
+    const broken = kept.replace("r*sin(a)", "r*sin(angle)");
+    await box.fill(broken);
+    await page.notice("The last good version goes on");
+    await page.reload();
+    assert.equal(await page.locator("#scene-box u").textContent(), "angle");
+    assert.equal(await box.inputValue(), broken);
+    await page.fieldShows("m", "2");
+  });
+
   await all.test("says what is true after each edit", async (t) => {
     const page = await openBox(t, browser, CARTPOLE);
     await page.editor.fill("\n\nu = 2 +* 3");

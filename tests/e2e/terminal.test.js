@@ -58,9 +58,9 @@ class Terminal {
     this.keys("-l", reports.map(([code, column, row, end]) => `\x1b[<${code};${column};${row}${end}`).join(""));
   }
 
-  save(source) {
+  save(source, name = "law.c") {
     writeFileSync(this.path("new"), source);
-    renameSync(this.path("new"), this.path("law.c"));
+    renameSync(this.path("new"), this.path(name));
   }
 
   /** Returns the program's exit status. */
@@ -104,6 +104,19 @@ test("a controller goes through an edit, a syntax error, a crash and a recovery"
   await terminal.waitFor("recovery", (screen) => /u -2\.50 N/.test(screen) && !screen.includes("hung"));
   terminal.keys("q");
   assert.equal(await terminal.isRestored(), 0);
+});
+
+test("a saved scene file reloads, and a mistake in it is marked", async (t) => {
+  const terminal = new Terminal(t);
+  const scene = (x) =>
+    `[world]\nsystem = mechanism\n[mechanism]\ncoordinates = s\n[start]\ns = 2\n[body.b]\nmass = 1\n${x}\n`;
+  terminal.save(scene("x = s"), "my.ini");
+  await terminal.start("my.ini --terminal --paused");
+  terminal.save(scene("y = 3*slip"), "my.ini");
+  await terminal.shows(/my\.ini:9: [^]*»slip«/);
+  writeFileSync(terminal.path("my.ini"), scene("y = s\n[world]\ngravity = 4"));
+  await terminal.shows(/Reloaded my\.ini/);
+  assert.equal(await terminal.reads("Potential"), 8);
 });
 
 test("the cart's keys nudge it and choose its start, and a paused lab sleeps until a save", async (t) => {

@@ -4,6 +4,7 @@
 #include "numeric/elementary.h"
 #include "scene/formats.h"
 #include "scene/schema.h"
+#include "scene/value.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -73,11 +74,16 @@ double settings_value_at(const experiment *of, key_id id, double position) {
                                      : range.low + position * (range.high - range.low);
     double fineness = (range.logarithmic ? value / 30 : (range.high - range.low) / 100) / range.unit;
     value = round_to_power(value / range.unit, id->form == FORM_INTEGER ? 1 : power_of_ten_below(fineness));
-    return clamp(value * range.unit, id->low, id->high);
+    char typed[2 * VALUE_TEXT_SIZE]; /* so that it has the bits that it would have in a file */
+    snprintf(typed, sizeof typed, "%.15g %s", value, range.unit_name ? range.unit_name : "");
+    if (!range.unit_name || value_parse_for((key_ref){id, KEY_ALL}, typed, &value, NULL) != PND_OK)
+        value *= range.unit;
+    return clamp(value, id->low, id->high);
 }
 
-bool settings_shows_degrees(const experiment *of, key_id id) {
-    return slider_of(of, id).unit == DEGREE;
+const char *settings_bare_unit(const experiment *of, key_id id) {
+    slider range = slider_of(of, id);
+    return range.unit == 1 ? "" : range.unit_name ? range.unit_name : "deg";
 }
 
 static float position_of(slider range, double value) {

@@ -25,4 +25,5 @@ const char *settings_shorten(settings *list, const lab_setting *row, int charact
 double settings_value(const experiment *of, key_ref key);
 /* A round value near a position of a key's slider. */
 double settings_value_at(const experiment *of, key_id id, double position);
-bool settings_shows_degrees(const experiment *of, key_id id);
+/* The unit of a number that is typed without one; "" for SI. */
+const char *settings_bare_unit(const experiment *of, key_id id);

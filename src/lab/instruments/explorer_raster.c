@@ -1,5 +1,7 @@
 #include "lab/instruments/explorer_raster.h"
 
+#include "draw/map_look.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -117,4 +119,10 @@ void raster_paint(raster *picture, raster_block block, uint8_t shade) {
     raster_pixel *own = pixel_at(picture, block.column, block.row);
     picture->exact += own->blur > 0;
     *own = (raster_pixel){shade, 0};
+}
+
+uint8_t shade_of_time(double time, double longest) {
+    if (!isfinite(time))
+        return isnan(time) ? SHADE_FAILED : SHADE_NEVER;
+    return (uint8_t)rint(SHADE_LAST * fmax(1 + log(time / longest) / log(MAP_TIME_SPAN), 0));
 }

@@ -39,6 +39,9 @@ typedef struct {
     int column, row, stride;
 } raster_block;
 
+/* On a log scale of MAP_TIME_SPAN that ends at `longest`. */
+uint8_t shade_of_time(double time, double longest);
+
 void raster_free(raster *picture);
 
 /* Moves to another frame, keeping what can be kept: all of it after a shift by whole pixels, a blurred likeness

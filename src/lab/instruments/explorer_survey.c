@@ -1,7 +1,7 @@
 #include "lab/instruments/explorer_survey.h"
 
 #include "lab/core/stage.h"
-#include "lab/instruments/explorer_work.h"
+#include "lab/instruments/explorer_raster.h"
 #include "numeric/elementary.h"
 #include "numeric/rounding.h"
 #include "sim/batch.h"

@@ -2,7 +2,6 @@
 #include "lab/instruments/explorer_work.h"
 
 #include "base/parallel.h"
-#include "draw/map_look.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -90,12 +89,6 @@ static int deal(worker_pool *pool, raster *picture) {
             (map_point){raster_x(&picture->frame, block.column + 0.5), raster_y(&picture->frame, block.row + 0.5)};
     }
     return dealt < pool->threads ? dealt : pool->threads;
-}
-
-uint8_t shade_of_time(double time, double longest) {
-    if (!isfinite(time))
-        return isnan(time) ? SHADE_FAILED : SHADE_NEVER;
-    return (uint8_t)rint(SHADE_LAST * fmax(1 + log(time / longest) / log(MAP_TIME_SPAN), 0));
 }
 
 pnd_status pool_work(worker_pool *pool, raster *picture) {

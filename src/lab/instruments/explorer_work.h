@@ -15,9 +15,6 @@ void pool_free(worker_pool *pool);
  * another. */
 pnd_status pool_set_question(worker_pool *pool, const map_question *question, const survey *plan, pnd_error *error);
 
-/* On a log scale of MAP_TIME_SPAN that ends at `longest`. */
-uint8_t shade_of_time(double time, double longest);
-
 /* Samples and paints the next blocks. Gives
  * PND_STALLED if not even a few fit in a slice, so that a shorter time must be asked for. */
 pnd_status pool_work(worker_pool *pool, raster *picture);

@@ -143,9 +143,9 @@ static void sign_key(const pnd_scene *scene, key_id key, text *signature) {
 static text signature_of(const pnd_scene *scene, mechanism_variant variant) {
     text signature = {0};
     text_append_bytes(&signature, &variant, sizeof variant);
-    const key_id keys[] = {
-        KEY_MECHANISM_COORDINATES, KEY_MECHANISM_ANGLES, KEY_MECHANISM_KINETIC, KEY_MECHANISM_POTENTIAL,
-        KEY_MECHANISM_DISSIPATION, KEY_DRAW_RODS,        KEY_DRAW_SPRINGS,      KEY_DRAW_TRAILS};
+    const key_id keys[] = {KEY_MECHANISM_COORDINATES, KEY_MECHANISM_ANGLES,      KEY_MECHANISM_KINETIC,
+                           KEY_MECHANISM_POTENTIAL,   KEY_MECHANISM_DISSIPATION, KEY_DRAW_RODS,
+                           KEY_DRAW_SPRINGS,          KEY_DRAW_WHEELS,           KEY_DRAW_TRAILS};
     for (int i = 0; i < COUNT_OF(keys); i++)
         sign_key(scene, keys[i], &signature);
     for (key_walk key = scene_named_keys(scene); key_next(&key);)

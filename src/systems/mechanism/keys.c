@@ -94,12 +94,15 @@ const key_info KEY_DRAW_RODS[] = {{"draw.rods", "Rods", "", "pairs of bodies to 
     NULL, ROLE_PLANT, OF(TEXT)}};
 const key_info KEY_DRAW_SPRINGS[] = {{"draw.springs", "Springs", "", "pairs of bodies to draw a spring between",
     NULL, ROLE_PLANT, OF(TEXT)}};
+const key_info KEY_DRAW_WHEELS[] = {{"draw.wheels", "Wheels", "", "pairs of a hub and a body on its rim; the axle is a rod at the hub, or else z",
+    NULL, ROLE_PLANT, OF(TEXT)}};
 const key_info KEY_DRAW_TRAILS[] = {{"draw.trails", "Trails", "", "the bodies that leave a trail, if not the usual ones",
     NULL, ROLE_PLANT, OF(TEXT)}};
 
 static const key_id mechanism_keys[] = {KEY_MECHANISM_COORDINATES, KEY_MECHANISM_ANGLES, KEY_MECHANISM_KINETIC,
     KEY_MECHANISM_POTENTIAL, KEY_MECHANISM_DISSIPATION, KEY_PARAM, KEY_LET, KEY_START, KEY_RATE, KEY_GOAL, KEY_BODY_MASS,
-    KEY_BODY_X, KEY_BODY_Y, KEY_BODY_Z, KEY_FORCE, KEY_FRICTION, KEY_DRAW_RODS, KEY_DRAW_SPRINGS, KEY_DRAW_TRAILS, NULL};
+    KEY_BODY_X, KEY_BODY_Y, KEY_BODY_Z, KEY_FORCE, KEY_FRICTION, KEY_DRAW_RODS, KEY_DRAW_SPRINGS, KEY_DRAW_WHEELS,
+    KEY_DRAW_TRAILS, NULL};
 /* clang-format on */
 
 const scene_schema mechanism_schema = {

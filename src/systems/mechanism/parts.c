@@ -16,6 +16,7 @@ void parts_free(mechanism_parts *parts) {
     free((void *)parts->body_names);
     free(parts->rods);
     free(parts->springs);
+    free(parts->wheels);
     free(parts->trails);
     *parts = (mechanism_parts){0};
 }
@@ -185,5 +186,6 @@ pnd_status parts_read(const pnd_scene *scene, mechanism_parts *parts, pnd_error 
     TRY(parts_check_keys(scene, parts, error));
     TRY(read_trails(scene, parts, error));
     TRY(read_pairs(scene, KEY_DRAW_RODS, parts, &parts->rods, &parts->rod_count, error));
+    TRY(read_pairs(scene, KEY_DRAW_WHEELS, parts, &parts->wheels, &parts->wheel_count, error));
     return read_pairs(scene, KEY_DRAW_SPRINGS, parts, &parts->springs, &parts->spring_count, error);
 }

@@ -20,13 +20,13 @@ typedef struct {
 
 /* Body 0 is `origin`, and the scene's own follow in its order. They are also the model's points. */
 typedef struct {
-    int coordinate_count, param_count, body_count, rod_count, spring_count, trail_count;
+    int coordinate_count, param_count, body_count, rod_count, spring_count, wheel_count, trail_count;
     mechanism_coordinate *coordinates;
     key_id *params;
     const char **body_names;
-    body_pair *rods, *springs;
-    int *trails;       /* the bodies in draw.trails */
-    bool leaves_plane; /* a body has a z */
+    body_pair *rods, *springs, *wheels; /* a wheel goes from its hub to its rim */
+    int *trails;                        /* the bodies in draw.trails */
+    bool leaves_plane;                  /* a body has a z */
 } mechanism_parts;
 
 const mechanism_parts *mechanism_parts_of(const system_model *model);

@@ -1,4 +1,5 @@
-/* Draws a mechanism's bodies, rods and springs. They are cut into short pieces, and those are drawn from far to near.
+/* Draws a mechanism's bodies, rods, springs and wheels. They are cut into short pieces, and those are drawn from far to
+ * near.
  */
 #include "lab/systems/mechanism/mechanism.h"
 
@@ -7,14 +8,16 @@
 #include <stdlib.h>
 
 #define ROD_PIECES 6
-#define TURNS 11     /* of a spring; a terminal has room for half as many */
+#define TURNS 15     /* of a spring; a terminal has room for fewer */
 #define HALF_TURN 10 /* points */
 #define LEAD 0.07    /* of a spring's length, which is straight at each end */
-#define COIL 0.036   /* of the scene's size: a spring's radius */
-#define SLANT 0.3    /* a turn leans, as if seen from a little along the axis */
-#define MOST_PIECES (2 * TURNS + 2)
+#define COIL 0.042   /* of the scene's size: a spring's radius */
+#define SLANT 0.45   /* a turn leans, as if seen from a little along the axis */
+#define SPOKES 6
+#define ARCS 18                     /* of a wheel's rim */
+#define MOST_PIECES (2 * TURNS + 1) /* of one join */
 
-typedef enum { PIECE_ROD, PIECE_COIL, PIECE_BODY } piece_kind;
+typedef enum { PIECE_ROD, PIECE_COIL, PIECE_SPOKE, PIECE_ARC, PIECE_BODY } piece_kind;
 
 typedef struct {
     double nearness;
@@ -49,7 +52,7 @@ static spatial along(const drawing *all, int join, double share) {
 }
 
 static int half_turns(const stage *on) {
-    return on->coarse ? TURNS : 2 * TURNS;
+    return on->coarse ? TURNS - 3 : 2 * TURNS;
 }
 
 static spatial unit(spatial a) {
@@ -87,12 +90,23 @@ static int rod_pieces(const stage *on) {
     return on->camera.distance > 0 ? ROD_PIECES : 1;
 }
 
+static spatial on_spoke(const drawing *all, int join, int spoke, double share) {
+    spatial hub = spatial_at(all->xyz, figure_of(all->of)->joins[join][0]);
+    spatial rim = figure_rim(all->of, all->xyz, join, TAU * spoke / SPOKES);
+    double inside = spatial_distance(hub, along(all, join, 0)) / fmax(spatial_distance(hub, rim), 1e-300);
+    return spatial_between(hub, rim, inside + share * (1 - inside));
+}
+
 static void cut_up(drawing *all) {
     const figure *drawn = figure_of(all->of);
     for (int join = 0; join < all->of->join_count && all->presence > 0; join++) {
         for (int i = 0; join < drawn->rod_count && i < rod_pieces(all->on); i++)
             add_piece(all, PIECE_ROD, join, i, along(all, join, (i + 0.5) / rod_pieces(all->on)));
-        for (int i = 0; join >= drawn->rod_count && i <= half_turns(all->on); i++)
+        for (int i = 0; join >= drawn->first_wheel && i < SPOKES; i++)
+            add_piece(all, PIECE_SPOKE, join, i, on_spoke(all, join, i, 0.5));
+        for (int i = 0; join >= drawn->first_wheel && i < ARCS; i++)
+            add_piece(all, PIECE_ARC, join, i, figure_rim(all->of, all->xyz, join, TAU * (i + 0.5) / ARCS));
+        for (int i = 0; join >= drawn->rod_count && join < drawn->first_wheel && i <= half_turns(all->on); i++)
             add_piece(all, PIECE_COIL, join, i, on_coil(all, join, coil_turned(all, i, 0.5)));
     }
     for (int i = 0; i < all->of->point_count; i++) {
@@ -141,7 +155,26 @@ static void draw_coil(const drawing *all, piece part) {
         shapes_point(on->list, stage_project(on, along(all, part.owner, 1)));
 }
 
-static void draw_body(const drawing *all, int body) {
+static void draw_spoke(const drawing *all, piece part) {
+    begin_wire(all, on_spoke(all, part.owner, part.index, 0.5), part.index ? 1.8 : 3, part.index ? 0.3 : 0);
+    for (int end = 0; end < 2; end++)
+        shapes_point(all->on->list, stage_project(all->on, on_spoke(all, part.owner, part.index, end)));
+}
+
+static void draw_arc(const drawing *all, piece part) {
+    const stage *on = all->on;
+    double larger = fmin(
+        camera_magnification(&on->camera, figure_rim(all->of, all->xyz, part.owner, TAU * (part.index + 0.5) / ARCS)),
+        3);
+    colour ink = colour_mix(stage_colour(on, 0.62), on->theme->background, clamp(0.1 + 1.2 * (1 - larger), 0, 0.7));
+    shapes_path(on->list, on->coarse ? 1 : (float)(8 * larger) * on->pen, colour_fade(ink, all->presence), 0);
+    for (int i = 0; i <= 4; i++)
+        shapes_point(on->list,
+                     stage_project(on, figure_rim(all->of, all->xyz, part.owner, TAU * (part.index + i / 4.0) / ARCS)));
+}
+
+static void draw_body(const drawing *all, piece part) {
+    int body = part.owner;
     const stage *on = all->on;
     const body_look *look = &figure_of(all->of)->bodies[body];
     point at = stage_project(on, spatial_at(all->xyz, body));
@@ -165,12 +198,9 @@ void bodies_draw(const experiment *of, const stage *on, double presence) {
         return;
     cut_up(&all);
     qsort(all.pieces, (size_t)all.count, sizeof *all.pieces, far_first);
-    for (const piece *part = all.pieces; part < all.pieces + all.count; part++) {
-        if (part->kind == PIECE_BODY)
-            draw_body(&all, part->owner);
-        else
-            (part->kind == PIECE_ROD ? draw_rod : draw_coil)(&all, *part);
-    }
+    static void (*const draw[])(const drawing *, piece) = {draw_rod, draw_coil, draw_spoke, draw_arc, draw_body};
+    for (int i = 0; i < all.count; i++)
+        draw[all.pieces[i].kind](&all, all.pieces[i]);
     free(all.pieces);
     int held = on->pointer.part;
     if (held > 0 && held < main->point_count)

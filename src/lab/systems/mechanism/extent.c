@@ -254,6 +254,12 @@ static void take_in_body(window *seen, const experiment *of, const viewpoint *fr
     spatial low = reach->bodies[body].low, high = reach->bodies[body].high;
     double margin = figure_radius(&of->trial.main, body) + 0.03 * of->trial.main.size;
     if (from->distance == 0) {
+        const trajectory *main = &of->trial.main;
+        for (int i = figure_of(main)->first_wheel; i < main->join_count; i++) {
+            const double *xyz = trajectory_points(main);
+            if (main->joins[i][0] == body)
+                margin += spatial_distance(spatial_at(xyz, body), spatial_at(xyz, main->joins[i][1]));
+        }
         take_in(seen, (planar){low.x, low.y}, margin);
         take_in(seen, (planar){high.x, high.y}, margin);
         return;

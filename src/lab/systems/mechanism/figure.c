@@ -1,6 +1,8 @@
 /* What there is to draw of a mechanism: which bodies show, how large, what joins them and which leave trails. */
 #include "lab/systems/mechanism/mechanism.h"
 
+#include "numeric/elementary.h"
+
 #include <string.h>
 
 /* A mechanism that is all `kinetic` has no bodies. It shows as a point at its first two coordinates. */
@@ -64,6 +66,8 @@ void figure_lay_out(trajectory *of) {
     add_joins(of, parts->rods, parts->rod_count);
     drawn->rod_count = of->join_count;
     add_joins(of, parts->springs, parts->spring_count);
+    drawn->first_wheel = of->join_count;
+    add_joins(of, parts->wheels, parts->wheel_count);
     find_fixed(of);
 
     double heaviest = 0;
@@ -71,7 +75,11 @@ void figure_lay_out(trajectory *of) {
         heaviest = fmax(heaviest, mechanism_mass(sim_model(of->sim), i));
     for (int i = 0; i < parts->body_count && heaviest > 0; i++)
         drawn->bodies[i].weight = fmax(mechanism_mass(sim_model(of->sim), i), 0) / heaviest;
+    int traced[MOST_TRAILS], traced_count = of->traced_count;
+    memcpy(traced, of->traced, sizeof traced);
     choose_trails(of);
+    if (traced_count != of->traced_count || memcmp(traced, of->traced, sizeof traced) != 0)
+        trajectory_clear_trails(of);
     if (heaviest == 0)
         drawn->bodies[of->traced[0]].weight = 1;
     for (int i = 0; i < of->point_count; i++) {
@@ -92,6 +100,20 @@ double figure_radius(const trajectory *of, int body) {
     for (int i = 0; i < of->point_count; i++)
         heavy += figure_of(of)->bodies[i].weight > 0;
     return of->size * fmax(0.06 * cbrt(look->weight), 0.02) * fmin(sqrt(3.0 / heavy), 1);
+}
+
+spatial figure_rim(const trajectory *of, const double *xyz, int join, double angle) {
+    const figure *drawn = figure_of(of);
+    int hub = drawn->joins[join][0], rim = drawn->joins[join][1];
+    spatial centre = spatial_at(xyz, hub), spoke = spatial_minus(spatial_at(xyz, rim), centre), axle = {0, 0, 1};
+    for (int i = 0; i < drawn->rod_count && parts_of(of)->leaves_plane; i++)
+        for (int end = 0; end < 2; end++)
+            if (drawn->joins[i][end] == hub && drawn->joins[i][1 - end] != rim)
+                axle = spatial_minus(spatial_at(xyz, drawn->joins[i][1 - end]), centre);
+    spatial across = spatial_cross(axle, spoke);
+    double sine, cosine, stretch = sqrt(spatial_dot(spoke, spoke) / fmax(spatial_dot(across, across), 1e-200));
+    own_sincos(angle, &sine, &cosine);
+    return spatial_moved(spatial_moved(centre, cosine, spoke), sine * stretch, across);
 }
 
 /* Bodies with mass run through the colour scheme, and so do marks, such as magnets. */

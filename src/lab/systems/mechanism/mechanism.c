@@ -102,8 +102,8 @@ static const char STARTER[] =
     "# potential = 5*a^2\n"
     "# dissipation = 0.1*a'^2\n\n"
     "[param]  # each gets a slider\n"
-    "m = 1  # kg\n"
-    "l = 1  # m\n\n"
+    "m = 1 kg\n"
+    "l = 1 m\n\n"
     "[start]\na = 60deg\n\n"
     "[body.bob]\nmass = m\nx = l*sin(a)\ny = -l*cos(a)\n\n"
     "[draw]\nrods = origin bob\n";

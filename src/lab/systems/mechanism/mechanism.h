@@ -19,8 +19,8 @@ typedef struct {
 typedef struct {
     double xyz[3 * MOST_POINTS];
     body_look bodies[MOST_POINTS];
-    int joins[MOST_JOINS][2]; /* the rods, then the springs */
-    int rod_count;
+    int joins[MOST_JOINS][2]; /* the rods, the springs, and then a spoke of each wheel */
+    int rod_count, first_wheel;
     bool foreseen;          /* by extent_foresee */
     double least_potential; /* J, of all that has been seen or foreseen */
 } figure;
@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     key_id id;
     double usual; /* the value that it had when it was last out of range */
-    bool degrees;
+    double one;   /* the SI value of 1 in its unit */
     char unit[24], help[100];
 } slider_note;
 
@@ -75,6 +75,8 @@ void figure_lay_out(trajectory *of);
 double *figure_locate(const trajectory *of, double t, const double *state);
 double figure_radius(const trajectory *of, int body); /* m */
 colour figure_colour(const trajectory *of, const stage *on, int body);
+/* A place on a wheel's rim, so many rad round from the body there. */
+spatial figure_rim(const trajectory *of, const double *xyz, int join, double angle);
 colour figure_mark_near(const trajectory *of, const stage *on, const double *state);
 
 /* A point that is fixed and joined to nothing, such as a magnet. */

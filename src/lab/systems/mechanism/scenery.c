@@ -5,7 +5,7 @@
 
 #define RINGS 20
 #define CORNERS 48
-#define EVEN 0.6         /* of the floor's radius: from there out it fades away */
+#define EVEN 0.7         /* of the floor's radius: from there out it fades away */
 #define SHADOW_SECONDS 3 /* of a trail that stays */
 
 typedef struct {
@@ -17,8 +17,12 @@ typedef struct {
 static ground ground_of(const experiment *of, const stage *on) {
     const theme *look = on->theme;
     colour lit = colour_mix(look->background, look->text, look->dark ? 0.085 : 0.055);
+    /* It fades out before the pane's sides, unless the camera has closed in. */
+    double room = 0.47 * on->area.width / on->scale * fmax(scene_number(of->scene, KEY_CAMERA_ZOOM), 1);
+    double radius =
+        fmin(fmax(1.55 * extent_radius(of), 0.6 * of->trial.main.size), fmin(room, 0.6 * on->camera.distance));
     return (ground){{on->camera.target.x, on->camera.floor, on->camera.target.z},
-                    fmin(fmax(1.55 * extent_radius(of), 0.6 * of->trial.main.size), 0.6 * on->camera.distance),
+                    radius,
                     lit,
                     look->dark ? colour_mix(lit, 0x000000FF, 0.6) : colour_mix(lit, look->text, 0.17)};
 }
@@ -90,6 +94,11 @@ static void draw_shadows(const experiment *of, const stage *cast, colour ink) {
     for (int i = 0; i < main->join_count; i++)
         shapes_line(cast->list, stage_project(cast, spatial_at(xyz, drawn->joins[i][0])),
                     stage_project(cast, spatial_at(xyz, drawn->joins[i][1])), 3 * cast->pen, ink, SHAPE_DECOR);
+    for (int join = drawn->first_wheel; join < main->join_count; join++) {
+        shapes_path(cast->list, 7 * cast->pen, ink, SHAPE_DECOR);
+        for (int i = 0; i <= CORNERS; i++)
+            shapes_point(cast->list, stage_project(cast, figure_rim(main, xyz, join, TAU * i / CORNERS)));
+    }
     for (int i = 0; i < main->point_count; i++)
         if (drawn->bodies[i].weight > 0)
             draw_spot(cast, spatial_at(xyz, i), figure_radius(main, i), ink);

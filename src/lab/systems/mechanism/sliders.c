@@ -1,5 +1,5 @@
 /* The sliders of the keys that a mechanism names. A range is built round the value that the scene came with, and a
- * parameter's unit and help are read from its line of the text: `k = 20  # N/m, the spring's stiffness`. */
+ * parameter's unit and help are read from its line of the text: `k = 20 N/m  # the spring's stiffness`. */
 #include "lab/systems/mechanism/mechanism.h"
 
 #include "numeric/elementary.h"
@@ -7,57 +7,36 @@
 #include "scene/value.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define SPAN 10 /* a positive parameter goes from this many times less to this many times more */
 
-static bool is_unit(const char *word, size_t length) {
-    static const char *const symbols[] = {"kg", "m", "s", "N", "J", "W", "rad", "Nm",
-                                          "Ns", "1", "A", "V", "T", "C", "Pa",  "K"};
-    for (int i = 0; i < COUNT_OF(symbols); i++)
-        if (length == strlen(symbols[i]) && strncmp(word, symbols[i], length) == 0)
-            return true;
-    return false;
-}
-
-/* How much of a comment, up to a comma or a colon, is SI units and their powers: all of that or none. */
-static size_t unit_length(const char *comment) {
-    static const char between[] = " /*^()-23·²³⁴⁻¹";
-    size_t length = strcspn(comment, ",:;\n");
-    for (const char *at = comment; (at += strspn(at, between)) < comment + length;) {
-        size_t size = strspn(at, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ1");
-        if (!is_unit(at, size))
-            return 0;
-        at += size;
-    }
-    return length;
-}
-
-/* The SI unit that a value's own suffix stands for. */
-static const char *unit_of_value(const char *value) {
-    static const struct {
-        key_quantity quantity;
-        const char *unit;
-    } kinds[] = {{QUANTITY_PLAIN, ""}, {QUANTITY_LENGTH, "m"},  {QUANTITY_MASS, "kg"},
-                 {QUANTITY_TIME, "s"}, {QUANTITY_ANGLE, "rad"}, {QUANTITY_RATE, "rad/s"}};
-    double number;
-    for (int i = 0; i < COUNT_OF(kinds); i++)
-        if (value_parse(value, kinds[i].quantity, "", &number, NULL) == PND_OK)
-            return kinds[i].unit;
-    return "";
+/* The SI value of 1 in a unit, or NaN if the text is none. */
+static double value_of_unit(const char *unit) {
+    bool is_word = *unit && !strchr("*/.,0123456789", *unit) && strncmp(unit, "pi", 2) != 0;
+    char one[VALUE_TEXT_SIZE];
+    double value = NAN;
+    snprintf(one, sizeof one, "1 %s", unit);
+    return is_word && value_parse(one, QUANTITY_ANY, "", &value, NULL) == PND_OK ? value : NAN;
 }
 
 static void read_note(slider_note *note, scene_entry entry) {
-    char value[VALUE_TEXT_SIZE];
-    snprintf(value, sizeof value, "%.*s", (int)(entry.end - entry.value), entry.value);
-    const char *comment = entry.comment + strspn(entry.comment, "#; \t"), *unit = unit_of_value(value);
-    size_t length = unit_length(comment);
-    snprintf(note->unit, sizeof note->unit, "%.*s", (int)(*unit ? strlen(unit) : length), *unit ? unit : comment);
-    text_trim(note->unit);
-    note->degrees = strcmp(unit, "rad") == 0 && !strstr(value, "rad");
-    comment += length + strspn(comment + length, ",:; ");
+    char *unit = NULL;
+    (void)strtod(entry.value, &unit);
+    unit += strspn(unit, " ");
+    snprintf(note->unit, sizeof note->unit, "%.*s", unit < entry.end ? (int)(entry.end - unit) : 0, unit);
+    note->one = value_of_unit(note->unit);
+    const char *comment = entry.comment + strspn(entry.comment, "#; \t");
+    if (isnan(note->one)) { /* a comment may begin with an SI unit */
+        size_t length = strcspn(comment, ",:\n");
+        snprintf(note->unit, sizeof note->unit, "%.*s", (int)length, comment);
+        bool is_si = value_of_unit(text_trim(note->unit)) == 1;
+        comment += is_si ? length + strspn(comment + length, ",: ") : 0;
+        note->unit[is_si ? sizeof note->unit - 1 : 0] = '\0';
+        note->one = 1;
+    }
     snprintf(note->help, sizeof note->help, "%.*s", (int)strcspn(comment, "\n"), comment);
-    utf8_clean(note->unit);
     utf8_clean(note->help);
 }
 
@@ -66,7 +45,7 @@ static slider_note *note_for(workbench *bench, key_id id) {
         if (bench->notes[i].id == id)
             return &bench->notes[i];
     bench->note_count %= MOST_SLIDERS; /* names come and go while they are typed */
-    bench->notes[bench->note_count] = (slider_note){.id = id, .usual = NAN};
+    bench->notes[bench->note_count] = (slider_note){.id = id, .usual = NAN, .one = 1};
     return &bench->notes[bench->note_count++];
 }
 
@@ -111,10 +90,11 @@ static void tune_named(const experiment *of, key_id id, slider *range) {
     double value = scene_number(of->scene, id);
     bool is_param = id->pattern == KEY_PARAM;
     if (is_param) {
-        range->unit_name = note->degrees ? "°" : note->unit;
+        range->unit_name = note->one == DEGREE && !strchr(note->unit, '/') ? "°" : note->unit;
+        range->unit = note->one;
         range->help = *note->help ? note->help : NULL;
     }
-    if (note->degrees || id->quantity == QUANTITY_ANGLE) {
+    if ((is_param && strcmp(range->unit_name, "°") == 0) || id->quantity == QUANTITY_ANGLE) {
         range->unit = DEGREE;
         range->high = PI * fmax(ceil(fabs(value) / PI - 1e-9), 1);
         range->low = -range->high;
