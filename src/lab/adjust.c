@@ -134,7 +134,8 @@ static void append_with_unit(text *to, const char *unit, const char *typed, size
     size_t start = to->size;
     double value = 0;
     text_append_bytes(to, typed, size);
-    if (*unit && !to->failed && value_parse(text_string(to) + start, QUANTITY_PLAIN, "", &value, NULL) == PND_OK)
+    if (*unit && !to->failed && value_parse(text_string(to) + start, QUANTITY_ANGLE, "", &value, NULL) != PND_OK &&
+        value_parse(text_string(to) + start, QUANTITY_PLAIN, "", &value, NULL) == PND_OK)
         text_append(to, unit);
 }
 

@@ -95,7 +95,7 @@ const char *lab_text(lab *self) {
     text_free(&self->words);
     if (manuscript_is_refused(written))
         return written->words;
-    scene_rewrite(manuscript_words(written), lab_scene(self), &self->words);
+    scene_rewrite(manuscript_words(written), self->experiment.scene, &self->words);
     return text_string(&self->words);
 }
 

@@ -121,6 +121,8 @@ TEST(a_slider_keeps_its_range_and_its_unit) {
     assert_near(setting(self, "param.spin").position, 1, 1e-6);
     assert_ok(lab_setting_type(self, row_of(self, "param.latitude"), "-30", &error));
     assert_non_null(strstr(lab_text(self), "spin = 10 rpm\nlatitude = -30deg\n"));
+    assert_int_not_equal(lab_set(self, "param.l", "0.5", NULL), PND_OK); /* shorter than its swing is wide */
+    assert_near(tip_of(self).y, -sqrt(8), 1e-14);
     assert_true(row_of(self, "rate.south") >= 0 && row_of(self, "control.law") < 0);
     lab_free(self);
 }

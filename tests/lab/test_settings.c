@@ -1,5 +1,7 @@
 #include "drive.h"
+
 #include "lab/systems/chain/pendulum.h"
+#include "scene/formats.h"
 #include "systems/ball/keys.h"
 
 TEST(a_slider_acts_on_the_running_state) {
@@ -87,8 +89,16 @@ TEST(every_key_but_files_and_code_has_a_row_somewhere) {
     lab *labs[COUNT_OF(scenes)];
     for (int i = 0; i < COUNT_OF(scenes); i++)
         labs[i] = open_lab(scenes[i]);
+    pnd_error error;
+    int count = 0;
+    lab *written = open_lab(DOUBLE);
+    assert_ok(lab_open_builtin(written, (int)(builtin_scene_find("furuta") - builtin_scene_at(0)), &error));
+    lab_settings(written, &count);
     for (key_walk key = all_keys(); key_next(&key);) {
-        bool found = key.id == KEY_CONTROL_SCRIPT || key_is_shape(key.id) || key.id == KEY_ROOM_FILE;
+        bool is_code = key.id->form == FORM_TEXT && key.id->roles == ROLE_PLANT; /* a mechanism's formulas */
+        bool found = key.id == KEY_CONTROL_SCRIPT || is_code || key_is_shape(key.id) || key.id == KEY_ROOM_FILE;
+        for (int i = 0; i < count; i++)
+            found |= written->settings.keys[i].id == key.id || written->settings.keys[i].id->pattern == key.id;
         for (int i = 0; i < COUNT_OF(scenes); i++)
             found |= row_of(labs[i], key.id->name) >= 0;
         if (!found)
@@ -96,6 +106,7 @@ TEST(every_key_but_files_and_code_has_a_row_somewhere) {
     }
     for (int i = 0; i < COUNT_OF(scenes); i++)
         lab_free(labs[i]);
+    lab_free(written);
 }
 
 TEST(each_notch_changes_the_value_until_the_end) {

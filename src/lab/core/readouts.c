@@ -18,6 +18,10 @@ static void add_text(readouts *list, unsigned flags, const char *label, int numb
 
 void readouts_add(readouts *list, unsigned flags, const char *label, int number, double value, int decimals,
                   const char *unit) {
+    if (isnan(value)) { /* outside a formula's domain */
+        add_text(list, flags, label, number, "—");
+        return;
+    }
     double least = 0.5;
     for (int i = 0; i < decimals; i++)
         least /= 10;

@@ -29,6 +29,12 @@ pnd_status trajectory_start(trajectory *of, const lab_system *system, const pnd_
                        .marks = {.most = MOST_MARKS},
                        .memory = INFINITY};
     TRY(sim_create(scene, outside, &of->sim, error));
+    if (isnan(trajectory_energy(of))) {
+        trajectory_free(of);
+        return FAIL(
+            error, PND_BAD_SCENE,
+            "the start is outside a formula's domain; look for a root of a negative number, or a division by zero");
+    }
     const system_model *model = sim_model(of->sim);
     of->point_count = model->point_count;
     of->traced[of->traced_count++] = of->point_count - 1;

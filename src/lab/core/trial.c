@@ -110,9 +110,21 @@ void trial_free(trial *of) {
     *of = (trial){0};
 }
 
+/* The present state may lie outside the domain of the new scene's formulas. */
+static pnd_status retune_main(trajectory *main, const pnd_scene *scene, law *outside, pnd_error *error) {
+    pnd_scene *before = scene_clone(sim_scene(main->sim));
+    pnd_status status = before ? sim_retune(main->sim, scene, outside, error) : FAIL_NO_MEMORY(error);
+    if (status == PND_OK && isnan(trajectory_energy(main))) {
+        sim_retune(main->sim, before, outside, NULL);
+        status = FAIL(error, PND_BAD_SCENE, "the present state has no energy in this scene");
+    }
+    pnd_scene_free(before);
+    return status;
+}
+
 pnd_status trial_retune(trial *of, const pnd_scene *scene, law *outside, pnd_error *error) {
     spatial tip = trajectory_head(&of->main, 0);
-    TRY(sim_retune(of->main.sim, scene, outside, error));
+    TRY(retune_main(&of->main, scene, outside, error));
     bool jumped = spatial_distance(tip, trajectory_head(&of->main, 0)) > 1e-9 * of->main.size;
     if (jumped) {
         trajectory_clear_trails(&of->main);
