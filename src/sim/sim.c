@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define WORK_A_REPORT 1024 /* steps times links */
 
@@ -329,6 +330,14 @@ pnd_status sim_check_retune(const pnd_sim *sim, const pnd_scene *scene, pnd_erro
     return PND_OK;
 }
 
+/* A sim's row, and whatever has looked its columns up, last as long as the sim. */
+static pnd_status check_same_columns(const system_model *old, const system_model *model, pnd_error *error) {
+    bool same = old->column_count == model->column_count;
+    for (int i = 0; same && i < model->column_count; i++)
+        same = strcmp(old->columns[i].name, model->columns[i].name) == 0;
+    return same ? PND_OK : FAIL(error, PND_BAD_SCENE, "a running motion cannot take up a scene with other columns");
+}
+
 pnd_status sim_retune(pnd_sim *sim, const pnd_scene *scene, law *outside, pnd_error *error) {
     TRY(sim_check_retune(sim, scene, error));
     law *outside_before = sim->loop.owns_law ? NULL : sim->loop.law;
@@ -338,6 +347,8 @@ pnd_status sim_retune(pnd_sim *sim, const pnd_scene *scene, law *outside, pnd_er
     system_model *model = NULL;
     system_motion *motion = NULL;
     pnd_status status = copy ? model_create_plant(copy, &model, error) : FAIL_NO_MEMORY(error);
+    if (status == PND_OK)
+        status = check_same_columns(sim->model, model, error);
     if (status == PND_OK)
         status = (motion = motion_create(model)) ? motion_place(motion, sim->time, sim_state(sim), error)
                                                  : FAIL_NO_MEMORY(error);

@@ -127,7 +127,7 @@ TEST(a_slider_keeps_its_range_and_its_unit) {
     lab_free(self);
 }
 
-TEST(a_body_can_be_added_while_it_runs_and_a_slip_is_marked) {
+TEST(formulas_change_while_it_runs_and_a_slip_is_marked) {
     pnd_error error;
     lab *self = open_lab(DOUBLE);
     assert_ok(lab_open_starter(self, &error));
@@ -139,13 +139,18 @@ TEST(a_body_can_be_added_while_it_runs_and_a_slip_is_marked) {
     assert_ok(lab_type_text(self, words, &error));
     play(self, 1);
     lab_draw(self, &SCREEN);
+    assert_near(lab_time(self), 1, 0); /* other bodies are another start */
+    memcpy(strstr(words, "z = abs(bob.x)"), "z = abs(a - 1)", strlen("z = abs(bob.x)"));
+    assert_ok(lab_type_text(self, words, &error));
+    play(self, 1);
     assert_near(lab_time(self), 2, 0);
+    assert_near(tip_of(self).z, fabs(state_of(self)[0] - 1), 1e-14);
     assert_near(hypot(tip_of(self).x, tip_of(self).y), 2, 1e-14);
     assert_true(self->stage.camera.distance > 0);
 
     memcpy(strstr(words, "abs("), "asb", 3);
     assert_int_not_equal(lab_type_text(self, words, NULL), PND_OK);
-    assert_non_null(strstr(lab_state(self)->notice, "»asb«(bob.x)"));
+    assert_non_null(strstr(lab_state(self)->notice, "»asb«(a - 1)"));
     lab_free(self);
 }
 
@@ -185,7 +190,7 @@ int main(void) {
         cmocka_unit_test(a_drag_brings_a_body_under_the_pointer_and_is_undone),
         cmocka_unit_test(the_camera_moves_without_touching_the_motion_and_a_link_keeps_it),
         cmocka_unit_test(a_slider_keeps_its_range_and_its_unit),
-        cmocka_unit_test(a_body_can_be_added_while_it_runs_and_a_slip_is_marked),
+        cmocka_unit_test(formulas_change_while_it_runs_and_a_slip_is_marked),
         cmocka_unit_test(the_explorer_finds_the_magnets_basins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
