@@ -132,10 +132,11 @@ TEST(random_events_cause_no_crash_nan_or_stall) {
     ape.lab = open_with(DOUBLE, &(lab_host){&ape, hasty_clock, 1, NULL});
     for (int visit = 0; events > 0; visit++) {
         assert_ok(lab_open_builtin(ape.lab, visit % builtin_scene_count(), &error));
-        /* Designing a law or running an ensemble costs a hundred times what the rest does, so those visits are short.
-         */
+        /* Designing a law, running an ensemble or compiling a mechanism costs a hundred times what the rest does, so
+         * those visits are short. */
         const pnd_scene *scene = lab_scene(ape.lab);
-        bool costly = scene_int(scene, KEY_CONTROL_LAW) != LAW_NONE || scene_int(scene, KEY_ENSEMBLE_COUNT) > 1;
+        bool costly = scene_int(scene, KEY_CONTROL_LAW) != LAW_NONE || scene_int(scene, KEY_ENSEMBLE_COUNT) > 1 ||
+                      lab_is_written(ape.lab);
         for (int left = costly ? 300 : 3000; left > 0; left--, events--)
             send_event(&ape);
     }

@@ -166,7 +166,9 @@ static void choose_ranges(survey *plan) {
          step++) {
         for (int axis = 0; axis < 2; axis++) {
             double value = motion_read(motion, motion->end)[plan->variables[axis]];
-            plan->axes[axis] = (map_range){fmin(plan->axes[axis].low, value), fmax(plan->axes[axis].high, value)};
+            going &= fabs(value) < 1e12; /* a fixed step may blow up */
+            if (going)
+                plan->axes[axis] = (map_range){fmin(plan->axes[axis].low, value), fmax(plan->axes[axis].high, value)};
         }
     }
     motion_free(motion);

@@ -123,6 +123,8 @@ void reach_drag(experiment *of, const stage *on) {
     trajectory *main = &of->trial.main;
     errand task = {main, &on->camera, on->pointer.part, parts_of(main)->coordinate_count, on->pointer.place};
     double *state = trajectory_copy_state(main);
+    if (isnan(miss(&task, state).x)) /* it has run out of its formulas' domain */
+        model_start_state(sim_model(main->sim), of->scene, state);
     pose(&task, state);
     for (int i = 0; i < task.count; i++)
         state[2 * i + 1] = variable_start(&sim_model(main->sim)->variables[2 * i + 1], of->scene);
@@ -145,9 +147,9 @@ static void unwind(trajectory *of, double *state, int variable) {
 
 /* The pose becomes the scene's start, in digits that read well in a file. Its rates stay, so that a top still spins. */
 void reach_drop(experiment *of, const stage *on) {
-    if (!on->pointer.moved)
-        return;
     trajectory *main = &of->trial.main;
+    if (!on->pointer.moved || isnan(trajectory_energy(main)))
+        return;
     const mechanism_parts *parts = parts_of(main);
     double *state = trajectory_copy_state(main), fineness = power_of_ten_below(fmin(0.5 / on->scale, 1e-3));
     key_value starts[MAX_COORDINATES];
