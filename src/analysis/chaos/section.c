@@ -171,7 +171,7 @@ void section_free(section *cut) {
 }
 
 static double column_at(const section *cut, pnd_sim *sim, double t) {
-    return sim_row_at(sim, t)[cut->rule.column];
+    return cut->variable >= 0 ? motion_read(sim_motion(sim), t)[cut->variable] : sim_row_at(sim, t)[cut->rule.column];
 }
 
 typedef struct {
@@ -213,11 +213,31 @@ static double level_above(const section *cut) {
     return INFINITY;
 }
 
+/* Narrows the times between which the column is not surely under or over the level, by the secant method. */
+static void close_in(const section *cut, pnd_sim *sim, double level, double *under, double *over) {
+    double before = *under, miss_before = cut->value - level, t = *over, miss = column_at(cut, sim, t) - level;
+    double rounding = 0x1p-48 * (fabs(level) + miss - miss_before);
+    double margin = 4 * rounding * (t - before) / (miss - miss_before) + 0x1p-52 * t;
+    for (int round = 0; round < 12 && cut->variable >= 0; round++) {
+        double next = t - miss * (t - before) / (miss - miss_before);
+        if (!(next > *under && next < *over))
+            return;
+        if (fabs(next - t) < 1e-9 * (*over - *under)) {
+            *under = column_at(cut, sim, fmax(next - margin, *under)) < level - rounding ? next - margin : *under;
+            *over = column_at(cut, sim, fmin(next + margin, *over)) > level + rounding ? next + margin : *over;
+            return;
+        }
+        before = t, miss_before = miss;
+        miss = column_at(cut, sim, t = next) - level;
+    }
+}
+
 /* Halves the stretch on the column itself, down to neighbouring times, and gives the nearer. */
 static double time_of_rise(const section *cut, pnd_sim *sim, double late, double level) {
-    double early = cut->at, middle;
+    double early = cut->at, middle, under = early, over = late;
+    close_in(cut, sim, level, &under, &over);
     while ((middle = early + (late - early) / 2) > early && middle < late)
-        *(column_at(cut, sim, middle) < level ? &early : &late) = middle;
+        *(middle <= under || (middle < over && column_at(cut, sim, middle) < level) ? &early : &late) = middle;
     return early > cut->began && fabs(column_at(cut, sim, early) - level) < column_at(cut, sim, late) - level ? early
                                                                                                               : late;
 }

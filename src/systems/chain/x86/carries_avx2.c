@@ -75,14 +75,28 @@ static void drop_terms(series *s, int k, vector_bits covered) {
     }
 }
 
+/* The commonest forms are compiled apart, so that their loops over links and their tests vanish. */
+#define EXTENDER(name, form)             \
+    static void name(series *s, int k) { \
+        if (!(form))                     \
+            __builtin_unreachable();     \
+        series_extend(s, k);             \
+    }
+#define IS_LONE(shape) ((shape).links == 1 && !(shape).cart && !(shape).dragged)
+#define IS_PAIR(shape) ((shape).links == 2 && !(shape).cart && !(shape).dragged && !(shape).damped && !(shape).driven)
+EXTENDER(extend_lone, k > 0 && IS_LONE(s->shape))
+EXTENDER(extend_pair, k > 0 && IS_PAIR(s->shape))
+EXTENDER(extend_any, k > 0)
+
 /* Returns how much of `time` the series cover. */
 static vector expand(chain_carries *self, vector time, vector_bits covered) {
     series *s = self->series;
     real before, last = series_size(s, 2);
     vector sizes[] = {series_size(s, 0).slope, series_size(s, 1).slope, last.slope};
     vector weight = tangent_weight(sizes, time), power = time * time;
+    void (*extend)(series *, int) = IS_LONE(s->shape) ? extend_lone : IS_PAIR(s->shape) ? extend_pair : extend_any;
     do {
-        series_extend(s, s->degree - 1);
+        extend(s, s->degree - 1);
         if (lanes_where(covered))
             drop_terms(s, s->degree, covered);
         before = last;
