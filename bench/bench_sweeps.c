@@ -92,6 +92,7 @@ int main(void) {
         {"The period against the amplitude", "single", "chain.angle", 0.1, 3, {{{&map_period, -1}}, 1, .time = 100}},
         {"A damped double pendulum's amplitude", "double chain.damping=0.05", "chain.angle", 0.1, 3,
          {{{&map_amplitude, -1}}, 1, .time = 30}},
+        {"The double pendulum's period", "double", "chain.angle", 0.1, 3, {{{&map_period, -1}}, 1, .time = 30}},
         {"The driven pendulum's orbit diagram", "driven", "drive.torque", 1.06, 1.087, {.count = 0}},
         {"The double pendulum's exponents", "double", "chain.angle", 0.1, 3, {{{&map_lyapunov, -1}}, 1, .time = 20}},
         {"The driven pendulum's exponents", "driven", "drive.torque", 0.5, 1.5, {{{&map_lyapunov, -1}}, 1, .time = 20}},

@@ -30,7 +30,7 @@ typedef struct step_lane_ops {
     unsigned (*step)(step_lanes *self, unsigned moving, int most);
     /* As motion_read and motion_polynomial. */
     void (*read)(step_lanes *self, int lane, double t, double *augmented);
-    int (*polynomial)(const step_lanes *self, int lane, int variable, double *terms);
+    int (*polynomial)(step_lanes *self, int lane, int variable, double *terms);
 } step_lane_ops;
 
 /* Carries one tangent in each lane, as dynamics_carry does under the Taylor method. */

@@ -251,6 +251,7 @@ TEST(slices_lanes_and_threads_give_the_same_bits) {
     check_same_bits("single", "chain.rate", 0, 3e8, (measure_plan){{{&map_final, -1}}, 1, .time = 2});
     const measure_plan control = {{{&map_balanced, -1}, {&map_max, -1}, {&map_lyapunov, -1}}, 3, "u", .time = 2.5};
     check_same_bits("cartpole control.law=lqr cart.track=4", "chain.angle", 2, 3.2, control);
+    check_same_bits("acrobot control.law=lqr chain.angle=179.9deg chain.damping=0", "control.delay", 0, 10, turns);
     check_same_bits("cartpole control.law=pid chain.angle=175deg control.delay=2", "control.period", 0.005, 0.1,
                     control);
 }

@@ -22,10 +22,8 @@ bool chain_has_form(const system_model *model, chain_form form) {
 }
 
 #ifdef X86_KERNELS
-/* A pair's single run has a recurrence of its own. */
 static step_lanes *make_steps(const system_model *model) {
-    chain_shape shape = chain_shape_of(chain_of(model));
-    bool taken = is_plain(model) && shape_is_short(shape) && !shape_is_pair(shape);
+    bool taken = is_plain(model) && shape_is_short(chain_shape_of(chain_of(model)));
     return taken && instructions_available(INSTRUCTIONS_AVX2) ? chain_step_lanes_avx2(model) : NULL;
 }
 

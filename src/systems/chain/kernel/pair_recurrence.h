@@ -9,8 +9,7 @@
 #define PAIR_ROWS 1
 #define OTHER(values, row) swapped((values)[row])
 #include "systems/chain/kernel/pair.h"
-
-#include <math.h>
+#include "systems/chain/kernel/pair_angle.h"
 
 /* The augmented state. */
 enum { ANGLE1, RATE1, ANGLE2, RATE2, RESIDUE1, RESIDUE2, COSINE1, SINE1, COSINE2, SINE2 };
@@ -55,20 +54,6 @@ static void extend(void *memory, int degree, truncation *early) {
 static term_size size(const void *memory, int k) {
     const pair_series *p = &((const pair_step *)memory)->terms;
     return (term_size){plane_largest(max_abs(vector_abs(p->along[k][0]), p->across[k][0]))[0], 0};
-}
-
-/* The angle with this cosine and sine, for one of at most 1.2 rad: four times the arctangent of its quarter's tangent.
- */
-static vector angle_of(vector cosine, vector sine) {
-    vector wide = 1 + cosine, square = 2 * wide;
-    vector tangent = sine / (wide + (vector){sqrt(square[0]), sqrt(square[1])});
-    vector z = tangent * tangent, zz = z * z, odd = splat(1.0 / 29), even = splat(1.0 / 27);
-    UNROLLED
-    for (int n = 25; n >= 5; n -= 4) {
-        odd = odd * zz + 1.0 / n;
-        even = even * zz + 1.0 / (n - 2);
-    }
-    return 4 * (tangent + tangent * (odd * zz - even * z));
 }
 
 static void evaluate(const void *memory, double after, double *at) {

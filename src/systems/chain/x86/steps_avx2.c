@@ -9,6 +9,11 @@
 #include "systems/chain/kernel/short_chain.h"
 #include "systems/chain/run_lanes.h"
 
+#define PAIR_ROWS 2
+#define OTHER(values, row) (values)[1 - (row)]
+#include "systems/chain/kernel/pair.h"
+#include "systems/chain/kernel/pair_angle.h"
+
 #include <math.h>
 
 _Static_assert(VECTOR_WIDTH == RUN_LANES, "a lane for each run");
@@ -19,6 +24,13 @@ typedef struct {
     short_series *series;
     vector allowed, swing_time, fastest, excess_steps;
     short_state last[SHORT_COORDINATES]; /* at the segments' ends */
+
+    /* A pair has a recurrence of its own while u is zero. */
+    unsigned paired; /* the lanes whose segments come from it */
+    pair_series pair;
+    unsigned derived;                                /* a bit for each link whose terms below are worked out */
+    vector pair_terms[2][2][SEGMENT_MAX_DEGREE + 1]; /* of its angle, and of its rate */
+
     vector memory[];
 } chain_steps;
 
@@ -37,6 +49,14 @@ static bool place(step_lanes *base, int lane, const system_model *model, const d
     if (!chain_has_form(model, self->form))
         return false;
     short_load(s, lane, chain_of(model));
+    if (shape_is_pair(self->form.shape)) {
+        chain_pair pair = chain_pair_of(chain_of(model));
+        EACH_ROW(r) {
+            self->pair.coupling[r][lane] = pair.coupling / pair.inertia[r];
+            self->pair.weight[r][lane] = pair.weight[r] / pair.inertia[r];
+            self->pair.along[0][r] = splat(1);
+        }
+    }
     self->allowed[lane] = TOLERANCE_SHARE * model->solver.tolerance;
     self->swing_time[lane] = chain_of(model)->swing_time;
     self->fastest[lane] = fastest_sane_rate(model->solver);
@@ -61,15 +81,56 @@ INLINE vector amplitude(const chain_steps *self) {
     return vector_min(largest, splat(1));
 }
 
+/* As pair_recurrence.h's `polynomial`. */
+static void derive_pair_terms(chain_steps *self, int link) {
+    const pair_series *p = &self->pair;
+    vector *angle = self->pair_terms[link][0], *rate = self->pair_terms[link][1];
+    int degree = self->form.degree;
+    for (int k = 0; k < degree; k++)
+        rate[k] = splat(k + 1) * p->across[k + 1][link];
+    angle[0] = self->series->row[link].start.position;
+    for (int j = 0; j < degree; j++) {
+        for (int k = j + 2; k < degree; k++)
+            rate[k] -= rate[j] * p->along[k - j][link];
+        angle[j + 1] = rate[j] * reciprocal(j + 1).rounded;
+    }
+    self->derived |= 1U << link;
+}
+
+/* A state variable's terms in the lanes of one of the two recurrences. */
+INLINE const vector *terms_of(chain_steps *self, int variable, bool paired, int *degree) {
+    const short_series *s = self->series;
+    int i = coordinate_at(s, variable), is_rate = variable % 2;
+    *degree = (paired ? self->form.degree : s->degree) - is_rate;
+    if (paired && !(self->derived >> i & 1))
+        derive_pair_terms(self, i);
+    return paired ? self->pair_terms[i][is_rate] : is_rate ? s->row[i].rate : s->row[i].position;
+}
+
+/* The coordinates a time `after` into the step, for the lanes of one of the two recurrences. */
+static void states_at(const chain_steps *self, bool paired, vector after, short_state *states) {
+    const short_series *s = self->series;
+    if (!paired) {
+        for (int i = 0; i < s->count; i++)
+            states[i] = short_state_at(s, i, after);
+        return;
+    }
+    pair_state at;
+    pair_evaluate(&self->pair, self->form.degree, &after, &at);
+    EACH_ROW(r) {
+        const short_state *start = &s->row[r].start;
+        vector rise = angle_of(at.along[r], at.across[r]) + start->residue, position = start->position + rise;
+        states[r] = (short_state){position, at.rate[r], at.cosine[r], at.sine[r], rise - (position - start->position)};
+    }
+}
+
 /* A slope that has one sign at both ends can vanish only if it bends from its chord by as much, which it cannot by more
  * than span²/8 times its second derivative. The margins cover rounding, and the term that `polynomial` adds. */
-INLINE vector_bits may_turn(const chain_steps *self, vector span) {
-    const short_series *s = self->series;
-    const short_row *row = &s->row[coordinate_at(s, self->base.watched)];
-    bool is_rate = self->base.watched % 2;
-    const vector *terms = is_rate ? row->rate : row->position;
+INLINE vector_bits may_turn(chain_steps *self, bool paired, vector span) {
+    int degree;
+    const vector *terms = terms_of(self, self->base.watched, paired, &degree);
     vector slope = splat(0), bend = splat(0);
-    for (int k = s->degree - is_rate; k >= 3; k--) {
+    for (int k = degree; k >= 3; k--) {
         slope = slope * span + splat(k) * terms[k];
         bend = bend * span + splat(k * (k - 1) * (k - 2)) * vector_abs(terms[k]);
     }
@@ -80,22 +141,70 @@ INLINE vector_bits may_turn(const chain_steps *self, vector span) {
 }
 
 /* Makes the series, and returns when the steps end. Lanes that do not move take steps of no length. */
-INLINE vector expand(chain_steps *self, vector t, vector limit, vector_bits *limited) {
+INLINE vector expand_short(chain_steps *self, vector t, vector limit, vector allowed) {
     short_series *s = self->series;
-    vector span = limit - t, allowed = self->allowed * amplitude(self);
-    for (int i = 0; i < s->count; i++)
-        s->row[i].start = self->last[i];
+    vector span = limit - t;
     vector_bits near = WHERE(span < LONGEST_STEP);
     span = vector_choose(near, span, splat(INFINITY));
     short_limit early = {span, allowed, .power = span * span};
     int degree = self->form.degree;
     short_expander_of(s)(s, t, degree, lanes_where(near & WHERE(limit > t)) ? &early : NULL);
-    *limited = early.covered;
     if (lanes_where(early.covered) == ALL_LANES)
         return limit;
     vector end = t + taylor_step(short_size(s, degree - 1), short_size(s, degree), degree, allowed);
-    *limited |= WHERE(end >= limit) | WHERE(limit <= t);
-    return vector_choose(*limited, limit, end);
+    return vector_choose(early.covered, limit, vector_min(limit, end));
+}
+
+static vector expand_pair(chain_steps *self, vector t, vector limit, vector allowed) {
+    pair_series *p = &self->pair;
+    int degree = self->form.degree;
+    EACH_ROW(r) {
+        p->cosine[r] = self->last[r].cosine;
+        p->sine[r] = self->last[r].sine;
+        p->across[1][r] = self->last[r].rate;
+    }
+    pair_expand(p, degree);
+    self->derived = 0;
+    vector sizes[2] = {splat(0), splat(0)};
+    EACH(later, 0, 2)
+        EACH_ROW(r)
+            sizes[later] =
+                max_abs(max_abs(sizes[later], p->along[degree - 1 + later][r]), p->across[degree - 1 + later][r]);
+    return vector_min(limit, t + taylor_step(sizes[0], sizes[1], degree, allowed));
+}
+
+/* Takes one step in the lanes of one of the two recurrences, and returns when it ends there. */
+static vector step_some(chain_steps *self, bool paired, vector t, vector limit, vector allowed, vector_bits *turning,
+                        short_state *last) {
+    vector end = paired ? expand_pair(self, t, limit, allowed) : expand_short(self, t, limit, allowed);
+    states_at(self, paired, end - t, last);
+    *turning = self->base.watching ? may_turn(self, paired, end - t) : (vector_bits){0};
+    return end;
+}
+
+/* One step in all the lanes, of which `plain` take the short chain's recurrence. */
+INLINE vector step_all(chain_steps *self, bool plain, vector t, vector limit, vector_bits *turning) {
+    short_series *s = self->series;
+    vector allowed = self->allowed * amplitude(self);
+    for (int i = 0; i < s->count; i++)
+        s->row[i].start = self->last[i];
+    if (!self->paired)
+        return step_some(self, false, t, limit, allowed, turning, self->last);
+    vector end = step_some(self, true, t, limit, allowed, turning, self->last);
+    if (!plain)
+        return end;
+    short_state others[SHORT_COORDINATES];
+    vector_bits paired = where_set(self->paired), others_turning;
+    end = vector_choose(paired, end, step_some(self, false, t, limit, allowed, &others_turning, others));
+    *turning |= others_turning;
+    EACH_ROW(r) {
+        const short_state *own = &self->last[r], *other = &others[r];
+        self->last[r] = (short_state){
+            vector_choose(paired, own->position, other->position), vector_choose(paired, own->rate, other->rate),
+            vector_choose(paired, own->cosine, other->cosine), vector_choose(paired, own->sine, other->sine),
+            vector_choose(paired, own->residue, other->residue)};
+    }
+    return end;
 }
 
 static unsigned step(step_lanes *base, unsigned moving, int most) {
@@ -106,22 +215,21 @@ static unsigned step(step_lanes *base, unsigned moving, int most) {
     const vector limit = vector_choose(moves, vector_load(base->limit), end);
     const vector until = vector_min(vector_load(base->until), limit);
     s->input = vector_load(base->u);
+    self->paired = shape_is_pair(self->form.shape) ? moving & lanes_where(WHERE(s->input == 0)) : 0;
+    base->watching &= moving;
     for (int i = 0; i < s->count; i++) /* what a lane has left behind may be too large or too small to be quick */
         self->last[i].rate = vector_choose(moves, self->last[i].rate, splat(0));
     unsigned arrived = 0;
     do {
-        vector_bits limited, sane = moves;
-        end = expand(self, t = end, limit, &limited);
+        vector_bits turning, sane = moves;
+        end = step_all(self, moving != self->paired, t = end, limit, &turning);
+        vector_bits limited = WHERE(end >= limit);
         vector span = end - t;
         free_step = vector_choose(limited, free_step, span);
         self->excess_steps = vector_choose(limited, self->excess_steps, excess_after(self->excess_steps, span));
-        for (int i = 0; i < s->count; i++) {
-            short_state at = self->last[i] = short_state_at(s, i, span);
-            sane &= WHERE(vector_abs(at.rate) + 0 * at.position <= self->fastest);
-        }
-        vector_bits wanted = WHERE(end >= until);
-        if (moving & base->watching)
-            wanted |= watching & may_turn(self, span);
+        for (const short_state *at = self->last; at < self->last + s->count; at++)
+            sane &= WHERE(vector_abs(at->rate) + 0 * at->position <= self->fastest);
+        vector_bits wanted = WHERE(end >= until) | (watching & turning);
         base->blown = moving & ~lanes_where(sane);
         base->stalled = lanes_where(sane & ~WHERE(self->excess_steps <= MOST_EXCESS_STEPS));
         arrived = base->blown | base->stalled | (moving & lanes_where(wanted));
@@ -136,13 +244,12 @@ static void read_lane(step_lanes *base, int lane, double t, double *augmented) {
     const chain_steps *self = (chain_steps *)base;
     const short_series *s = self->series;
     int size = 2 * s->count;
+    short_state inside[SHORT_COORDINATES];
+    bool ended = t >= base->end[lane], begun = t > base->begin[lane];
+    if (begun && !ended)
+        states_at(self, self->paired >> lane & 1, splat(t - base->begin[lane]), inside);
     for (int i = 0; i < s->count; i++) {
-        short_state inside;
-        const short_state *at = t >= base->end[lane]     ? &self->last[i]
-                                : t <= base->begin[lane] ? &s->row[i].start
-                                                         : &inside;
-        if (at == &inside)
-            inside = short_state_at(s, i, splat(t - base->begin[lane]));
+        const short_state *at = ended ? &self->last[i] : begun ? &inside[i] : &s->row[i].start;
         int place = place_of(s, i);
         augmented[place] = at->position[lane];
         augmented[place + 1] = at->rate[lane];
@@ -154,17 +261,17 @@ static void read_lane(step_lanes *base, int lane, double t, double *augmented) {
     }
 }
 
-static int polynomial(const step_lanes *base, int lane, int variable, double *terms) {
-    const chain_steps *self = (const chain_steps *)base;
+static int polynomial(step_lanes *base, int lane, int variable, double *terms) {
+    chain_steps *self = (chain_steps *)base;
     const short_series *s = self->series;
-    int i = coordinate_at(s, variable), is_rate = variable % 2, degree = s->degree - is_rate;
+    int i = coordinate_at(s, variable), is_rate = variable % 2, degree;
     double last = is_rate ? self->last[i].rate[lane] : self->last[i].position[lane];
     double span = base->end[lane] - base->begin[lane];
     if (span == 0) {
         terms[0] = last;
         return 0;
     }
-    const vector *of = is_rate ? s->row[i].rate : s->row[i].position;
+    const vector *of = terms_of(self, variable, self->paired >> lane & 1, &degree);
     for (int k = 0; k <= degree; k++)
         terms[k] = of[k][lane];
     terms[1] += (last - polynomial_at(terms, degree, span)) / span;
