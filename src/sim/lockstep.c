@@ -131,7 +131,7 @@ void seat_pass_over(lane_seat seat, double until, int watched) {
     }
 }
 
-bool seat_take_tangent(lane_seat seat, const pnd_sim *sim) {
+bool seat_take_tangent(lane_seat seat, pnd_sim *sim) {
     const system_model *model = sim_model(sim);
     const struct run_lane_makers *make = vacate(seat, model);
     lockstep *group = seat.group;
@@ -143,6 +143,8 @@ bool seat_take_tangent(lane_seat seat, const pnd_sim *sim) {
         group->carries = make->carries(model);
         loaded = group->carries && group->carries->ops->load(group->carries, seat.lane, model);
     }
+    if (loaded && sim_motion(sim)->index == 0)
+        seat_take_steps(seat, sim);
     group->carrying |= (unsigned)loaded << seat.lane;
     return loaded;
 }
@@ -185,7 +187,8 @@ pnd_status lockstep_run(lockstep *group, const lockstep_runs *runs, const watche
     }
     for (unsigned turn = 1; busy; turn++) {
         unsigned ready = 0;
-        if (group->await_step) {
+        /* A step would take the segment from a lane that is still carrying a tangent along it. */
+        if (group->await_step && !(group->await_carry & group->stepping)) {
             ready = group->arrived = group->steps->ops->step(group->steps, group->await_step, MOST_PASSED);
             group->await_step &= ~ready;
         }

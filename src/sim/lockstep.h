@@ -37,7 +37,8 @@ void seat_take_steps(lane_seat seat, pnd_sim *sim);
  * is asked to reach. Those in which the state's variable `watched` may turn are kept, unless that is -1. */
 void seat_pass_over(lane_seat seat, double until, int watched);
 
-/* Whether the seat can carry one tangent of this sim. If so, seat_carry does what motion_carry would, from time `from`
- * to the sim's. The run must then give PND_BUSY, and finds the tangent carried when it is asked again. */
-bool seat_take_tangent(lane_seat seat, const pnd_sim *sim);
+/* Whether the seat can carry one tangent of this sim. If so, it takes a new sim's steps too, and seat_carry does what
+ * motion_carry would, from time `from` to the sim's. The run must then give PND_BUSY, and finds the tangent carried
+ * when it is asked again. */
+bool seat_take_tangent(lane_seat seat, pnd_sim *sim);
 void seat_carry(lane_seat seat, pnd_sim *sim, double from, tangent_set *tangent);

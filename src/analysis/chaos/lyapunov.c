@@ -101,10 +101,10 @@ static double speed_of(const benettin *self, const double *state) {
     return model_speed(sim_model(self->sim), state, model_first_coordinate(sim_model(self->sim)));
 }
 
-/* One sim_step, however long the law thinks. */
+/* One sim_step. Without a seat, it waits however long the law thinks. */
 static pnd_status step_sim(benettin *self, double t, pnd_error *error) {
     pnd_status status;
-    while ((status = sim_step(self->sim, t, error)) == PND_BUSY)
+    while ((status = sim_step(self->sim, t, error)) == PND_BUSY && !self->tangents.carried_apart)
         TRY(watcher_report(self->progress, 0, error));
     TRY(status);
     if (self->poised)
@@ -178,10 +178,10 @@ static double orthonormalise(benettin *self) {
     return greatest;
 }
 
-/* Gives PND_BUSY if the seat has yet to carry the tangent. */
+/* Gives PND_BUSY if the seat has yet to take the step, or to carry the tangent. */
 static pnd_status begin_interval(benettin *self, double until, pnd_error *error) {
     const system_model *model = sim_model(self->sim);
-    double from = self->from = sim_time(self->sim);
+    double from = sim_time(self->sim);
     /* A fixed step stays whole, since the exponents are then those of that very method and step. */
     if (model->system->smooth)
         until = method_is_adaptive(model->solver.method) ? fmin(until, from + self->interval) : INFINITY;
@@ -189,6 +189,7 @@ static pnd_status begin_interval(benettin *self, double until, pnd_error *error)
     if (!self->tangents.differentiable)
         return FAIL(error, PND_NO_SOLUTION, "swingup has exponents only while it balances, which ended at t = %.6g s",
                     from);
+    self->from = from;
     if (!self->tangents.carried_apart)
         return PND_OK;
     seat_carry(self->seat, self->sim, from, &self->tangents.set);
