@@ -165,7 +165,9 @@ static pnd_status collect_holes(json_reader *in, const json_node *item, double p
     }
     bool is_list = item->kind == JSON_LIST;
     bool is_flat = is_list && item->children >= 6 && item[1].kind == JSON_NUMBER;
-    bool has_discs = is_list && item->children > 0 && read_disc(nodes, item + 1, &centre, &radius);
+    bool has_discs = false;
+    for (const json_node *part = item + 1; is_list && part < end; part = json_next(nodes, part))
+        has_discs |= read_disc(nodes, part, &centre, &radius);
     if (is_flat || (!has_discs && rank_as_room(nodes, item) > 0))
         return collect(in, item, per_metre, list);
     int before = list->count;

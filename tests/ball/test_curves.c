@@ -15,7 +15,7 @@ TEST(a_circle_keeps_the_angle_of_its_chords) {
             assert_near(ball.impact.t, (impact + 0.5) * reach * sin(half_turn), 1e-10);
             assert_near(ball.impact.point.x, cos(angle), 1e-10);
             assert_near(ball.impact.point.y, sin(angle), 1e-10);
-            assert_near(remainder(ball.impact.along - (angle - PI), TAU), 0, 1e-10);
+            assert_near(remainder(ball_impact_along(&ball) - (angle - PI), TAU), 0, 1e-10);
             assert_near(ball.impact.tangential, 2 * 0.3 / reach, 1e-12);
         }
     }
@@ -109,7 +109,7 @@ TEST(creeping_along_a_hollow_takes_finite_work) {
             next_segment(&ball);
         ball_motion_state(&ball, 10, state);
         assert_true(segments < 1000);
-        assert_near(hypot(state[2], state[3]), 3, 1e-9);
+        assert_near(hypot(state[2], state[3]), hypot(3, 3 * angles[i]), 1e-12);
         assert_near(room_clearance(ball.room, (planar){state[0], state[1]}), 0.1, 1e-8);
     }
     double state[4];

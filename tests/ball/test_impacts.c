@@ -21,9 +21,9 @@ TEST(the_impact_map_runs_anticlockwise_in_either_winding) {
     for (int i = 0; i < COUNT_OF(rooms); i++) {
         START(&ball, rooms[i], .r = 0.5, .e = 1, .x = 2.5, .y = 1, .vx = 2, .vy = 1);
         next_impact(&ball);
-        assert_true(ball.impact.wall == 1 && ball.impact.along == 5.5 && ball.impact.tangential == 1);
+        assert_true(ball.impact.wall == 1 && ball_impact_along(&ball) == 5.5 && ball.impact.tangential == 1);
         next_impact(&ball);
-        assert_true(ball.impact.wall == 2 && ball.impact.along == 9.5 && ball.impact.tangential == 2);
+        assert_true(ball.impact.wall == 2 && ball_impact_along(&ball) == 9.5 && ball.impact.tangential == 2);
     }
 }
 

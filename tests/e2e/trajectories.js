@@ -35,6 +35,13 @@ const MECHANISMS = runs({
   "furuta friction.arm=0.01 control.noise=0.01": 3,
   "elastic start.a=80deg force.r=tanh(r')*atan(a)-r^0.3*log(r)+exp(-t)*max(a,0) force.a=-a'*hypot(r',a')/99": 10,
 });
+const CURVED = runs({
+  stadium: 300,
+  "sinai world.gravity=9.8 ball.restitution=0.9": 30,
+  "ellipse world.gravity=9.8 ball.radius=0.1": 50,
+  "mushroom world.gravity=9.8 ball.radius=0.1 ball.restitution=0.5": 10,
+  "world.system=ball room.path=M-2,2C-1,-3,2,0,2,2Z ball.x=0 ball.y=1.5 ball.restitution=0.8": 10,
+});
 
 // By the file in tests/fixtures/v1 that holds their digests.
 export const PINNED = {
@@ -42,5 +49,6 @@ export const PINNED = {
   "friction.sha256": WITH_FRICTION,
   "implicit.sha256": IMPLICIT,
   "mechanisms.sha256": MECHANISMS,
+  "curves.sha256": CURVED,
 };
 export const TRAJECTORIES = Object.values(PINNED).flat();

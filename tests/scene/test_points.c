@@ -249,6 +249,8 @@ TEST(an_outline_inside_the_room_is_an_obstacle) {
     reads_as("a.csv", "x,y\n0,0\n9,0\n0,9\n\nx,y\n1,1\n2,1\n1,2\n", HOLED);
     reads_as("a.csv", "Pillar\nx (cm);y (cm)\n100;100\n200;100\n100;200\n\nHall\nx (cm);y (cm)\n0;0\n900;0\n0;900\n",
              HOLED);
+    reads_as("a.json", "{\"room\": " OUTER ", \"holes\": [[[1, 1], [2, 1], [1, 2]], {\"x\": 2, \"y\": 4, \"r\": 1}]}",
+             HOLED " M 3 4 A 1 1 0 0 1 1 4 A 1 1 0 0 1 3 4 Z");
     reads_as("a.txt", "0 0\n9 0\n0 9\n\n1 1\n2 1\n1 2\n", HOLED);
     reads_as("a.csv", "x,y\n0,0\n9,0\n0,9\nPillar\n1,1\n2,1\n1,2\n", HOLED);
     reads_as("a.csv", "x,y\n0,0\n9,0\n0,9\n0,0\n1,1\n2,1\n1,2\n1,1\n", HOLED);

@@ -193,11 +193,8 @@ static pnd_status check_walls(const ball_room *room, int outline, room_clash *cl
     return PND_OK;
 }
 
-/* No walls meet, so one point of an obstacle tells where all of it lies. */
-static pnd_status check_place(const ball_room *room, int outline, room_clash *clash, pnd_error *error) {
+static pnd_status refuse_place(const ball_room *room, int outline, room_clash *clash, pnd_error *error) {
     planar point = room->walls[room->firsts[outline]].start;
-    if (room_winding(room, point, room->firsts[outline], room->firsts[outline + 1]) == 1)
-        return PND_OK;
     int holder = 0;
     for (int other = 1; other < room->outlines.count && holder == 0; other++)
         if (other != outline && outline_winding(room, other, point) != 0)
@@ -214,7 +211,7 @@ static pnd_status check_place(const ball_room *room, int outline, room_clash *cl
 pnd_status clash_check(const ball_room *room, room_clash *clash, pnd_error *error) {
     for (int i = 0; i < room->outlines.count; i++)
         TRY(check_walls(room, i, clash, error));
-    for (int i = 1; i < room->outlines.count; i++)
-        TRY(check_place(room, i, clash, error));
-    return PND_OK;
+    int misplaced;
+    TRY(room_find_misplaced(room, &misplaced, error));
+    return misplaced > 0 ? refuse_place(room, misplaced, clash, error) : PND_OK;
 }

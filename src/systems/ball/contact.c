@@ -1,10 +1,10 @@
 #include "systems/ball/contact.h"
 
-static contact contact_with_arc(const ball_room *room, ball_feature feature, planar centre, double body) {
+static inline contact contact_with_arc(const ball_room *room, ball_feature feature, planar centre, double body) {
     const room_wall *wall = &room->walls[feature.wall];
     arc_height above = wall_height(room, feature.wall, centre);
     double curvature = track_curvature(room->arcs[feature.wall].curvature, body);
-    planar normal = above.stretch > 0 ? planar_unit(above.gradient) : planar_left(wall->along);
+    planar normal = above.stretch > 0 ? planar_times(above.gradient, 1 / above.stretch) : planar_left(wall->along);
     return (contact){feature,
                      normal,
                      above.height - body,
@@ -13,16 +13,10 @@ static contact contact_with_arc(const ball_room *room, ball_feature feature, pla
                      curvature};
 }
 
-contact contact_with(const ball_room *room, ball_feature feature, planar centre, double body) {
-    const room_wall *wall = &room->walls[feature.wall];
+static inline contact contact_with_line(const ball_room *room, int index, planar centre, double body) {
+    const room_wall *wall = &room->walls[index];
     planar offset = planar_minus(centre, wall->start);
-    if (feature.is_vertex)
-        return (contact){
-            feature,  planar_unit(offset), planar_length(offset) - body, 0, WALL_BLUR + room->slack / (4 * body),
-            -1 / body};
-    if (is_round_for(room, feature.wall, body))
-        return contact_with_arc(room, feature, centre, body);
-    return (contact){feature,
+    return (contact){{index, false},
                      planar_left(wall->along),
                      planar_cross(wall->along, offset) - body,
                      planar_dot(wall->along, offset),
@@ -30,11 +24,23 @@ contact contact_with(const ball_room *room, ball_feature feature, planar centre,
                      0};
 }
 
+contact contact_with(const ball_room *room, ball_feature feature, planar centre, double body) {
+    if (!feature.is_vertex)
+        return is_round_for(room, feature.wall, body) ? contact_with_arc(room, feature, centre, body)
+                                                      : contact_with_line(room, feature.wall, centre, body);
+    planar offset = planar_minus(centre, room->walls[feature.wall].start);
+    return (contact){feature, planar_unit(offset), planar_length(offset) - body,
+                     .blur = WALL_BLUR + room->slack / (4 * body), .curvature = -1 / body};
+}
+
 planar contact_close_gap(const ball_room *room, ball_feature feature, planar centre, double body) {
-    contact touch = contact_with(room, feature, centre, body);
-    planar start = room->walls[feature.wall].start;
-    if (is_on_arc(room, feature, body))
+    if (is_on_arc(room, feature, body)) {
+        contact touch = contact_with_arc(room, feature, centre, body);
         return planar_moved(centre, -touch.gap, touch.normal);
+    }
+    contact touch = feature.is_vertex ? contact_with(room, feature, centre, body)
+                                      : contact_with_line(room, feature.wall, centre, body);
+    planar start = room->walls[feature.wall].start;
     /* Against a level or upright wall the answer is exact, and users expect to see it so. */
     if (touch.normal.x == 0)
         return (planar){centre.x, start.y + body * touch.normal.y};
@@ -64,8 +70,8 @@ static void thin_out(contact_set *set) {
     set->at[dropped] = set->at[--set->count];
 }
 
-static void add_contact(contact_set *set, int wall, bool is_vertex) {
-    set->at[set->count++] = contact_with(set->room, (ball_feature){wall, is_vertex}, set->centre, set->body);
+static inline void keep_contact(contact_set *set, contact touch) {
+    set->at[set->count++] = touch;
     if (set->count > MAX_CONTACTS)
         thin_out(set);
 }
@@ -77,7 +83,7 @@ static void try_vertex(contact_set *set, int index, double reach) {
     if (planar_dot(wall->along, offset) <= room->slack && planar_dot(offset, offset) <= reach * reach &&
         !planar_is_zero(offset) &&
         planar_dot(wall_onward(room, wall->previous), offset) >= -vertex_lead(wall, room->slack))
-        add_contact(set, index, true);
+        keep_contact(set, contact_with(room, (ball_feature){index, true}, set->centre, set->body));
 }
 
 /* Adds a wall, or its vertex, when the centre is within reach of the wall's line. */
@@ -85,16 +91,16 @@ static void try_line(contact_set *set, int index, double reach) {
     const room_wall *wall = &set->room->walls[index];
     planar offset = planar_minus(set->centre, wall->start);
     if (planar_cross(wall->along, offset) > 0 && wall_covers(wall, planar_dot(wall->along, offset), set->room->slack))
-        add_contact(set, index, false);
+        keep_contact(set, contact_with_line(set->room, index, set->centre, set->body));
     if (wall->reflex)
         try_vertex(set, index, reach);
 }
 
 static void try_arc(contact_set *set, int index, double reach) {
     if (arc_covers(set->room, index, set->centre)) {
-        double height = wall_height(set->room, index, set->centre).height;
-        if (height > 0 && height <= reach)
-            add_contact(set, index, false);
+        contact touch = contact_with_arc(set->room, (ball_feature){index, false}, set->centre, set->body);
+        if (touch.gap > -set->body && touch.gap <= reach - set->body)
+            keep_contact(set, touch);
     }
     if (set->room->walls[index].reflex)
         try_vertex(set, index, reach);

@@ -125,10 +125,11 @@ static void try_walls(search *hunt, const int *walls, int count, double until) {
         const room_wall *wall = &all[walls[i]];
         double gap = planar_cross(wall->along, planar_minus(path.p, wall->start)) - body;
         double rate = planar_cross(wall->along, path.v), acceleration = planar_cross(wall->along, path.a);
-        /* Most gaps are still open at the earliest contact so far, and have not closed on the way. */
+        /* Most gaps are still open at the earliest contact so far, and have not closed on the way. The signs are
+         * too random to branch on. */
         double last = lesser(until, hunt->time), last_rate = rate + acceleration * last;
-        bool stays_open = 2 * gap + (rate + last_rate) * last > 0 && gap > 0 && (rate >= 0 || last_rate <= 0);
-        if (!stays_open && walls[i] != hunt->support && !is_round_for(hunt->room, walls[i], body))
+        bool stays_open = (2 * gap + (rate + last_rate) * last > 0) & (gap > 0) & ((rate >= 0) | (last_rate <= 0));
+        if (!stays_open && walls[i] != hunt->support)
             try_wall(hunt, walls[i], gap, rate, acceleration);
     }
 }
@@ -244,7 +245,7 @@ static inline bool is_off_course(const search *hunt, const chord *line, planar v
 }
 
 /* The ball's centre can touch the arc only within the box round that arc, moved out by the radius. */
-static void try_arc(search *hunt, int index, double from) {
+static double arc_time(search *hunt, int index, double from) {
     const ball_room *room = hunt->room;
     const room_wall *wall = &room->walls[index];
     room_box box = wall_box(room, index);
@@ -256,22 +257,39 @@ static void try_arc(search *hunt, int index, double from) {
     slab along = slab_along(&hunt->path, centre, box.axis, box.half_length - body * sine + margin);
     from = enter_slabs(hunt, &along, &across, from);
     if (from >= hunt->time)
-        return;
+        return INFINITY;
     if (hunt->leaving == 0)
         hunt->leaving = leaving_time(hunt);
-    double time = flight_to_arc(room, index, &hunt->path, body, from, hunt->time, hunt->leaving);
+    return flight_to_arc(room, index, &hunt->path, body, from, hunt->time, hunt->leaving);
+}
+
+static void try_arc(search *hunt, int index, double from) {
+    double time;
+    if (!planar_is_zero(hunt->path.a) || !line_to_arc(hunt->room, index, &hunt->path, hunt->body, hunt->time, &time))
+        time = arc_time(hunt, index, from);
     if (time < hunt->time) {
         hunt->time = time;
         hunt->target = (ball_feature){index, false};
     }
 }
 
+/* Straight walls go first, since they are cheap and may rule the arcs out. */
+static void try_walls_and_arcs(search *hunt, const int *walls, int count, interval within) {
+    int sorted[LEAF_MAX_WALLS], lines = 0, first_arc = count;
+    for (int i = 0; i < count; i++)
+        sorted[is_round_for(hunt->room, walls[i], hunt->body) ? --first_arc : lines++] = walls[i];
+    if (lines > 0)
+        try_walls(hunt, sorted, lines, within.to);
+    for (int i = lines; i < count; i++)
+        try_arc(hunt, sorted[i], within.from);
+}
+
 static void try_leaf(search *hunt, const room_box *leaf, interval within) {
     const int *walls = hunt->room->order + leaf->first;
-    try_walls(hunt, walls, leaf->count, within.to);
-    for (int i = 0; leaf->has_curves && i < leaf->count; i++)
-        if (is_round_for(hunt->room, walls[i], hunt->body))
-            try_arc(hunt, walls[i], within.from);
+    if (leaf->has_curves)
+        try_walls_and_arcs(hunt, walls, leaf->count, within);
+    else
+        try_walls(hunt, walls, leaf->count, within.to);
     if (!leaf->has_reflex)
         return;
     within.to = lesser(within.to, hunt->time);

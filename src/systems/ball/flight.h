@@ -29,3 +29,7 @@ void flight_find_contact(ball_motion *motion);
  * `latest`, which is finite, it has sunk into whatever it meets. */
 double flight_to_arc(const ball_room *room, int wall, const ball_path *path, double body, double from, double earliest,
                      double latest);
+
+/* The same for a path with no acceleration, by a quadratic's root. False if the path all but grazes the arc, its ends
+ * or its own start, which takes the care of flight_to_arc. */
+bool line_to_arc(const ball_room *room, int wall, const ball_path *path, double body, double earliest, double *time);

@@ -2,6 +2,8 @@
 #include "systems/ball/flight.h"
 #include "systems/ball/gauge.h"
 
+#define CLEAR_ANGLE 1e-2 /* rad: a straight path that meets an arc more steeply is no graze */
+
 typedef struct {
     const ball_room *room;
     int wall;
@@ -90,4 +92,38 @@ double flight_to_arc(const ball_room *room, int wall, const ball_path *path, dou
         first = last;
     }
     return INFINITY;
+}
+
+bool line_to_arc(const ball_room *room, int wall, const ball_path *path, double body, double earliest, double *time) {
+    const room_wall *of = &room->walls[wall];
+    planar offset = planar_minus(path->p, of->start), v = path->v;
+    double curvature = room->arcs[wall].curvature, square = planar_dot(offset, offset),
+           speed_squared = planar_dot(v, v);
+    double height = planar_cross(of->along, offset) - body - curvature * (square - body * body) / 2;
+    double rate = planar_cross(of->along, v) - curvature * planar_dot(offset, v);
+    double discriminant = rate * rate + 2 * curvature * speed_squared * height;
+    double doubt = speed_squared * (CLEAR_ANGLE * CLEAR_ANGLE * (1 + curvature * curvature * (square + body * body)) +
+                                    8 * fabs(curvature) * room->slack * (1 + fabs(curvature) * body));
+    double root = sqrt(fabs(discriminant)), sum = root + fabs(rate);
+    double parts[] = {curvature * speed_squared, sum, 2 * height};
+    double touching = parts[1 + (rate < 0)] / parts[rate < 0]; /* the root at which the gap shrinks */
+    double margin = 64 * room->slack / CLEAR_ANGLE, speed = fabs(v.x) + fabs(v.y);
+    planar centre = planar_moved(path->p, touching, v);
+    *time = INFINITY;
+    if (!(fabs(discriminant) > doubt) || curvature == 0)
+        return false;
+    /* Most arcs are missed, in ways too random to branch on. */
+    double behind = -planar_dot(of->along, planar_minus(centre, of->start));
+    double beyond = planar_dot(room->arcs[wall].onward, planar_minus(centre, wall_end(room, wall)));
+    int misses = (discriminant < 0) + (touching * speed < -margin) + ((touching - earliest) * speed > margin) +
+                 (behind > margin) + (beyond > margin);
+    if (misses > 0)
+        return true;
+    if (touching * speed < margin)
+        return false;
+    /* One step of Newton's method restores the digits that the coefficients lost. */
+    planar there = planar_moved(offset, touching, v);
+    *time = touching +
+            (planar_cross(of->along, there) - body - curvature * (planar_dot(there, there) - body * body) / 2) / root;
+    return arc_covers(room, wall, planar_moved(path->p, *time, v));
 }

@@ -1,6 +1,8 @@
 /* Where a point lies in a room: inside or outside, and how far from the walls. */
 #include "systems/ball/arc.h"
 
+#include <stdlib.h>
+
 nearest_wall wall_nearest(const ball_room *room, int index, planar point) {
     const room_wall *wall = &room->walls[index];
     planar offset = planar_minus(point, wall->start);
@@ -32,29 +34,61 @@ static int wall_winding(const ball_room *room, int index, planar point) {
     return (side == rise ? rise : 0) + (is_between ? bend : 0);
 }
 
+/* An outline adds nothing unless it reaches to the left of the point. If `lefts` is given, only those that do are
+ * counted. It has the least x of each wall's outline, and then the least of those in each box. */
 typedef struct {
     const ball_room *room;
     planar point;
-    int skip_from, skip_to;
+    const double *lefts;
 } ray;
 
-static int box_winding(const ray *from, const room_box *box) {
+static int box_winding(const ray *from, int index) {
     const ball_room *room = from->room;
+    const room_box *box = &room->boxes[index];
     planar offset = planar_minus(box->centre, from->point), axis = {fabs(box->axis.x), fabs(box->axis.y)};
     if (fabs(offset.y) > axis.y * box->half_length + axis.x * box->half_width + room->slack ||
-        -offset.x > axis.x * box->half_length + axis.y * box->half_width + room->slack)
+        -offset.x > axis.x * box->half_length + axis.y * box->half_width + room->slack ||
+        (from->lefts && from->lefts[room->count + index] > from->point.x))
         return 0;
     if (box->count == 0)
-        return box_winding(from, &room->boxes[box->first]) + box_winding(from, &room->boxes[box->first + 1]);
+        return box_winding(from, box->first) + box_winding(from, box->first + 1);
     int winding = 0;
     for (const int *wall = room->order + box->first; wall < room->order + box->first + box->count; wall++)
-        if (*wall < from->skip_from || *wall >= from->skip_to)
+        if (!from->lefts || from->lefts[*wall] <= from->point.x)
             winding += wall_winding(room, *wall, from->point);
     return winding;
 }
 
-int room_winding(const ball_room *room, planar point, int skip_from, int skip_to) {
-    return box_winding(&(ray){room, point, skip_from, skip_to}, room->boxes);
+static double find_lefts(const ball_room *room, int index, double *lefts) {
+    const room_box *box = &room->boxes[index];
+    double least =
+        box->count > 0 ? INFINITY : fmin(find_lefts(room, box->first, lefts), find_lefts(room, box->first + 1, lefts));
+    for (int i = 0; i < box->count; i++)
+        least = fmin(least, lefts[room->order[box->first + i]]);
+    return lefts[room->count + index] = least;
+}
+
+pnd_status room_find_misplaced(const ball_room *room, int *misplaced, pnd_error *error) {
+    *misplaced = 0;
+    if (room->outlines.count == 1)
+        return PND_OK;
+    double *lefts = calloc(2 * (size_t)room->count, sizeof *lefts); /* there are fewer boxes than walls */
+    if (!lefts)
+        return FAIL_NO_MEMORY(error);
+    for (int i = 0; i < room->outlines.count; i++) {
+        planar low, high;
+        outline_bounds(&room->outlines.at[i], &low, &high);
+        for (int wall = room->firsts[i]; wall < room->firsts[i + 1]; wall++)
+            lefts[wall] = low.x - room->origin.x - room->touch;
+    }
+    find_lefts(room, 0, lefts);
+    for (int i = 1; i < room->outlines.count && *misplaced == 0; i++) {
+        planar point = room->walls[room->firsts[i]].start;
+        if (box_winding(&(ray){room, point, lefts}, 0) - outline_winding(room, i, point) != 1)
+            *misplaced = i;
+    }
+    free(lefts);
+    return PND_OK;
 }
 
 int outline_winding(const ball_room *room, int outline, planar point) {
@@ -79,7 +113,7 @@ nearest_wall room_nearest(const ball_room *room, planar point, double reach) {
         }
     if (nearest.wall < 0)
         nearest = (nearest_wall){.clearance = INFINITY};
-    if (room_winding(room, point, 0, 0) != 1)
+    if (box_winding(&(ray){room, point, NULL}, 0) != 1)
         nearest.clearance = -nearest.clearance;
     return nearest;
 }

@@ -85,3 +85,10 @@ void ball_motion_state(const ball_motion *motion, double t, double state[BALL_ST
     state[2] = path.v.x + 0.0; /* never -0 */
     state[3] = path.v.y + 0.0;
 }
+
+double ball_impact_along(const ball_motion *motion) {
+    const ball_impact *impact = &motion->impact;
+    bool on_arc = is_on_arc(motion->room, (ball_feature){impact->wall, impact->at_vertex}, motion->body);
+    return motion->room->walls[impact->wall].distance +
+           (on_arc ? arc_distance(motion->room, impact->wall, motion->path.p) : impact->ahead);
+}

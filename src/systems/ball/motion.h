@@ -28,7 +28,7 @@ typedef struct {
     planar normal;     /* unit, from that point toward the ball's centre */
     int wall;          /* as room_vertex counts */
     bool at_vertex;    /* it met the vertex at which `wall` starts */
-    double along;      /* m round the walls to the point, in their order */
+    double ahead;      /* m along the wall, if it is straight */
     double tangential; /* m/s, positive anticlockwise round the room; an impact leaves it unchanged */
     double approach;   /* m/s toward the wall, just before */
     double curvature;  /* 1/m, of the way that the centre would take along the wall; positive in a hollow */
@@ -88,6 +88,9 @@ pnd_status ball_motion_next(ball_motion *motion, pnd_error *error);
 
 /* The state at a time from `begin` to `end`. At `begin` it has the velocity after the impact. */
 void ball_motion_state(const ball_motion *motion, double t, double state[BALL_STATE_SIZE]);
+
+/* How far (m) round the walls, in their order, the impact lies that began the present segment. */
+double ball_impact_along(const ball_motion *motion);
 
 /* J, for the mass of 1 kg. */
 static inline double ball_potential(const ball_motion *motion, const double state[BALL_STATE_SIZE]) {

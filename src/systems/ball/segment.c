@@ -29,15 +29,15 @@ static void record_impact(ball_motion *motion, const contact *touch, double tang
     const ball_room *room = motion->room;
     const room_wall *wall = &room->walls[touch->feature.wall];
     bool on_arc = is_on_arc(room, touch->feature, motion->body);
-    double along = on_arc ? arc_distance(room, touch->feature.wall, motion->path.p) : wall_clamp(wall, touch->along);
+    double along = wall_clamp(wall, touch->along);
     planar point = on_arc ? planar_moved(motion->path.p, -motion->body, touch->normal)
                           : planar_moved(wall->start, along, wall->along);
     motion->impact = (ball_impact){.t = motion->begin,
                                    .point = planar_moved(point, 1, room->origin),
                                    .normal = touch->normal,
                                    .wall = touch->feature.wall,
+                                   .ahead = along,
                                    .at_vertex = touch->feature.is_vertex,
-                                   .along = wall->distance + along,
                                    .tangential = tangential,
                                    .approach = approach,
                                    .curvature = touch->curvature};
@@ -220,7 +220,7 @@ static planar find_lean(const ball_motion *motion, const contact_set *contacts) 
     planar centre = motion->path.p;
     for (int i = 0; i < contacts->count && motion->radius < least_body(motion->room); i++) {
         ball_feature feature = contacts->at[i].feature;
-        if (feature.is_vertex)
+        if (feature.is_vertex || (contacts->count == 1 && contacts->at[i].curvature != 0))
             return planar_times(contacts->at[i].normal, motion->radius - motion->body);
         if ((motion->mode != BALL_SLIDE && motion->mode != BALL_SWING) || feature.wall == motion->support.wall)
             centre = contact_close_gap(motion->room, feature, centre, motion->radius);

@@ -139,7 +139,7 @@ static int outline(const system_model *model, int index, double *xy, double *per
 }
 
 static void read_impact(const system_motion *jumped, double *values) {
-    values[0] = ball_of_motion(jumped)->impact.along;
+    values[0] = ball_impact_along(ball_of_motion(jumped));
     values[1] = ball_of_motion(jumped)->impact.tangential;
 }
 

@@ -154,7 +154,9 @@ nearest_wall room_nearest(const ball_room *room, planar point, double reach);
 /* For one wall, whose clearance is never negative. */
 nearest_wall wall_nearest(const ball_room *room, int index, planar point);
 
-/* How many times the walls, but for a range of them, run anticlockwise round a point. All of them do so once, round a
- * point in the room. */
-int room_winding(const ball_room *room, planar point, int skip_from, int skip_to);
+/* How many times an outline's walls run anticlockwise round a point. For a point in the room, all of them add up to 1.
+ */
 int outline_winding(const ball_room *room, int outline, planar point);
+
+/* Gives the first obstacle that lies outside the room or inside another, or 0. No walls may meet. */
+pnd_status room_find_misplaced(const ball_room *room, int *misplaced, pnd_error *error);
