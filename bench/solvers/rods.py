@@ -38,7 +38,7 @@ def compare(rods: Rods, mujoco_target: float, rounds: int) -> None:
     if mujoco := peer("mujoco"):
         allowed = float("inf") if rods.damping else ENERGY_ERROR
         run: Callable[[int], Run] = lambda steps: functools.partial(mujoco.rods, rods, steps, allowed)
-        ladder = (round(2 * rods.links * 1.25**rung) for rung in range(30))
+        ladder = (round(rods.links / 2 * 1.25**rung) for rung in range(36))
         title = f"MuJoCo {mujoco.VERSION} RK4"
         each = 1e3 * rods.time / rods.readings
         rivals[1] = loosest(((f"{title}, {each / steps:.2g} ms", run(steps)) for steps in ladder), mujoco_target)
