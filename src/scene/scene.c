@@ -123,7 +123,7 @@ bool scene_same_value(const pnd_scene *a, const pnd_scene *b, key_id id) {
         return count == other_count &&
                (xy == other || memcmp(xy, other, (size_t)key_point_size(id) * count * sizeof *xy) == 0);
     }
-    if (count != other_count || (id->pattern && scene_uses(a, id) != scene_uses(b, id)))
+    if (count != other_count || (id->pattern && key_is_numeric(id) && scene_uses(a, id) != scene_uses(b, id)))
         return false;
     for (int item = 0; item < count; item++) {
         double value = scene_item(a, id, item), other = scene_item(b, id, item);

@@ -96,6 +96,7 @@ TEST(mistakes_in_a_scene_have_a_line_and_a_cure) {
          "m.ini:7: start.S is for 'S', which is not in mechanism.coordinates; the nearest is s"},
         {HEAD "[force]\nx = 1\n", "m.ini:7: force.x is for 'x'"},
         {HEAD "[force]\ns = s''\n", "m.ini:7: force.s has s'', which depends on an acceleration"},
+        {HEAD "potential = gap\n[let]\ngap =\n", "m.ini:6: mechanism.potential has the unknown name 'gap'"},
         {HEAD "angles = a\n", "m.ini:6: mechanism.angles has 'a'"},
         {"[start]\ns = 40\n" HEAD "angles = s\n", "m.ini:4: start.s is 40, with no unit"},
         {HEAD "[param]\ns = 1\n", "m.ini:7: param.s has a name that mechanism.coordinates has too"},

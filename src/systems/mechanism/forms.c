@@ -45,7 +45,7 @@ form form_add(form_pool *pool, form a, node_id factor, form b) {
 form form_compute(form_pool *pool, form of, int series) {
     if (of.count == 0 || (of.count == 1 && series < 0))
         return of;
-    form_row row = {of, pool->value_count++, series};
+    form_row row = {of, pool->value_count++, .series = series};
     text_append_bytes(&pool->rows, &row, sizeof row);
     return of.count == 1 ? of : form_of_value(pool, row.value);
 }

@@ -20,6 +20,7 @@ typedef struct {
     form of;
     int value;
     int series; /* in which it is also kept, or -1 */
+    int depth;  /* the longest chain of rows that it waits for */
 } form_row;
 
 /* A failure is left in the graph. */

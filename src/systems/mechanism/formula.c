@@ -12,6 +12,7 @@
 #include "numeric/elementary.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef struct {
@@ -142,7 +143,7 @@ static pnd_status refuse_name(parser *in, const char *name) {
         nearest = text_nearer(name, nearest, function->name);
         char factor[KEY_NAME_SIZE] = "";
         if (text_ends_fold(name, function->name))
-            memcpy(factor, name, strlen(name) - strlen(function->name));
+            snprintf(factor, sizeof factor, "%.*s", (int)(strlen(name) - strlen(function->name)), name);
         if (symbols_find(&in->scope->symbols, factor) && !function_cure(name) && !advice.size)
             text_printf(&advice, "if a * is missing, write %s*%s", factor, function->name);
     }

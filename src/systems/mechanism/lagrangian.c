@@ -32,6 +32,11 @@ static const char *field_name(const char *body, int field, char out[KEY_NAME_SIZ
     return out;
 }
 
+/* One without a formula brings in no name. */
+static bool is_let(const pnd_scene *scene, key_id key) {
+    return key->pattern == KEY_LET && *scene_text(scene, key);
+}
+
 static pnd_status declare_names(formula_scope *scope, const mechanism_parts *parts, pnd_error *error) {
     graph *g = scope->graph;
     symbol_table *table = &scope->symbols;
@@ -47,7 +52,7 @@ static pnd_status declare_names(formula_scope *scope, const mechanism_parts *par
         symbols_add(table, parts->params[i]->given_name, parts->params[i],
                     graph_leaf(g, OP_PARAM, FIRST_OWN_PARAM + i, scene_number(scope->scene, parts->params[i])));
     for (key_walk key = scene_named_keys(scope->scene); key_next(&key);)
-        if (key.id->pattern == KEY_LET)
+        if (is_let(scope->scene, key.id))
             symbols_add(table, key.id->given_name, key.id, NO_NODE);
     for (int body = 0; body < parts->body_count; body++)
         for (int field = 0; field < COUNT_OF(BODY_FIELDS); field++) {
@@ -75,7 +80,7 @@ static pnd_status read_bodies(formula_scope *scope, lagrangian *made, pnd_error 
 static pnd_status read_forces(formula_scope *scope, lagrangian *made, pnd_error *error) {
     for (key_walk key = scene_named_keys(scope->scene); key_next(&key);) {
         int i = parts_find_coordinate(&made->parts, key.id->given_name);
-        if (key.id->pattern == KEY_LET)
+        if (is_let(scope->scene, key.id))
             TRY(formula_read_named(scope, symbols_find(&scope->symbols, key.id->given_name), error));
         if (key.id->pattern == KEY_FORCE && i >= 0)
             TRY(formula_read(scope, key.id, IN_ENERGY | ON_INPUT, &made->forces[i], error));

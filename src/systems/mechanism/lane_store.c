@@ -106,7 +106,7 @@ static pnd_status place(lane_store *base, int copy, double t, const double *stat
     int size = 2 * self->shape.count;
     motion_free(self->motions[copy]);
     self->motions[copy] = NULL;
-    *number_of(self, copy, at->end) = t;
+    *number_of(self, copy, at->begin) = *number_of(self, copy, at->end) = t;
     *number_of(self, copy, at->excess) = 0;
     for (int i = 0; i < size; i++) {
         *number_of(self, copy, at->last + i) = *number_of(self, copy, at->sample + i) = state[i];

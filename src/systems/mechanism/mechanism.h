@@ -70,12 +70,12 @@ extern const recurrence mechanism_values, mechanism_duals, mechanism_double_doub
 extern const lane_ops mechanism_lane_ops;
 
 /* The slots of a series of mechanism_values. */
-const double *series_slots(const void *series);
+const double *series_slots(const void *memory);
 
 /* What an event cannot follow at a kink: a jump of the energy, or forces that push back onto it from both sides. */
 typedef enum { KINK_PASSED, KINK_IS_CORNER, KINK_TRAPS } kink_fault;
 /* For a series of mechanism_values that has just begun. It then has no finite acceleration. */
-kink_fault series_kink_fault(void *series, key_id *source);
+kink_fault series_kink_fault(void *memory, key_id *source);
 
 /* Tries a model at a few states: refuses one that lacks inertia, and sets its units and whether it is driven or
  * conservative. */

@@ -114,7 +114,7 @@ static pnd_status add_named_key(const pnd_scene *scene, key_id key, mechanism_pa
     if (pattern == KEY_PARAM)
         parts->params[parts->param_count++] = key;
     if (pattern == KEY_BODY_MASS || pattern == KEY_BODY_X || pattern == KEY_BODY_Y || pattern == KEY_BODY_Z)
-        return add_body(scene, key, parts, error);
+        return *scene_text(scene, key) ? add_body(scene, key, parts, error) : PND_OK;
     return PND_OK;
 }
 

@@ -50,7 +50,29 @@ static void find_needed(const form_pool *forms, bool *needed) {
     }
 }
 
+static int by_depth(const void *a, const void *b) {
+    const form_row *first = a, *second = b;
+    return first->depth != second->depth ? first->depth - second->depth : first->value - second->value;
+}
+
+/* Rows that need not wait for each other go side by side, so that the processor overlaps them. */
+static void order_rows(form_pool *forms) {
+    int count = LIST_COUNT(forms->rows, form_row), *depths = calloc((size_t)forms->value_count, sizeof *depths);
+    for (int i = 0; i < count && depths; i++) {
+        form_row *row = &LIST_AT(forms->rows, form_row, i);
+        for (int j = 0; j < row->of.count; j++)
+            if (depths[form_at(forms, row->of, j).value] > row->depth)
+                row->depth = depths[form_at(forms, row->of, j).value];
+        depths[row->value] = row->depth + 1;
+    }
+    if (depths && count > 0)
+        qsort(forms->rows.data, (size_t)count, sizeof(form_row), by_depth);
+    free(depths);
+}
+
+/* Even an empty one has an address. */
 static void *take_list(graph *g, text *list) {
+    text_append_bytes(list, "", 1);
     if (list->failed)
         g->failure = PND_NO_MEMORY;
     void *items = list->data;
@@ -157,6 +179,7 @@ static void lay_out(tape_plan *plan, int early, bool *needed, tape *made) {
             program_pause(&self.program);
     }
     find_needed(&plan->forms, needed);
+    order_rows(&plan->forms);
     lay_rows(&self, needed);
     lay_sums(&self, needed);
     lay_guards(&self);

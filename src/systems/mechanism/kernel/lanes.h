@@ -154,15 +154,15 @@ static uint32_t step(const lane_shape *shape, double *memory, void *work, uint32
     for (int i = 0; i < 2 * count; i++)
         good &= WHERE(vector_abs(last[i]) <= fastest_sane_rate((solver_settings){.method = METHOD_TAYLOR}));
 
-    /* Only a step that passes the goal is ever read inside. */
+    /* Only a step that passes the goal is read inside. Any other is left as if it began at its end. */
     if (lanes_of(good & WHERE(end > goal->t))) {
         for (int i = 0; i < count; i++)
             for (int k = 0; k < SERIES_TERMS; k++)
                 copy_where(good, 1, k <= degree ? &series[i * SERIES_TERMS + k] : &(vector){0},
                            group + at->terms + i * SERIES_TERMS + k);
         copy_where(good, count, residues, group + at->terms + count * SERIES_TERMS);
-        copy_where(good, 1, &t, group + at->begin);
     }
+    group[at->begin] = vector_choose(good, vector_choose(WHERE(end > goal->t), t, end), group[at->begin]);
     copy_where(good, 3 * count, last, group + at->last);
     copy_where(good, 1, &end, group + at->end);
     copy_where(good, 1, &excess, group + at->excess);
@@ -172,7 +172,7 @@ static uint32_t step(const lane_shape *shape, double *memory, void *work, uint32
 static void sample(const lane_shape *shape, double *memory, double t) {
     const group_layout *at = &shape->at;
     vector *group = (vector *)memory, inside[3 * MAX_COORDINATES];
-    vector_bits within = WHERE(group[at->end] > t);
+    vector_bits within = WHERE(group[at->end] > t) & WHERE(group[at->begin] < group[at->end]);
     memcpy(group + at->sample, group + at->last, 2 * (size_t)shape->count * sizeof(vector));
     if (!lanes_of(within))
         return;
