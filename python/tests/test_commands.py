@@ -167,6 +167,11 @@ def test_a_fit_takes_columns(data, options):
     assert found.scene["chain.length.1"] == found.values["chain.length"]
 
 
+def test_equations_are_those_of_show():
+    found = Scene("elastic").equations()
+    assert (str(found), found._repr_latex_()) == (cli("show elastic --equations"), cli("show elastic --latex"))
+
+
 def test_a_spectrum_takes_columns_too():
     t = np.arange(500) / 50
     found = Scene("single").spectrum(data={"t": t, "angle1": 0.3 * np.cos(7 * t)})

@@ -88,11 +88,8 @@ pnd_status free_keys_add(free_keys *keys, const char *list, const pnd_scene *sce
     if (!copy)
         return FAIL_NO_MEMORY(error);
     pnd_status status = PND_OK;
-    while (rest && status == PND_OK) {
-        const char *name = strsep(&rest, ", ");
-        if (*name)
-            status = add_named(keys, name, scene, error);
-    }
+    for (char *name = strtok_r(copy, ", ", &rest); name && status == PND_OK; name = strtok_r(NULL, ", ", &rest))
+        status = add_named(keys, name, scene, error);
     free(copy);
     return status;
 }

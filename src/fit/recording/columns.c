@@ -149,8 +149,12 @@ static pnd_status apply_names(const column_search *in, const char *names, pnd_er
     for (const char *at = list; *at; at++)
         items += *at == ',';
     pnd_status status = PND_OK;
-    for (int place = 0; rest && status == PND_OK; place++)
-        status = apply_item(in, text_trim(strsep(&rest, ",")), place, items == in->table->columns, error);
+    for (int place = 0; place < items && status == PND_OK; place++) {
+        char *item = rest;
+        rest += strcspn(rest, ",");
+        *rest++ = '\0';
+        status = apply_item(in, text_trim(item), place, items == in->table->columns, error);
+    }
     free(list);
     return status;
 }
