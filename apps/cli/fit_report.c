@@ -80,6 +80,11 @@ static void append_start(const pnd_result *result, text *out) {
     if (pnd_result_field(start, "v"))
         text_printf(out, "  cart    %8.3f m %7.3f m/s\n", shown(pnd_result_number(start, "x"), 0.001),
                     shown(pnd_result_number(start, "v"), 0.001));
+    for (int i = 0; i < pnd_result_count(start); i++) {
+        const char *key = pnd_result_name(pnd_result_item(start, i));
+        if (strchr(key, '.'))
+            text_printf(out, "  %-16s %10.4f\n", key, shown(pnd_result_number(start, key), 0.0001));
+    }
     for (size_t link = 0; link < links; link++)
         text_printf(out, "  link %zu  %8.2f°  %8.3f rad/s\n", link + 1, shown(angles[link] / DEGREE, 0.01),
                     shown(rates[link], 0.001));

@@ -42,13 +42,14 @@ static void add_keys(pnd_result *result, const fit_result *found) {
 }
 
 /* Each key of the start, by the last part of its name: "angle" for chain.angle. */
+/* Keys that the scene names, such as start.a and rate.a, go by their whole names. */
 static void add_start(pnd_result *result, const recording *data, const fit_result *found) {
     pnd_result *start = result_add_record(result, "start");
     result_add_number(start, "t", data->origin + found->delay);
     for (key_walk key = scene_keys(found->scene); key_next(&key);) {
         if (!(key.id->roles & ROLE_START) || !key_is_numeric(key.id))
             continue;
-        const char *name = strchr(key.id->name, '.') + 1;
+        const char *name = key.id->pattern ? key.id->name : strchr(key.id->name, '.') + 1;
         int count = scene_item_count(found->scene, key.id);
         double *items = key_is_list(key.id) ? result_add_vector(start, name, NULL, (size_t)count) : NULL;
         for (int i = 0; items && i < count; i++)

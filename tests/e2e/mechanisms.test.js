@@ -1,7 +1,9 @@
 // The instruments on mechanisms, against closed forms.
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { assertNear, columns, pendula, refused } from "./support.js";
+import { assertNear, columns, pendula, refused, scratch } from "./support.js";
 
 const json = (words) => JSON.parse(pendula(`${words} --json`));
 const last = (words) => Object.fromEntries(Object.entries(columns(pendula(words))).map(([k, v]) => [k, v.at(-1)]));
@@ -41,4 +43,38 @@ test("a section is filled at one energy, in a turning frame too", () => {
     for (const energy of rows.energy) assertNear(energy, -3, 1e-12);
     for (const r of rows.r) assertNear(r, 1, 1e-12);
   }
+});
+
+/** Fits to some columns of a run, rounded to a millimetre and moved by `offsets`. */
+function fitted(truth, guess, free, headings, offsets = []) {
+  const cwd = scratch();
+  const rows = columns(pendula(`run ${truth} --time 6 --every 1/30`));
+  const cells = (i) => Object.values(headings).map((name, k) => (rows[name][i] + (offsets[k] ?? 0)).toFixed(3));
+  const lines = rows.t.map((t, i) => [t, ...cells(i)]);
+  writeFileSync(join(cwd, "data.csv"), [["t", ...Object.keys(headings)], ...lines].join("\n"));
+  return JSON.parse(pendula(`fit ${truth} ${guess} --data data.csv --free ${free} --json`, { cwd }));
+}
+
+test("a fit takes a recording's columns by the names of coordinates and of bodies", () => {
+  for (const [headings, offsets] of [
+    [{ a: "a", r: "r" }],
+    [{ bob_x: "bob_x", bob_y: "bob_y", bob_z: "bob_z" }],
+    [{ "X (m)": "bob_x", "Y (m)": "bob_y" }, [2, 3]],
+  ]) {
+    const found = fitted(
+      "elastic start.a=40deg",
+      "param.k=24 param.rest=0.65",
+      "param.k,param.rest",
+      headings,
+      offsets,
+    );
+    assertNear(found.values["param.k"], 19.62, 0.01);
+    assertNear(found.values["param.rest"], 0.75, 0.001);
+    assert.deepEqual(found.warnings, []);
+  }
+  const rod = { tip_x: "tip_x", tip_y: "tip_y", tip_z: "tip_z" };
+  const rig = "furuta control.law=none start.a=100deg rate.arm=1";
+  const { values } = fitted(rig, "param.J=0.005 param.l=0.37", "param.J,param.l", rod);
+  assertNear(values["param.J"], 0.004, 2e-5);
+  assertNear(values["param.l"], 0.4, 0.001);
 });

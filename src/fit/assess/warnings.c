@@ -106,7 +106,9 @@ static void note_offsets(const recording *data, fit_result *result) {
         else
             text_printf(&result->notes,
                         data->unsure_zero ? "the zero of %s is off by a further "
-                                          : "%s has an offset: at rest it reads ",
+                        : measured->variable == NO_VARIABLE
+                            ? "%s is measured from another origin: the scene's own is at "
+                            : "%s has an offset: at rest it reads ",
                         measured->name);
         double error = fmax(found->offset_error, 1e-5 * fabs(found->offset)) / unit;
         int decimals = (int)fmax(0, ceil(-own_log(error) / own_log(10)));

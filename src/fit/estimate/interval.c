@@ -1,5 +1,6 @@
 #include "fit/estimate/interval.h"
 
+#include "fit/estimate/inverse_kinematics.h"
 #include "fit/recording/samples.h"
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
@@ -66,9 +67,11 @@ static const double *shot_reach(shot *run, double t) {
 /* What each channel would read in a row. */
 static bool shot_read(shot *run, const recording *data, size_t row, double *readings) {
     const double *state = shot_reach(run, data->times[row]);
-    for (int i = 0; state && i < data->channel_count; i++)
-        readings[i] = state[data->channels[i].variable] + run->of->offsets[i];
-    return state != NULL;
+    if (!state)
+        return false;
+    channels_read(data, run->of->model, data->times[row] + run->of->clock, state, readings);
+    vector_add(data->channel_count, 1, run->of->offsets, readings);
+    return true;
 }
 
 /* Angles are compared modulo a turn, since a long loss of frames can hide one. */
@@ -218,20 +221,23 @@ double interval_mean_square(const fit_problem *fit, const shooting_interval *of)
 shooting_interval interval_over(const fit_problem *fit, size_t first, size_t end) {
     const recording *data = fit->data;
     shooting_interval made = {.first = first, .end = end, .squares = INFINITY};
-    for (int i = 0; i < fit->size; i++)
-        made.state[i] = fit->nominal.model->variables[i].rest;
+    double values[MAX_CHANNELS], slopes[MAX_CHANNELS];
+    bool bodies = false;
+    vector_copy(fit->size, fit->rest, made.state);
     for (int i = 0; i < data->channel_count; i++) {
         const channel *measured = &data->channels[i];
         size_t count = 0;
         for (size_t row = first; row < end; row++)
             count += !isnan(measured->values[row]);
         made.count += count;
-        double value, slope;
-        samples_line(data->times, measured->values, end, first, fit->time_scale / 3, &value, &slope);
-        made.state[measured->variable] = value - fit->nominal.offsets[i];
-        if (!measured->is_rate)
-            made.state[measured->variable + 1] = slope;
+        samples_line(data->times, measured->values, end, first, fit->time_scale / 3, &values[i], &slopes[i]);
+        values[i] -= fit->nominal.offsets[i];
+        bodies |= measured->variable == NO_VARIABLE;
+        if (measured->variable != NO_VARIABLE)
+            vector_copy(measured->is_rate ? 1 : 2, (double[]){values[i], slopes[i]}, made.state + measured->variable);
     }
+    if (bodies)
+        state_match_bodies(fit, data->times[first] + fit->nominal.clock, values, slopes, made.state);
     return made;
 }
 
@@ -256,15 +262,16 @@ static void draw_unmeasured(fit_problem *fit, double *state) {
     double measured[MAX_STATE], reach = 0;
     vector_copy(fit->size, state, measured);
     for (int i = 0; i < fit->data->channel_count; i++)
-        reach = fmax(reach, fit->spread[i] / fit->state_scale[fit->data->channels[i].variable]);
+        reach = fmax(reach, fit->spread[i] / channel_scale(fit, i, true));
     for (int i = 0; i < fit->size; i += 2) {
         double move = random_between(&fit->random, -1, 1) * fmin(PI, 4 * reach);
-        state[i] = fit->nominal.model->variables[i].rest + move * fit->state_scale[i];
+        state[i] = fit->rest[i] + move * fit->state_scale[i];
         state[i + 1] = random_normal(&fit->random) * reach * fit->state_scale[i + 1];
     }
     for (int i = 0; i < fit->data->channel_count; i++) {
         const channel *known = &fit->data->channels[i];
-        vector_copy(known->is_rate ? 1 : 2, measured + known->variable, state + known->variable);
+        if (known->variable != NO_VARIABLE)
+            vector_copy(known->is_rate ? 1 : 2, measured + known->variable, state + known->variable);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "fit/estimate/problem.h"
 
+#include "fit/estimate/inverse_kinematics.h"
 #include "fit/recording/samples.h"
 #include "numeric/elementary.h"
 
@@ -17,6 +18,8 @@ static void scale_state(fit_problem *fit) {
     for (int i = 0; i < fit->data->channel_count; i++) {
         const channel *measured = &fit->data->channels[i];
         int coordinate = measured->variable - measured->is_rate;
+        if (measured->variable == NO_VARIABLE)
+            continue;
         fit->spread[i] = fmax(fit->spread[i], 1e-6 * variables[coordinate].scale);
         if (!variables[coordinate].periodic)
             fit->state_scale[coordinate] = fit->spread[i] * (measured->is_rate ? fit->time_scale : 1);
@@ -39,7 +42,7 @@ static pnd_status measure_channels(fit_problem *fit) {
         fit->noise[i] = samples_noise(data->times, measured->values, data->rows);
         if (fit->spread[i] > 1.5 * fit->noise[i])
             fit->time_scale = fmin(fit->time_scale, time);
-        fit->unmeasured -= measured->is_rate ? 1 : 2;
+        fit->unmeasured = (int)fmax(fit->unmeasured - (measured->is_rate ? 1 : 2), 0);
     }
     if (!isfinite(fit->time_scale))
         return FAIL(fit->error, PND_BAD_FILE,
@@ -65,12 +68,14 @@ double problem_noise_mean_square(const fit_problem *fit) {
     return fmax(sum / fit->data->channel_count, EXACT * EXACT);
 }
 
-/* Where the system does not say, a hundredth of the key's useful range. */
+/* Where the system does not say, a hundredth of the key's useful range, or else of its value. */
 static double typical_size(const fit_problem *fit, key_ref key) {
     const fitting_ops *own = fit->nominal.model->system->fitting;
     if (own && own->key_scale)
         return own->key_scale(fit->nominal.model, key, fit->time_scale);
-    return key.id->slider_high > key.id->slider_low ? (key.id->slider_high - key.id->slider_low) / 100 : 1;
+    double range = key.id->slider_high - key.id->slider_low;
+    range = range > 0 ? range : fabs(scene_item(fit->scene, key.id, key.item < 0 ? 0 : key.item));
+    return range > 0 ? range / 100 : 1;
 }
 
 static void add_parameter(fit_problem *fit, parameter_info info, double guess) {
@@ -96,10 +101,14 @@ static double guess_offset(const fit_problem *fit, const channel *measured) {
     const recording *data = fit->data;
     samples_summary all = samples_summarise(measured->values, data->rows);
     double evenness;
+    if (measured->variable == NO_VARIABLE) {
+        double away = all.mean - fit->rest_readings[measured - data->channels];
+        return fabs(away) > all.high - all.low + 0.3 * fit->nominal.model->units.length ? away : 0;
+    }
     bool swings =
         measured->periodic && fit->phase_at < 0 && !data->input && all.high - all.low < 2 &&
         samples_crossings(data->times, measured->values, data->rows, all.mean, all.deviation / 2, &evenness) > 2;
-    return swings ? wrap_angle(all.mean - fit->nominal.model->variables[measured->variable].rest) : 0;
+    return swings ? wrap_angle(all.mean - fit->rest[measured->variable]) : 0;
 }
 
 static void list_sensor_parameters(fit_problem *fit) {
@@ -111,7 +120,8 @@ static void list_sensor_parameters(fit_problem *fit) {
     }
     fit->first_offset = fit->count;
     for (int i = 0; i < data->channel_count; i++) {
-        bool has_zero = data->channels[i].variable >= model_first_coordinate(fit->nominal.model);
+        bool has_zero = data->channels[i].variable == NO_VARIABLE ||
+                        data->channels[i].variable >= model_first_coordinate(fit->nominal.model);
         fit->offset_at[i] = has_zero ? fit->count : -1;
         if (has_zero)
             add_parameter(fit, (parameter_info){-INFINITY, INFINITY, fit->spread[i], false},
@@ -175,6 +185,22 @@ static pnd_status keep_recording(fit_problem *fit, const recording *data) {
     return PND_OK;
 }
 
+static pnd_status find_rest(fit_problem *fit) {
+    system_model *model;
+    TRY(model_create_with_rest(fit->scene, &model, fit->error));
+    double *augmented = calloc((size_t)model->augmented_size, sizeof *augmented);
+    for (int i = 0; i < fit->size; i++)
+        fit->rest[i] = model->variables[i].rest;
+    if (augmented) {
+        model_augment(model, fit->rest, augmented);
+        channels_read(fit->data, model, 0, augmented, fit->rest_readings);
+    }
+    model_release(model);
+    pnd_status status = augmented ? PND_OK : FAIL_NO_MEMORY(fit->error);
+    free(augmented);
+    return status;
+}
+
 pnd_status problem_open(fit_problem *fit, const pnd_scene *scene, const recording *data, const free_keys *keys,
                         pnd_error *error) {
     *fit = (fit_problem){.data = &fit->inliers, .given = data, .keys = keys, .error = error, .random = {1}};
@@ -189,6 +215,7 @@ pnd_status problem_open(fit_problem *fit, const pnd_scene *scene, const recordin
     TRY(compile_instance(fit, &fit->nominal, error));
     fit->size = fit->nominal.model->size;
     TRY(measure_channels(fit));
+    TRY(find_rest(fit));
     list_parameters(fit);
     return PND_OK;
 }

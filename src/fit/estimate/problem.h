@@ -1,5 +1,5 @@
 /* What the parts of a fit share: the recording, the parameters being sought, and the models that they make. The
- * residual of channel c in row i is  r = weight[c]·(state[variable of c](tᵢ) + offset[c] - measured). */
+ * residual of channel c in row i is  r = weight[c]·(model's column c at tᵢ + offset[c] - measured). */
 #pragma once
 
 #include "fit/fit.h"
@@ -60,11 +60,12 @@ typedef struct {
 
     double time_scale;             /* s, in which the motion changes much: about a sixth of a swing */
     double state_scale[MAX_STATE]; /* a large change of each variable: 1 rad for an angle */
-    double shortest_interval;      /* s */
-    double noise[MAX_CHANNELS];    /* of each channel, as the recording itself shows it */
-    double spread[MAX_CHANNELS];   /* how much each varies */
-    double weights[MAX_CHANNELS];  /* of its residuals */
-    double input_scale;            /* the largest recorded |u| */
+    double rest[MAX_STATE], rest_readings[MAX_CHANNELS]; /* under the first guess */
+    double shortest_interval;                            /* s */
+    double noise[MAX_CHANNELS];                          /* of each channel, as the recording itself shows it */
+    double spread[MAX_CHANNELS];                         /* how much each varies */
+    double weights[MAX_CHANNELS];                        /* of its residuals */
+    double input_scale;                                  /* the largest recorded |u| */
 
     model_instance nominal;
     model_instance perturbed[MAX_PARAMETERS]; /* each with one parameter moved, up to the first offset, */
@@ -87,6 +88,13 @@ void problem_close(fit_problem *fit);
 /* How many parameters, from the first, are in the equations of motion. */
 static inline int problem_model_parameters(const fit_problem *fit) {
     return fit->keys->count + (fit->phase_at >= 0);
+}
+
+/* A large change of a channel's coordinate, or of its own variable. */
+static inline double channel_scale(const fit_problem *fit, int index, bool own) {
+    int variable = fit->data->channels[index].variable;
+    return variable == NO_VARIABLE ? fit->nominal.model->units.length
+                                   : fit->state_scale[own ? variable : variable / 2 * 2];
 }
 
 /* How much parameter `index` changes for a move of one. */

@@ -97,7 +97,7 @@ double shooting_amplification(fit_problem *fit, const multiple_shooting *of) {
         most = fmax(most, interval_amplification(fit, &of->intervals[i]));
     double unit = 0;
     for (int i = 0; i < fit->data->channel_count; i++)
-        unit = fmax(unit, fit->weights[i] * fit->state_scale[fit->data->channels[i].variable / 2 * 2]);
+        unit = fmax(unit, fit->weights[i] * channel_scale(fit, i, false));
     return most / unit;
 }
 

@@ -23,8 +23,7 @@ static pnd_status probe(const fit_problem *fit, const model_instance *of, double
     for (int i = 0; i < PROBES; i++) {
         double state[MAX_STATE], derivative[MAX_STATE];
         for (int j = 0; j < fit->size; j++)
-            state[j] = fit->nominal.model->variables[j].rest +
-                       random_between(&random, -1, 1) * (j % 2 ? 1 : PI) * fit->state_scale[j];
+            state[j] = fit->rest[j] + random_between(&random, -1, 1) * (j % 2 ? 1 : PI) * fit->state_scale[j];
         double t = random_between(&random, 0, 10 * fit->time_scale);
         if (has_events)
             state_advance(fit, of, t - fit->time_scale, t, state);

@@ -20,11 +20,18 @@ int angle_variable(const system_model *model, int part) {
 
 /* A variable's unit must be the model's own, or for a length any other that is known. */
 static void take_variable(const system_model *model, int variable, column_meaning *into) {
-    const char *unit = model_variable_column(model, variable)->unit;
+    const char *unit = measured_column(model, variable)->unit;
     bool is_length = into->unit_for == COLUMN_X && strcmp(unit, "m") == 0 && strcmp(into->unit, "px") != 0;
     into->unit_for = is_length || text_equal_fold(into->unit, unit) ? COLUMN_VARIABLE : COLUMN_NONE;
     into->role = COLUMN_VARIABLE;
     into->part = variable;
+}
+
+/* Whether a column is where a body is along an axis, such as bob_x. */
+static bool is_of_body(const system_model *model, int column) {
+    const char *mark = strrchr(model->columns[column].name, '_');
+    return mark && mark[1] && strchr("xyz", mark[1]) && !mark[2] && model_column_variable(model, column) < 0 &&
+           model->column_count <= MAX_MEASURED_COLUMNS;
 }
 
 /* Reads a heading as the name of one of the model's variables, or failing that by the words of lab software. */
@@ -32,6 +39,9 @@ static column_meaning read_meaning(const system_model *model, const char *headin
     column_meaning read = heading_read(heading);
     if (model->input_unit && meaning_is_named(&read, "u"))
         read.role = COLUMN_INPUT;
+    for (int i = 0; i < model->column_count; i++)
+        if (is_of_body(model, i) && meaning_is_named(&read, model->columns[i].name))
+            take_variable(model, model->size + i, &read);
     for (int i = 0, angles = 0; i < model->size; i++) {
         bool of_angle = model->variables[i / 2 * 2].periodic;
         angles += model->variables[i].periodic;
@@ -47,9 +57,24 @@ static column_meaning read_meaning(const system_model *model, const char *headin
     return read;
 }
 
+/* The column of its x, or -1. */
+static int last_body(const system_model *model) {
+    int column = model->column_count - 1;
+    while (column >= 0 && !is_of_body(model, column))
+        column--;
+    return column < 2 ? -1 : column - 2;
+}
+
 static pnd_status ask_for_names(const column_search *in, const char *cause, pnd_error *error) {
     const table_reader *table = in->table;
     const char *first = model_variable_column(in->model, 0)->name;
+    int body = last_body(in->model);
+    if (body >= 0)
+        return FAIL(
+            error, PND_BAD_FILE,
+            "%s:%d: %s. Name the columns by coordinate or by body, as in `columns` t,%s or `columns` t=1,%s=2,%s=3",
+            table->name, table->header.line ? table->header.line : table->first_row.line, cause, first,
+            in->model->columns[body].name, in->model->columns[body + 1].name);
     if (model_angle_count(in->model) == 0)
         return FAIL(
             error, PND_BAD_FILE,
@@ -91,7 +116,7 @@ static bool is_skip(const char *item) {
 /* Gives a column the role that the user names, keeping its heading's unit unless the name has one. */
 static pnd_status name_column(const column_search *in, int position, const char *name, pnd_error *error) {
     column_meaning named = read_meaning(in->model, name), headed = heading_read(in->table->headings[position].text);
-    if (named.role == COLUMN_NONE && model_angle_count(in->model) == 0)
+    if (named.role == COLUMN_NONE && (model_angle_count(in->model) == 0 || last_body(in->model) >= 0))
         return FAIL(error, PND_BAD_ARGUMENT, "`columns`: \"%.60s\" is neither t nor a variable such as %s", name,
                     model_variable_column(in->model, 0)->name);
     if (named.role == COLUMN_NONE)
@@ -298,6 +323,20 @@ static pnd_status choose_variables(const column_search *in, column_choice *choic
     return PND_OK;
 }
 
+/* Bodies stand in for coordinates that the file lacks. Where there is only one, a plain x and y are its own. */
+static pnd_status choose_bodies(const column_search *in, column_choice *choice, pnd_error *error) {
+    const system_model *model = in->model;
+    int body = last_body(model);
+    if (body < 0 || choice->count > model->size / 2)
+        return PND_OK;
+    for (column_meaning *is = in->all; !is_of_body(model, body - 1) && is < in->all + in->table->columns; is++)
+        if ((is->role == COLUMN_X || is->role == COLUMN_Y) && is->part == 1)
+            take_variable(model, model->size + body + (is->role == COLUMN_Y), is);
+    for (int column = 0; column <= body + 2; column++)
+        TRY(choose_role(in, COLUMN_VARIABLE, model->size + column, choice, error));
+    return PND_OK;
+}
+
 static pnd_status choose_positions(const column_search *in, column_choice *choice, pnd_error *error) {
     for (int part = 0; part <= MAX_CHANNELS; part++) {
         TRY(choose_role(in, COLUMN_X, part, choice, error));
@@ -360,7 +399,7 @@ static pnd_status choose_sideways(const column_search *in, column_choice *choice
 }
 
 static pnd_status refuse_unmeasured(const column_search *in, pnd_error *error) {
-    if (model_angle_count(in->model) == 0)
+    if (model_angle_count(in->model) == 0 || last_body(in->model) >= 0)
         return ask_for_names(in, "no column is headed as a variable of the scene", error);
     for (int i = 0; i < in->table->columns; i++)
         if (meaning_is_acceleration(&in->all[i]))
@@ -392,6 +431,11 @@ static pnd_status choose_all(const column_search *in, column_choice *choice, pnd
     find_cart(in);
     const fitting_ops *own = in->model->system->fitting;
     choice->positions = own && own->part_angle && prefers_positions(in);
+    /* A θ beside positions is the tracker's own, unless the scene has a coordinate of that name. */
+    for (column_meaning *is = in->all;
+         last_body(in->model) >= 0 && prefers_positions(in) && is < in->all + in->table->columns; is++)
+        if (is->role >= COLUMN_ANGLE && is->role <= COLUMN_RATE && is->part == NO_PART)
+            is->role = COLUMN_NONE;
     choice->numbered = true;
     for (column_role role = COLUMN_ANGLE; role <= COLUMN_Y; role++)
         if (!number_parts(in, role) && choice->positions == (role >= COLUMN_X))
@@ -399,6 +443,7 @@ static pnd_status choose_all(const column_search *in, column_choice *choice, pnd
     TRY(choice->positions ? choose_positions(in, choice, error) : choose_angles(in, choice, error));
     if (!choice->positions)
         TRY(choose_variables(in, choice, error));
+    TRY(choose_bodies(in, choice, error));
     if (choice->count == 1 && own && own->part_angle)
         TRY(choose_sideways(in, choice, error));
     if (choice->count == 1)

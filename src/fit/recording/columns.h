@@ -5,7 +5,8 @@
 #include "fit/recording/rows.h"
 #include "system/system.h"
 
-#define MAX_CHANNELS 10 /* and coordinates of the state */
+#define MAX_CHANNELS 10           /* and coordinates of the state */
+#define MAX_MEASURED_COLUMNS 1024 /* a model with more is fitted by its variables alone */
 #define MAX_CHOSEN (2 * MAX_CHANNELS + 3)
 
 typedef struct {
@@ -33,3 +34,8 @@ pnd_status columns_choose(table_reader *table, const column_request *request, co
 
 /* The state variable that is the model's angle number `part`, from 1; or -1. */
 int angle_variable(const system_model *model, int part);
+
+/* The model's column for the `part` of a COLUMN_VARIABLE. */
+static inline const column_info *measured_column(const system_model *model, int part) {
+    return part < model->size ? model_variable_column(model, part) : &model->columns[part - model->size];
+}

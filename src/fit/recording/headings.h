@@ -12,7 +12,8 @@ typedef enum {
     COLUMN_X,
     COLUMN_Y,
     COLUMN_INPUT,   /* u */
-    COLUMN_VARIABLE /* a state variable that is no angle or angle's rate; `part` is its index */
+    COLUMN_VARIABLE /* a state variable that is no angle or angle's rate; `part` is its index. Or a body's x, y or z,
+                       with the state's size added to its column */
 } column_role;
 
 #define NO_PART (-1)

@@ -22,8 +22,10 @@ static void show_use(const system_model *model, const column_meaning *is, column
     static const char *const stems[COLUMN_VARIABLE + 1] = {
         [COLUMN_TIME] = "t",    [COLUMN_ANGLE] = "angle", [COLUMN_JOINT] = "joint",
         [COLUMN_RATE] = "rate", [COLUMN_X] = "x",         [COLUMN_Y] = "y"};
-    const char *stem = is->role == COLUMN_VARIABLE ? model_variable_column(model, is->part)->name : stems[is->role];
-    bool has_part = is->role >= COLUMN_ANGLE && is->role <= COLUMN_Y;
+    int angle = is->role == COLUMN_ANGLE || is->role == COLUMN_RATE ? angle_variable(model, is->part) : -1;
+    int variable = is->role == COLUMN_VARIABLE ? is->part : angle < 0 ? -1 : angle + (is->role == COLUMN_RATE);
+    const char *stem = variable >= 0 ? measured_column(model, variable)->name : stems[is->role];
+    bool has_part = variable < 0 && is->role >= COLUMN_ANGLE && is->role <= COLUMN_Y;
     snprintf(use->name, sizeof use->name, has_part ? "%s%.19s%d" : "%s%.30s", is->scale < 0 ? "-" : "",
              stem ? stem : is->name, is->part);
     memcpy(use->unit, is->unit, sizeof use->unit);

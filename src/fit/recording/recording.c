@@ -15,10 +15,16 @@ recording_options recording_defaults(const pnd_scene *scene) {
 }
 
 channel channel_of(const system_model *model, int variable, double *values) {
-    const state_variable *about = &model->variables[variable];
-    channel made = {variable,        "", model->columns[about->column].unit, about->rate < 0, about->periodic,
-                    .values = values};
-    memcpy(made.name, model->columns[about->column].name, sizeof made.name);
+    const state_variable *about = variable < model->size ? &model->variables[variable] : NULL;
+    const column_info *column = measured_column(model, variable);
+    channel made = {about ? variable : NO_VARIABLE,
+                    "",
+                    column->unit,
+                    about && about->rate < 0,
+                    about && about->periodic,
+                    .values = values,
+                    .column = (int)(column - model->columns)};
+    memcpy(made.name, column->name, sizeof made.name);
     return made;
 }
 
@@ -146,7 +152,7 @@ static pnd_status read_table(recording_reader *from, const char *contents, const
         if (data->channels[i].periodic)
             TRY(move_zero(from, &data->channels[i], error));
     }
-    if (data->channel_count < from->model->size / 2)
+    if (data->channel_count < from->model->size / 2 && data->channels[data->channel_count - 1].variable != NO_VARIABLE)
         text_printf(&data->account, "only %d of the scene's %d %ss %s measured\n", data->channel_count,
                     from->model->size / 2, part_name(from), data->channel_count == 1 ? "is" : "are");
     if (isinf(from->options->from) && !from->model->driven && !data->input)

@@ -29,9 +29,11 @@ typedef struct {
 
 recording_options recording_defaults(const pnd_scene *scene);
 
-/* What was measured of one state variable, in SI units. */
+#define NO_VARIABLE (-1)
+
+/* What was measured of one state variable, or of where a body is, in SI units. */
 typedef struct {
-    int variable;
+    int variable; /* or NO_VARIABLE for a body */
     char name[COLUMN_NAME_SIZE];
     const char *unit;
     bool is_rate;
@@ -41,12 +43,13 @@ typedef struct {
     /* Of an angle from tracked points: how far its point is from its joint, and how far that may be off. Else 0. */
     double radius, radius_error;
     const char *radius_unit; /* "m", "px", or "" if the file gives none */
+    int column;              /* of the model's */
 } channel;
 
 /* Whether a channel's `radius` is in metres, by its `radius_unit` or else by its size. */
 bool length_is_in_metres(double length, const char *unit);
 
-/* It takes over `values`. */
+/* `variable` is as a COLUMN_VARIABLE's `part`. It takes over `values`. */
 channel channel_of(const system_model *model, int variable, double *values);
 
 /* What a column of the file was taken for. */

@@ -124,7 +124,16 @@ pnd_status reader_take_variables(recording_reader *from, pnd_error *error) {
             from->choice.at[i].is.role = i == axis ? COLUMN_RATE : COLUMN_NONE;
         return take_column(from, axis, error);
     }
-    for (int i = 1; i < from->choice.count; i++)
-        TRY(take_column(from, i, error));
+    for (int i = 1; i < from->choice.count; i++) {
+        column_meaning *is = &from->choice.at[i].is;
+        bool of_body = is->role == COLUMN_VARIABLE && is->part >= from->model->size;
+        samples_summary all = samples_summarise(from->numbers.values[i], from->data->rows);
+        if (of_body && (from->data->channel_count == MAX_CHANNELS || !(all.high - all.low > 1e-12)))
+            is->role = COLUMN_NONE;
+        else
+            TRY(take_column(from, i, error));
+    }
+    if (from->data->channel_count == 0)
+        return FAIL(error, PND_BAD_FILE, "%s: the recording shows no motion", from->table.name);
     return PND_OK;
 }
