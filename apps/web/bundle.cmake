@@ -12,11 +12,13 @@ function(join result)
   set(${result} "${joined}" PARENT_SCOPE)
 endfunction()
 
-join(script dom engine painter controller run keys stage settings toolbar gallery editor box scene_box address opener share main)
+join(script dom engine painter controller run keys stage settings toolbar gallery editor box scene_box address opener share
+     explorer main)
 # The fit's modules have a scope of their own.
 join(fit fit_records fit_jobs fit_reading fit_values fit_answer fit_figure fit)
 string(APPEND script "const FitPanel = (() => {\n${fit}return FitPanel;\n})();\n")
 join(fit_worker engine fit_records fit_worker)
+join(explorer_worker engine explorer_worker)
 file(READ ${PARTS}/worker.js worker)
 file(READ ${PARTS}/page.css style)
 file(READ ${PARTS}/fit.css fit_style)
@@ -24,6 +26,7 @@ file(READ ${PARTS}/page.html page)
 string(REPLACE "/* STYLE */" "${style}${fit_style}" page "${page}")
 string(REPLACE "/* WORKER */" "${worker}" page "${page}")
 string(REPLACE "/* FIT WORKER */" "${fit_worker}" page "${page}")
+string(REPLACE "/* EXPLORER WORKER */" "${explorer_worker}" page "${page}")
 string(REPLACE "/* SCRIPT */" "${script}" page "${page}")
 file(WRITE page.html "${page}")
 

@@ -79,11 +79,24 @@ void lab_tick(lab *self, double elapsed) {
     notice_age(&self->experiment.notice, elapsed);
     deadline limit = playback_tick(&self->playback, &self->experiment, elapsed);
     /* With no clock to stop it, one slice a tick lets the picture fill in all the same. */
-    while (explorer_panel_is_busy(&self->explorer)) {
+    while (!self->lends_explorer && explorer_panel_is_busy(&self->explorer)) {
         explorer_work(self->explorer.map);
         if (!limit.host->clock || deadline_passed(limit))
             break;
     }
+}
+
+void lab_lend_explorer(lab *self, bool lends) {
+    self->lends_explorer = lends;
+}
+
+bool lab_explorer_share(lab *self, struct explorer_share *share) {
+    return explorer_panel_is_busy(&self->explorer) && explorer_lend(self->explorer.map, share);
+}
+
+void lab_explorer_take(lab *self, const struct explorer_share *share) {
+    if (self->explorer.map)
+        explorer_take(self->explorer.map, share);
 }
 
 pnd_status lab_advance(lab *self, double t, const watcher *progress, pnd_error *error) {

@@ -106,6 +106,14 @@ void lab_mark_saved(lab *self);
 
 /* Call it once a frame with the wall-clock seconds since the last call. A long gap causes no jump. */
 void lab_tick(lab *self, double elapsed);
+
+/* For a host whose threads share no memory. While the explorer's work is lent, lab_tick does none of it. The host gets
+ * shares until there is none for now, has them sampled (instruments/explorer_work.h), and gives them back. */
+struct explorer_share;
+void lab_lend_explorer(lab *self, bool lends);
+bool lab_explorer_share(lab *self, struct explorer_share *share);
+void lab_explorer_take(lab *self, const struct explorer_share *share);
+
 /* For films: goes to simulated time t exactly, however long that takes, and reports any failure of the run or the
  * law. `progress` may be NULL. */
 pnd_status lab_advance(lab *self, double t, const watcher *progress, pnd_error *error);

@@ -30,6 +30,7 @@ struct lab {
     orbit orbit;
 
     explorer_panel explorer;
+    bool lends_explorer;
     tabs tabs;
     replay replay;
     glow ensemble_light;

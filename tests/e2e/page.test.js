@@ -178,6 +178,7 @@ inEachBrowser("the page", async (all, browser) => {
     await page.pick("double");
     await page.button("Explorer").click();
     await page.button("Zoom in").waitFor();
+    await until("workers to explore", () => page.workers().length > 0);
     const before = await page.savedScene();
     await page.mouse.click(700, 300);
     assert.notEqual((await page.savedScene()).match(/angle = .*/)[0], before.match(/angle = .*/)[0]);

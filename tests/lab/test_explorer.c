@@ -1,7 +1,7 @@
 #include "analysis/map/sampler.h"
 #include "draw/map_look.h"
 #include "lab/instruments/explorer.h"
-#include "lab/instruments/explorer_raster.h"
+#include "lab/instruments/explorer_work.h"
 #include "numeric/elementary.h"
 #include "support/check.h"
 #include "systems/chain/keys.h"
@@ -195,6 +195,38 @@ TEST(only_a_change_to_the_motion_starts_it_again) {
     close_rig(&at);
 }
 
+/* Three shares are out at a time, and come back last first. The picture is moved while the first are out. */
+TEST(lent_work_gives_the_same_picture) {
+    static explorer_share shares[3];
+    static share_sampler sampler;
+    static const char *const scenes[] = {"double", "magnets"};
+    for (int i = 0; i < COUNT_OF(scenes); i++) {
+        rig own = open_rig(scenes[i], 1), lent = open_rig(scenes[i], 1);
+        const box small = {0, 0, 130, 110};
+        explorer_place(own.pane, small, 1);
+        work_until_done(&own);
+        for (int round = 0; explorer_is_busy(lent.pane); round++) {
+            int count = 0;
+            while (count < COUNT_OF(shares) && explorer_lend(lent.pane, &shares[count]))
+                count++;
+            require(round < 1000);
+            explorer_place(lent.pane, small, 1);
+            while (count-- > 0) {
+                if (!sampler.scene || sampler.epoch != shares[count].epoch)
+                    assert_ok(share_sampler_open(&sampler, scene_clone(lent.scene), &shares[count], &error));
+                share_sampler_run(&sampler, &shares[count]);
+                explorer_take(lent.pane, &shares[count]);
+            }
+        }
+        look(&lent);
+        require(lent.image.width == own.image.width);
+        assert_memory_equal(lent.image.rgba, own.image.rgba, (size_t)4 * own.image.width * own.image.height);
+        share_sampler_close(&sampler);
+        close_rig(&own);
+        close_rig(&lent);
+    }
+}
+
 TEST(a_stiff_scene_gets_a_picture_of_a_shorter_time) {
     rig at = open_rig("double chain.damping=3000", 1);
     for (int slice = 0; slice < 40 && count_blank(&at) > 0; slice++) {
@@ -253,6 +285,7 @@ int main(void) {
         cmocka_unit_test(a_drag_moves_the_picture_and_is_no_click),
         cmocka_unit_test(zooming_holds_the_point_keeps_the_old_picture_and_turns_to_full_precision),
         cmocka_unit_test(only_a_change_to_the_motion_starts_it_again),
+        cmocka_unit_test(lent_work_gives_the_same_picture),
         cmocka_unit_test(a_stiff_scene_gets_a_picture_of_a_shorter_time),
         cmocka_unit_test(a_pane_with_no_room_or_no_scene_rests),
         cmocka_unit_test(no_pixel_is_sampled_twice_until_the_scale_changes),

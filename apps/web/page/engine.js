@@ -121,6 +121,11 @@ export class Engine {
     return result;
   }
 
+  /** The bytes of this engine's share of the explorer's work. */
+  share() {
+    return new Uint8Array(this.memory.buffer, this.call.page_share() >>> 0, this.call.page_share_size());
+  }
+
   failure() {
     return new Error(this.string(this.call.page_failure_text()));
   }

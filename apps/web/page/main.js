@@ -3,6 +3,7 @@ import { Address } from "./address.js";
 import { ControllerBox } from "./box.js";
 import { byId, embeddedBytes, embeddedText, reasonOf, setText } from "./dom.js";
 import { ACTION, Engine, Lab } from "./engine.js";
+import { ExplorerWorkers } from "./explorer.js";
 import { FitPanel } from "./fit.js";
 import { Gallery } from "./gallery.js";
 import { Keys } from "./keys.js";
@@ -31,6 +32,7 @@ class Page {
     this.box = new ControllerBox(this.lab, () => this.#goOn());
     this.#open(`#${embeddedText("scene")}`, new TextDecoder().decode(embeddedBytes("name")));
     this.stage = new Stage(this.lab, () => this.#askForFrame());
+    this.explorer = new ExplorerWorkers(this.lab, () => this.#askForFrame());
     this.toolbar = new Toolbar(this.lab);
     this.gallery = new Gallery(this.lab);
     this.keys = new Keys(this.lab);
@@ -96,6 +98,7 @@ class Page {
     this.#wasChanged = false;
     this.fit.follow();
     this.stage.draw(false);
+    this.explorer.deal();
     this.toolbar.showState();
     this.box.showState();
     const idle = lab.ask("lab_is_idle") || this.gallery.dialog.open || this.fit.hidesLab; // they need the time

@@ -9,7 +9,7 @@ include(${root}/cmake/core_sources.cmake)
 set(CMAKE_C_FLAGS_MINSIZEREL -DNDEBUG)
 pendula_core_sources(${root} core)
 
-add_executable(pendula.wasm ${core} lab.c run.c script.c)
+add_executable(pendula.wasm ${core} explorer.c lab.c run.c script.c)
 include(fit.cmake)
 target_include_directories(pendula.wasm PRIVATE ${root}/include ${root}/src ${CMAKE_CURRENT_BINARY_DIR})
 # At -Os a request to unroll a loop may be declined, which does no harm.
@@ -22,6 +22,7 @@ set(exports malloc free lab_tick lab_time lab_is_idle lab_draw lab_key lab_point
     lab_open_text lab_prefer_theme lab_revision lab_link lab_is_edited lab_finish_edit lab_end_change
     lab_forget_changes lab_use_finger lab_setting_text lab_text lab_text_problem lab_type_text lab_is_written
     lab_text_is_own lab_saves_text lab_open_starter
+    lab_lend_explorer lab_explorer_share lab_explorer_take
     lab_scene_suggestion lab_free builtin_scene_count builtin_scene_at theme_get)
 list(TRANSFORM exports PREPEND "LINKER:--export=")
 # The stack comes first in memory, so that an overflow traps rather than overwriting data.

@@ -211,31 +211,53 @@ bool explorer_settle(explorer *pane) {
 }
 
 bool explorer_is_busy(const explorer *pane) {
-    return is_ready(pane) && !pane->failed && (pane->moved || pane->picture.stride > 0);
+    return is_ready(pane) && !pane->failed &&
+           (pane->moved || pane->picture.stride > 0 || pool_awaits(pane->pool, &pane->picture));
 }
 
-static pnd_status work_a_slice(explorer *pane) {
-    if (pane->question.draft != explorer_wants_draft(pane)) {
-        pane->question.draft = explorer_wants_draft(pane);
-        raster_invalidate(&pane->picture, 1);
-        if (pane->plan.model)
-            TRY(survey_set_draft(&pane->plan, pane->scene, pane->question.draft, NULL));
-        TRY(ask(pane, NULL));
-    }
-    pnd_status status = pool_work(pane->pool, &pane->picture);
-    if (status != PND_STALLED)
-        return status;
-    pane->plan.time = pane->question.time /= 2;
-    raster_invalidate(&pane->picture, UINT8_MAX);
+static pnd_status choose_precision(explorer *pane) {
+    if (pane->question.draft == explorer_wants_draft(pane))
+        return PND_OK;
+    pane->question.draft = explorer_wants_draft(pane);
+    raster_invalidate(&pane->picture, 1);
+    if (pane->plan.model)
+        TRY(survey_set_draft(&pane->plan, pane->scene, pane->question.draft, NULL));
     return ask(pane, NULL);
 }
 
-void explorer_work(explorer *pane) {
+static bool is_set_to_work(explorer *pane) {
     if (!explorer_is_busy(pane) || !explorer_settle(pane))
-        return;
-    pane->stale = true;
-    if (work_a_slice(pane) != PND_OK)
+        return false;
+    if (choose_precision(pane) != PND_OK)
         drop_scene(pane);
+    return pane->scene != NULL;
+}
+
+static void after_work(explorer *pane, pnd_status status) {
+    pane->stale = true;
+    if (status == PND_STALLED) {
+        pane->plan.time = pane->question.time /= 2;
+        raster_invalidate(&pane->picture, UINT8_MAX);
+        status = ask(pane, NULL);
+    }
+    if (status != PND_OK)
+        drop_scene(pane);
+}
+
+void explorer_work(explorer *pane) {
+    if (pool_awaits(pane->pool, &pane->picture)) /* what was lent is given up */
+        raster_invalidate(&pane->picture, 0);
+    if (is_set_to_work(pane))
+        after_work(pane, pool_work(pane->pool, &pane->picture));
+}
+
+bool explorer_lend(explorer *pane, explorer_share *share) {
+    return is_set_to_work(pane) && pool_lend(pane->pool, &pane->picture, share);
+}
+
+void explorer_take(explorer *pane, const explorer_share *share) {
+    if (is_ready(pane))
+        after_work(pane, pool_take(pane->pool, &pane->picture, share));
 }
 
 static map_point values_at(const explorer *pane, point at) {

@@ -31,6 +31,10 @@ void explorer_place(explorer *pane, box area, float density);
 /* Whether there is work left, and one slice of it: a few milliseconds on every thread. */
 bool explorer_is_busy(const explorer *pane);
 void explorer_work(explorer *pane);
+/* Or the work is lent, a share at a time, and taken back in any order: see explorer_work.h. */
+struct explorer_share;
+bool explorer_lend(explorer *pane, struct explorer_share *share);
+void explorer_take(explorer *pane, const struct explorer_share *share);
 
 /* A press counts, and gives true, inside the picture. Moving then pans. A release gives true if it ends a click
  * rather than a drag: the marker has moved there, and explorer_apply passes it on. */

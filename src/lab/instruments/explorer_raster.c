@@ -3,6 +3,7 @@
 #include "draw/map_look.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #define NOTHING_KNOWN ((raster_pixel){SHADE_UNKNOWN, UINT8_MAX})
@@ -15,6 +16,12 @@ void raster_free(raster *picture) {
 static void begin_pass(raster *picture, int stride) {
     picture->stride = stride;
     picture->column = picture->row = 0;
+}
+
+static void begin_afresh(raster *picture) {
+    static atomic_uint epochs;
+    picture->epoch = atomic_fetch_add(&epochs, 1) + 1;
+    begin_pass(picture, RASTER_COARSEST);
 }
 
 /* Where the pixels of one frame lie along an axis of another: pixel i has its middle at first + i·ratio. */
@@ -69,7 +76,7 @@ bool raster_reframe(raster *picture, raster_frame frame) {
         carry_over(picture, &fresh);
     raster_free(picture);
     *picture = fresh;
-    begin_pass(picture, RASTER_COARSEST);
+    begin_afresh(picture);
     return true;
 }
 
@@ -80,7 +87,7 @@ void raster_invalidate(raster *picture, uint8_t blur) {
         if (picture->pixels[i].blur < blur)
             picture->pixels[i].blur = blur;
     picture->exact = 0;
-    begin_pass(picture, RASTER_COARSEST);
+    begin_afresh(picture);
 }
 
 static raster_pixel *pixel_at(const raster *picture, int column, int row) {
@@ -106,6 +113,11 @@ bool raster_next(raster *picture, raster_block *block) {
 }
 
 void raster_rewind(raster *picture, raster_block block) {
+    bool passed = block.stride != picture->stride ? block.stride > picture->stride
+                  : block.row != picture->row     ? block.row < picture->row
+                                                  : block.column < picture->column;
+    if (!passed)
+        return;
     picture->column = block.column;
     picture->row = block.row;
     picture->stride = block.stride;

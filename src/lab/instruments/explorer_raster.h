@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     raster_frame frame;
     raster_pixel *pixels;
+    uint32_t epoch;  /* changes whenever samples on their way would be out of date; no two rasters share one */
     size_t exact;    /* how many pixels have their own sample */
     int stride;      /* of the present pass; 0 when all are done */
     int column, row; /* where the pass has got to */
