@@ -54,7 +54,7 @@ def row(work: str, result: float, unit: str, target: str = "", met: bool = True)
 def compare(name: str, steps: int, their_steps: int, turns: int, target: float) -> None:
     ours = Player("pendula/" + name, steps, 100, threads=1)
     theirs = Player(name, their_steps, 4 * (their_steps - 1))
-    errors = []
+    errors: list[list[Any]] = []
     for _ in range(turns):
         ours.play()
         theirs.play()

@@ -7,9 +7,10 @@ import numpy as np
 
 import pendula
 
-cart = {"world.system": "cart", "world.gravity": 9.8, "cart.mass": 0.5, "cart.damping": 0.1}
+cart = {"world.gravity": 9.8, "cart.mass": 0.5, "cart.damping": 0.1}
 pole = {"chain.links": 1, "chain.mass": 0.2, "chain.length": 0.6, "chain.com": 0.3, "chain.inertia": 0.006}
-scene = pendula.Scene({**cart, **pole, "chain.angle": "180deg", "control.period": 0.001})
+scene = pendula.Scene({"world.system": "cart"}, {**cart, **pole})
+scene.update({"chain.angle": "180deg", "control.period": 0.001})
 
 plant = scene.linearize(about="up").to_control(["cart_x", "angle1"])
 K, _, poles = control.lqr(plant, np.diag([5000, 0, 100, 0]), 1)

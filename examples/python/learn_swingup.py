@@ -19,7 +19,7 @@ envs = gymnasium.make_vec("pendula/Pendulum-v1", CROWD * TRIALS)
 def play(policies: Array, seeds: list[int], steps: int) -> tuple[Array, Array]:
     """Gives each policy's mean return, and the last observations."""
     weights = np.repeat(policies, TRIALS, axis=0).T
-    seen, _ = envs.reset(seed=seeds)
+    seen, _ = envs.reset(seed=seeds)  # type: ignore[arg-type]
     returns = np.zeros(envs.num_envs)
     for _ in range(steps):
         cos, sin, rate = seen.T / [[1], [1], [4]]

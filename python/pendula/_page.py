@@ -24,6 +24,7 @@ def page(name: str, link: str) -> str:
 def frame(whole: str) -> str:
     """In a sandbox, so that a scene's script cannot reach the notebook or its kernel."""
     return (
-        '<iframe title="Pendula" sandbox="allow-scripts allow-downloads allow-modals" allow="clipboard-write; fullscreen" '
+        '<iframe title="Pendula" sandbox="allow-scripts allow-downloads allow-modals" '
+        'allow="clipboard-write; fullscreen" '
         f'style="width: 100%; height: 640px; border: 0" srcdoc="{html.escape(whole)}"></iframe>'
     )

@@ -91,7 +91,8 @@ def _draw_parts(ax: Axes, x: Any, y: Any, parts: Sequence[Any], label: str, dots
             ax.plot(x[part], y[part], ".", markersize=size, markeredgewidth=0, label=label if len(parts) == 1 else None)
         return
     joined = [np.concatenate([np.append(values[part], np.nan) for part in parts])[:-1] for values in (x, y)]
-    ax.plot(*joined, label=label, **({"linewidth": 0.5, "alpha": 0.6} if len(parts) > 1 else {}))
+    faint: dict[str, Any] = {"linewidth": 0.5, "alpha": 0.6} if len(parts) > 1 else {}
+    ax.plot(*joined, label=label, **faint)
 
 
 def picture(found: Any, ax: Axes | None, style: dict[str, Any]) -> Axes:

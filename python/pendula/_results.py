@@ -209,8 +209,8 @@ class Lyapunov(Result):
 
 
 class Horizon(Result):
-    """The time (s) until the `error` may pass the `limit`, if that is `reached`. `bound` and `measured` are rows of t and
-    error."""
+    """The time (s) until the `error` may pass the `limit`, if that is `reached`. `bound` and `measured` are rows
+    of t and error."""
 
     horizon: float
     reached: bool
@@ -227,8 +227,8 @@ class Horizon(Result):
 
 
 class Spectrum(Result):
-    """The peaks, strongest first: `frequencies` (rad/s), with the `amplitudes` and `phases` of their cosines. `rows` has
-    the whole curve."""
+    """The peaks, strongest first: `frequencies` (rad/s), with the `amplitudes` and `phases` of their cosines. `rows`
+    has the whole curve."""
 
     frequencies: Array
     amplitudes: Array

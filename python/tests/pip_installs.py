@@ -14,7 +14,8 @@ QUICKLY = "--config-settings=cmake.build-type=Debug"
 PROBE = """
 import pendula
 scene = pendula.Scene("double")
-print(pendula.__file__, scene.run(time=50, every=50)["angle1"][1], len(scene.linearize().poles), scene._repr_html_() is not None)
+print(pendula.__file__, scene.run(time=50, every=50)["angle1"][1])
+print(len(scene.linearize().poles), scene._repr_html_() is not None)
 """
 
 
@@ -71,7 +72,15 @@ def test_a_git_url(tmp_path, bare):
 
 def test_the_checkout_with_the_page_and_the_types(tmp_path, bare):
     site = tmp_path / "site"
-    pip("install", "--no-deps", "--target", site, QUICKLY, SOURCE, env={**bare, "PATH": os.environ["PATH"], "CMAKE_ARGS": ""})
+    pip(
+        "install",
+        "--no-deps",
+        "--target",
+        site,
+        QUICKLY,
+        SOURCE,
+        env={**bare, "PATH": os.environ["PATH"], "CMAKE_ARGS": ""},
+    )
     check(site, has_page=True)
     (tmp_path / "user.py").write_text("import pendula\nreveal_type(pendula.Scene().lyapunov(time='1min').verdict)\n")
     told = succeed(sys.executable, "-m", "mypy", "--strict", "user.py", cwd=tmp_path, env={"PYTHONPATH": str(site)})

@@ -24,9 +24,10 @@ def test_keys_take_numbers_and_texts():
     assert Scene("room", {"room.vertices": corners})["room.vertices"].tolist() == corners
 
 
-def test_a_mechanism_is_built_from_keys():
-    spring = {"mechanism.coordinates": ["s"], "param.k": 8, "mechanism.potential": "k/2 * s^2", "start.s": 0.1}
-    scene = Scene({"world.system": "mechanism", **spring, "body.bob.mass": 0.5, "body.bob.x": "s"})
+def test_a_mechanism_is_read_from_text_and_set_by_keys():
+    spring = "[world]\nsystem = mechanism\n[mechanism]\ncoordinates = s\npotential = k/2 * s^2\n[param]\nk = 1\n"
+    scene = Scene.from_text(spring + "[body.bob]\nmass = 1\nx = s\n")
+    scene.update({"param.k": 8, "start.s": 0.1, "body.bob.mass": 0.5})
     assert scene["param.k"] == 8 and "param.k" in scene._ipython_key_completions_()
     assert scene.linearize().frequencies == pytest.approx([4])
     sim = pendula.Sim(scene)

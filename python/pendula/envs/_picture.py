@@ -18,7 +18,7 @@ _PARTS = (226, 125, 40), (38, 130, 196), (56, 160, 105), (146, 94, 190)
 class Picture:
     def __init__(self, width: int, height: int, centre: complex, half_width: float) -> None:
         self._pixels = np.empty((height, width, 3), np.uint8)
-        self._pixels[:] = np.tile(np.uint8(_PAPER), (width, 1))
+        self._pixels[:] = np.tile(np.array(_PAPER, np.uint8), (width, 1))
         self._centre, self._half_width = centre, half_width
         self._pixel = 2 * half_width / width  # m
 

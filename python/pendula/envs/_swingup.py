@@ -72,7 +72,7 @@ class Swingup(Task):
         return dict(zip(self._about["columns"], row.tolist()))
 
     def _observe(self, readings: Array) -> Observations:
-        columns = []
+        columns: list[Array] = []
         for index in self._sensed:
             value = readings[:, index]
             columns += [np.cos(value), np.sin(value)] if self._is_angle[index] else [value]
@@ -108,12 +108,13 @@ class Swingup(Task):
         u = self._inputs(actions)
         self._plants.use(pnd.plants_step, u.ctypes.data)
         observations = self._look()
-        pose, rest = [], []
+        pose: list[Array] = []
+        rest: list[Array] = []
         for index, value in enumerate(self._states.T):
             offset = (value - self._about["goal"][index]) / self._about["scale"][index]
             closeness = (1 + np.cos(offset)) / 2 if self._is_angle[index] else 1 / (1 + offset * offset)
             (pose if self._is_pose[index] else rest).append(closeness)
-        rewards = np.mean(pose, axis=0) * (1 + np.mean(rest, axis=0)) / 2
+        rewards = np.multiply(np.mean(pose, axis=0), 1 + np.mean(rest, axis=0)) / 2
         return observations, rewards, np.abs(self._states[:, 0]) > self._about["track"]
 
     def _draw(self, copy: int) -> Frame:
