@@ -13,7 +13,6 @@ from race import Run
 
 FLAGS = {"fast_math": True, "opt_level": 3, "force_avx512": True}
 WIDTHS = (4, 8, 16)
-MOST_UNROLLED_RODS = 10  # more take many minutes to compile, unless heyoka makes loops of them
 VERSION: str = hy.__version__
 
 Follow = Callable[[float, int], tuple[float, States]]
@@ -78,8 +77,7 @@ def truth(machine: Machine, starts: States, duration: float) -> States:
 def rods(chain: Rods, order: int) -> Run:
     """The order is all that heyoka takes from a tolerance."""
     start, tolerance = [1.0, 0.0] * chain.links, math.exp(3 - 2 * order)
-    compact = chain.links > MOST_UNROLLED_RODS
-    solver = hy.taylor_adaptive(articulated(chain), start, tol=tolerance, compact_mode=compact, **FLAGS)
+    solver = hy.taylor_adaptive(articulated(chain), start, tol=tolerance, **FLAGS)
 
     def run() -> list[float]:
         solver.time, solver.state[:] = 0.0, start

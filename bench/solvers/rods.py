@@ -9,6 +9,7 @@ from race import Entry, Run, absent, largest_difference, peer, race, report, tri
 
 ENERGY_ERROR = 1e-6  # J, without damping
 ANGLE_ERROR = 1e-6  # rad at the end, with it
+MOST_FOR_HEYOKA = 10  # rods; for 100 it compiles for over 45 s an order, even in its compact mode
 
 
 def pendula(rods: Rods, tolerance: object) -> Run:
@@ -33,7 +34,9 @@ def compare(rods: Rods, mujoco_target: float, rounds: int) -> None:
 
     ours = loosest((f"Pendula, {t}", pendula(rods, t)) for t in (f"{1e-3 / 2**rung:.2g}" for rung in range(36)))
     rivals = [absent("heyoka", 0), absent("MuJoCo", mujoco_target)]
-    if heyoka := peer("heyoka"):
+    if rods.links > MOST_FOR_HEYOKA:
+        del rivals[0]
+    elif heyoka := peer("heyoka"):
         rivals[0] = loosest((f"heyoka {heyoka.VERSION}, order {n}", heyoka.rods(rods, n)) for n in range(5, 21))
     if mujoco := peer("mujoco"):
         allowed = float("inf") if rods.damping else ENERGY_ERROR
@@ -41,7 +44,7 @@ def compare(rods: Rods, mujoco_target: float, rounds: int) -> None:
         ladder = (round(rods.links / 2 * 1.25**rung) for rung in range(36))
         title = f"MuJoCo {mujoco.VERSION} RK4"
         each = 1e3 * rods.time / rods.readings
-        rivals[1] = loosest(((f"{title}, {each / steps:.2g} ms", run(steps)) for steps in ladder), mujoco_target)
+        rivals[-1] = loosest(((f"{title}, {each / steps:.2g} ms", run(steps)) for steps in ladder), mujoco_target)
     race([ours, *rivals], rounds)
     work = f"{rods.links} {'damped ' * bool(rods.damping)}rods, {rods.time:g} s"
     report(work, ours, rivals, lambda entry: "{:.1e} J | {:.1e}".format(*errors(entry)))
