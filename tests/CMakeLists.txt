@@ -73,6 +73,9 @@ foreach(script IN LISTS scripts)
   if(name MATCHES "install|bits|page")
     set_tests_properties(${name} PROPERTIES COST 100) # the longest start first
   endif()
+  if(name MATCHES "install|bits") # these compile the project again
+    set_tests_properties(${name} PROPERTIES LABELS portable)
+  endif()
 endforeach()
 
 # fuzz/fuzz_NAME.c is a libFuzzer target. Other builds only compile it, so that it is checked like the rest.

@@ -1,12 +1,11 @@
 // Other compilers and processors against this build. They have every front end off, which tests that option too.
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { WERROR, build } from "./builds.js";
 import { PENDULA, ROOT, assertNear, columns, execute, pendula, scratch, succeed } from "./support.js";
-import { PINNED, TRAJECTORIES } from "./trajectories.js";
+import { TRAJECTORIES } from "./trajectories.js";
 
 function bareBuild(name, settings) {
   const folder = join(dirname(PENDULA), "cross", name);
@@ -35,14 +34,6 @@ const expected = trajectories(pendula);
 
 for (const [name, run] of Object.entries(OTHERS))
   test(`${name} gives the same bits after 1,000 s`, () => assert.deepEqual(trajectories(run), expected));
-
-test("the bits are those of earlier releases", () => {
-  const digests = expected.map(
-    (rows, i) => `${createHash("sha256").update(rows).digest("hex")}  ${TRAJECTORIES[i].words}\n`,
-  );
-  const pinned = Object.keys(PINNED).map((name) => readFileSync(join(ROOT, "tests/fixtures/v1", name), "utf8"));
-  assert.equal(digests.join(""), pinned.join(""));
-});
 
 function flips(run, words) {
   const cwd = scratch();

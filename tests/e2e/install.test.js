@@ -28,6 +28,7 @@ succeed("git", ["clone", url, clone]);
 const tools = scratch();
 writeFileSync(join(tools, "wasm-opt"), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
 const surroundings = { ...BUILD_OPTIONS.env, PATH: `${tools}:${process.env.PATH}`, LDFLAGS: "-Wl,--hash-style=gnu" };
+surroundings.CMAKE_BUILD_TYPE = "None"; // which compiles quickest
 succeed("make", ["package"], { ...BUILD_OPTIONS, env: surroundings, cwd: clone });
 const built = join(clone, "build-package");
 const deb = join(

@@ -1,9 +1,11 @@
 // What users stored with earlier releases must open whole, and run as it did.
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { ROOT, assertNear, columns, pendula } from "./support.js";
+import { PINNED } from "./trajectories.js";
 
 const cwd = join(ROOT, "tests/fixtures/v1");
 const stored = (name) => readFileSync(join(cwd, name), "utf8");
@@ -33,3 +35,8 @@ for (const [format, file] of [
       assert.ok(/^(name|draft)=/.test(field) || shown.includes(field), field);
     assertRuns([link, "--time", "2", "--every", "1"], "link.csv");
   });
+
+test("the bits are those of earlier releases", () => {
+  const digest = ({ words }) => `${createHash("sha256").update(pendula(words)).digest("hex")}  ${words}\n`;
+  for (const [name, runs] of Object.entries(PINNED)) assert.equal(runs.map(digest).join(""), stored(name));
+});
