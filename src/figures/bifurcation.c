@@ -4,6 +4,7 @@
 #include "numeric/elementary.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static double shown(const axis *along, double value) {
@@ -29,17 +30,21 @@ static const double *draw_slice(plot *graph, const double *first, const double *
 pnd_status figure_bifurcation(figure *sheet, const pnd_result *result, pnd_error *error) {
     const pnd_result *x = pnd_result_field(result, "x");
     const char *unit = pnd_result_text(x, "unit");
-    char title[FIGURE_TITLE_SIZE];
-    plot_spec spec = {.title = figure_title(sheet, "orbit diagram", title),
+    const char *key = pnd_result_text(x, "key"), *column = result_text_at(result, "columns", 1);
+    char subject[FIGURE_TITLE_SIZE], title[FIGURE_TITLE_SIZE], key_words[WORDS_SIZE], column_words[WORDS_SIZE];
+    snprintf(subject, sizeof subject, "orbit diagram against %s", figure_key_words(key, key_words));
+    column_in_words(column, sheet->parts, column_words);
+    plot_spec spec = {.title = figure_title(sheet, subject, title),
                       .note = pnd_result_text(result, "when"),
-                      .x = {pnd_result_text(x, "key"), unit, pnd_result_number(x, "low"), pnd_result_number(x, "high"),
+                      .x = {key_words, unit, pnd_result_number(x, "low"), pnd_result_number(x, "high"),
                             strcmp(unit, "rad") == 0 ? AXIS_DEGREES : AXIS_LINEAR},
-                      .y = axis_empty(result_text_at(result, "columns", 1), result_text_at(result, "units", 1))};
+                      .y = axis_empty(column_words, result_text_at(result, "units", 1))};
     size_t count;
     const double *rows = pnd_result_numbers(result, "rows", &count);
     for (size_t i = 1; i < count; i += 2)
         axis_include(&spec.y, shown(&spec.y, rows[i]));
     axis_pad(&spec.y, 0.03);
+    figure_name_columns(sheet, key, column);
     plot *graph = figure_plot(sheet, spec, 0, 1);
     float spacing = graph->area.width / (float)pnd_result_number(result, "count");
     plot_dots(graph, fminf(fmaxf(spacing, 0.6F), 2.5F), sheet->theme->accent, 0);

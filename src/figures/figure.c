@@ -1,10 +1,14 @@
 #include "figures/figure.h"
 
+#include "scene/schema.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #define FONT_SIZE 12
+#define TITLE_SIZE 16.5F /* as wide as the bold title */
+#define AXIS_ROOM 60
 #define MARGIN 14
 #define LOGICAL_WIDTH 800.0
 #define LOGICAL_HEIGHT 500.0
@@ -25,6 +29,7 @@ figure figure_begin(const pnd_scene *scene, const char *name, int width, int hei
                     .colours = (colours_id)scene_int(scene, KEY_VIEW_COLOURS),
                     .width = width,
                     .height = height,
+                    .parts = scene_part_count(scene),
                     .name = slash ? slash + 1 : name};
     if (system_of(scene)->name_machine)
         system_of(scene)->name_machine(scene, sheet.machine);
@@ -35,10 +40,18 @@ figure figure_begin(const pnd_scene *scene, const char *name, int width, int hei
 
 const char *figure_title(const figure *sheet, const char *subject, char out[FIGURE_TITLE_SIZE]) {
     snprintf(out, FIGURE_TITLE_SIZE, "%s%s%s", sheet->machine, *sheet->machine ? ": " : "", subject);
+    if (metrics_width(metrics_of_font(TITLE_SIZE), out) > sheet->page.width - AXIS_ROOM)
+        snprintf(out, FIGURE_TITLE_SIZE, "%s", subject);
     /* A word, but not a symbol such as x. */
     if (strspn(out, "abcdefghijklmnopqrstuvwxyz") > 2)
         *out = (char)(*out - 'a' + 'A');
     return out;
+}
+
+const char *figure_key_words(const char *name, char out[WORDS_SIZE]) {
+    key_ref key;
+    snprintf(out, WORDS_SIZE, "%s", name);
+    return key_find(name, &key, NULL) == PND_OK ? key_in_words(key, out) : out;
 }
 
 const char *figure_file_name(const char *path, char *out, size_t size) {

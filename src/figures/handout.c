@@ -44,8 +44,9 @@ static void note_point(void *context, const plot *graph, double x, double y) {
     curve->ink = graph->pen.ink, curve->dots = graph->pen.dots, curve->size = graph->pen.size;
 }
 
-static void note_axis(axis_facts *facts, const axis *along) {
+static void note_axis(axis_facts *facts, const axis *along, const char *column) {
     snprintf(facts->name, sizeof facts->name, "%s", along->name ? along->name : "");
+    snprintf(facts->column, sizeof facts->column, "%s", column ? column : facts->name);
     snprintf(facts->unit, sizeof facts->unit, "%s", along->unit ? along->unit : "");
     facts->kind = along->kind;
 }
@@ -57,9 +58,9 @@ static void watch_panel(figure_editor *editor, plot_spec *spec, int panel, int p
     spec->watch_context = self;
     if (self->source_count > 1 || panel >= HANDOUT_PANELS)
         return;
-    note_axis(&self->y_facts[panel], &spec->y);
+    note_axis(&self->y_facts[panel], &spec->y, editor->y_column);
     if (panel == panels - 1)
-        note_axis(&self->x_facts, &spec->x);
+        note_axis(&self->x_facts, &spec->x, editor->x_column);
 }
 
 void handout_survey(handout *self, figure *sheet, const char *name) {
@@ -224,7 +225,7 @@ static void draw_overlays(figure_editor *editor, plot *graph) {
 }
 
 void handout_apply(handout *self, figure *sheet) {
-    self->editor = (figure_editor){edit_panel, draw_overlays};
+    self->editor = (figure_editor){.begin = edit_panel, .end = draw_overlays};
     sheet->editor = &self->editor;
     shapes_clear(&sheet->list, sheet->theme->background);
 }

@@ -25,6 +25,7 @@ typedef struct {
 /* What the figure itself gave an axis. */
 typedef struct {
     char name[HANDOUT_NAME_SIZE], unit[HANDOUT_NAME_SIZE];
+    char column[HANDOUT_NAME_SIZE]; /* its heading in Pendula's own table */
     axis_kind kind;
 } axis_facts;
 

@@ -49,6 +49,12 @@ static int column_named(const overlay *self, const char *name) {
     return -1;
 }
 
+/* Pendula's own heading, or the words on the axis. */
+static int column_along(const overlay *self, const axis_facts *along) {
+    int column = column_named(self, along->column);
+    return column >= 0 ? column : column_named(self, along->name);
+}
+
 /* A column with no unit is in SI if it has Pendula's own heading, and otherwise in the unit that the axis shows. */
 static pnd_status take_column(const overlay *self, int column, const axis_facts *along, series *taken,
                               pnd_error *error) {
@@ -84,12 +90,13 @@ static pnd_status add_series(overlay *self, int column, int panel, const char *n
 static pnd_status choose_columns(overlay *self, pnd_error *error) {
     handout *page = self->page;
     self->x.column = -1;
-    int x = column_named(self, page->x_facts.name);
-    TRY(take_column(self, x < 0 ? column_named(self, page->y_facts[0].name) == 0 : x, &page->x_facts, &self->x, error));
+    int x = column_along(self, &page->x_facts);
+    TRY(take_column(self, x < 0 ? column_along(self, &page->y_facts[0]) == 0 : x, &page->x_facts, &self->x, error));
     for (int i = 0; i < page->curve_count && page->curves[i].source == 0; i++) {
         handout_curve own = page->curves[i];
-        const char *name = *own.name || own.panel >= HANDOUT_PANELS ? own.name : page->y_facts[own.panel].name;
-        TRY(add_series(self, column_named(self, name), own.panel, own.name, error));
+        int column = *own.name || own.panel >= HANDOUT_PANELS ? column_named(self, own.name)
+                                                              : column_along(self, &page->y_facts[own.panel]);
+        TRY(add_series(self, column, own.panel, own.name, error));
     }
     return self->count > 0 ? PND_OK : add_series(self, self->x.column == 0, 0, "", error);
 }

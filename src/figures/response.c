@@ -37,22 +37,28 @@ pnd_status figure_response(figure *sheet, const pnd_result *result, pnd_error *e
     int output = column_called(result, "output"), leaning = column_called(result, "leaning");
     int other = leaning != output ? leaning : output == 1 ? 2 : 1;
     int shown[] = {output, other, width - 1}, count = other == width - 1 ? 2 : 3;
-    char title[FIGURE_TITLE_SIZE], note[128];
+    char title[FIGURE_TITLE_SIZE], note[128], names[COUNT_OF(shown)][WORDS_SIZE];
     bool moves = strcmp(pnd_result_text(result, "kind"), "move") == 0;
     write_figures(result, note, sizeof note);
     for (int row = 0; row < count; row++) {
         int column = shown[row];
         bool last = row == count - 1;
-        plot_spec spec = {
-            .title = row ? NULL : figure_title(sheet, moves ? "step response" : "recovery", title),
-            .note = row ? NULL : note,
-            .x = {last ? "t" : NULL, last ? "s" : NULL, 0, rows[(length - 1) * width], AXIS_LINEAR},
-            .y = axis_empty(result_text_at(result, "columns", column), result_text_at(result, "units", column))};
+        const char *name = result_text_at(result, "columns", column), *unit = result_text_at(result, "units", column);
+        const char *words = !last                      ? column_in_words(name, sheet->parts, names[row])
+                            : strcmp(unit, "N") == 0   ? "force u"
+                            : strcmp(unit, "N m") == 0 ? "torque u"
+                                                       : name;
+        plot_spec spec = {.title =
+                              row ? NULL : figure_title(sheet, moves ? "step response" : "return to balance", title),
+                          .note = row ? NULL : note,
+                          .x = {last ? "time" : NULL, last ? "s" : NULL, 0, rows[(length - 1) * width], AXIS_LINEAR},
+                          .y = axis_empty(words, unit)};
         for (int i = 0; i < length; i++)
             axis_include(&spec.y, rows[i * width + column]);
         if (row == 0)
             axis_include(&spec.y, pnd_result_number(result, "target"));
         axis_pad(&spec.y, 0.1);
+        figure_name_columns(sheet, "t", name);
         plot *graph = figure_plot(sheet, spec, row, count);
         if (row == 0)
             mark_output(sheet, graph, result);

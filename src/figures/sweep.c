@@ -23,6 +23,7 @@ typedef struct {
     curve curves[MOST_MEASURES];
     int curve_count, panels;
     char title[FIGURE_TITLE_SIZE], note[FIGURE_TITLE_SIZE];
+    char key[WORDS_SIZE], of[WORDS_SIZE]; /* the second is "" for measures of no column */
     plot_key legends[MOST_MEASURES][MOST_MEASURES];
 } sweep_plot;
 
@@ -48,15 +49,18 @@ static void find_curves(sweep_plot *chart) {
 
 static void write_captions(sweep_plot *chart, const figure *sheet) {
     const pnd_result *result = chart->result;
-    const char *of = pnd_result_text(result, "of"), *key = result_text_at(result, "columns", 0);
+    const char *of = pnd_result_text(result, "of"),
+               *key = figure_key_words(result_text_at(result, "columns", 0), chart->key);
+    column_in_words(of ? of : "", sheet->parts, chart->of);
+    bool goes_unsaid = !of || strcmp(chart->of, "angle") == 0; /* that of a lone pendulum */
     const curve *curves = chart->curves;
-    char subject[FIGURE_TITLE_SIZE], starts[64] = "";
+    char subject[4 * WORDS_SIZE], starts[64] = "";
     bool two = chart->curve_count == 2;
     if (chart->curve_count > 2)
-        snprintf(subject, sizeof subject, "%s against %s", of ? of : "the motion", key);
+        snprintf(subject, sizeof subject, "%s against %s", of ? chart->of : "the motion", key);
     else
         snprintf(subject, sizeof subject, "%s%s%s%s%s against %s", curves[0].measure->label, two ? " and " : "",
-                 two ? curves[1].measure->label : "", of ? " of " : "", of ? of : "", key);
+                 two ? curves[1].measure->label : "", goes_unsaid ? "" : " of ", goes_unsaid ? "" : chart->of, key);
     figure_title(sheet, subject, chart->title);
     double skip = pnd_result_number(result, "skip"), orbits = pnd_result_number(result, "orbits");
     if (pnd_result_number(result, "carry") != 0)
@@ -70,8 +74,7 @@ static void write_captions(sweep_plot *chart, const figure *sheet) {
 
 static plot_spec panel_spec(sweep_plot *chart, const figure *sheet, int panel) {
     const char *unit = result_text_at(chart->result, "units", 0);
-    plot_spec spec = {.x = axis_empty(result_text_at(chart->result, "columns", 0), *unit ? unit : NULL),
-                      .legend = chart->legends[panel]};
+    plot_spec spec = {.x = axis_empty(chart->key, *unit ? unit : NULL), .legend = chart->legends[panel]};
     spec.x.kind = strcmp(unit, "rad") == 0 ? AXIS_DEGREES : AXIS_WHOLE;
     for (size_t i = 0; i < chart->count; i++) {
         axis_include(&spec.x, chart->x[i]);
@@ -83,9 +86,9 @@ static plot_spec panel_spec(sweep_plot *chart, const figure *sheet, int panel) {
         if (each->panel != panel)
             continue;
         if (spec.legend_count == 0)
-            spec.y = axis_empty(each->name, *each->unit ? each->unit : NULL);
-        else
-            spec.y.name = each->measure->unit ? each->measure->name : pnd_result_text(chart->result, "of");
+            spec.y = axis_empty(each->measure->label, *each->unit ? each->unit : NULL);
+        else if (!each->measure->unit)
+            spec.y.name = chart->of;
         if (each->measure == &map_amplitude || each->measure == &map_lyapunov)
             axis_include(&spec.y, 0);
         for (size_t i = 0; i < chart->count; i++) {
@@ -130,6 +133,7 @@ pnd_status figure_sweep(figure *sheet, const pnd_result *result, pnd_error *erro
         spec.note = panel == 0 ? chart.note : NULL;
         if (panel < chart.panels - 1)
             spec.x.name = spec.x.unit = NULL;
+        figure_name_columns(sheet, result_text_at(result, "columns", 0), chart.legends[panel][0].name);
         plot *graph = figure_plot(sheet, spec, panel, chart.panels);
         for (int i = 0; i < chart.curve_count; i++)
             if (chart.curves[i].panel == panel)

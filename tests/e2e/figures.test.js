@@ -52,6 +52,26 @@ test("a table is laid over a plot by its headings and units", () => {
   [0.25, 0.75, 0.75, 0].forEach((share, i) => assertNear(rings.flat()[i], share, 2e-3));
 });
 
+test("default titles and axes are in words, and Pendula's own table still finds them", () => {
+  const sweep = "sweep single --x chain.angle=10deg:90deg --count 3 --measure amplitude,period";
+  const step = "response crane --time 2";
+  for (const [command, ...wanted] of [
+    [sweep.replace("amplitude,", ""), "Pendulum: period against starting angle", "period (s)"],
+    ["sweep double --x chain.mass.2=1:2 --count 2 --measure max --of rate2 --time 1", "mass 2 (kg)", "maximum (rad/s)"],
+    ["spectrum double --time 10", "Double pendulum: spectrum of angle 1"],
+    ["bifurcation driven --x drive.torque=1:1.1 --count 2", "drive torque (N m)", "angle (rad)"],
+    [step, "cart position (m)", "force u (N)", "time (s)"],
+  ]) {
+    const { words } = drawn(command);
+    for (const each of wanted) assert.ok(words.includes(each), `${each} is not among ${words}`);
+  }
+  const reversed = pendula(sweep).replace(/.+/g, (row) => row.split(",").reverse().join());
+  writeFileSync(join(cwd, "own.csv"), reversed);
+  const { rings, lines } = drawn(sweep.replace("amplitude,", ""), "--overlay", "own.csv");
+  assert.equal(rings.length, 3);
+  rings.flat().forEach((share, i) => assertNear(share, lines[0].flat()[i], 2e-3));
+});
+
 test("a second scene is laid over it in dashes", () => {
   const { lines, words } = drawn(SWING, "--overlay", "chain.angle=2deg", "--ylim", "-2deg:2deg");
   assert.ok(words.includes("chain.angle=2deg"));
