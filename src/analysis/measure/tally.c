@@ -7,6 +7,7 @@
 
 #define FITTED_DEGREE 16 /* for a column that has no polynomial of its own */
 #define RIPPLE 1e-11     /* of a column's size: what rounding may add over a long run */
+#define JOLT 1e-13       /* of its range: how far past zero a rate may get before an event puts it there */
 #define LEAST_RIPPLE 1e-28
 #define LONGEST_ARC 3.0  /* rad of the harmonic that one series covers */
 #define MORE_TERMS 30    /* after which LONGEST_ARC^k / k! is below rounding */
@@ -28,7 +29,7 @@ column_tally tally_begin(unsigned wanted, double from, double to, double omega) 
 static void add_knot(column_tally *tally, double t, double value, bool is_turn) {
     tally->lowest = value < tally->lowest ? value : tally->lowest;
     tally->highest = value > tally->highest ? value : tally->highest;
-    double ripple = RIPPLE * (fabs(value) + tally->scale) + LEAST_RIPPLE;
+    double ripple = RIPPLE * (fabs(value) + tally->scale) + JOLT * (tally->highest - tally->lowest) + LEAST_RIPPLE;
     double gain = tally->heading * (value - tally->extreme);
     if (tally->heading == 0) {
         tally->heading = (value - tally->lowest > ripple) - (tally->highest - value > ripple);
@@ -36,6 +37,7 @@ static void add_knot(column_tally *tally, double t, double value, bool is_turn) 
         if (tally->heading > 0) {
             tally->first_maximum = tally->maxima++ ? tally->first_maximum : tally->extreme_time;
             tally->last_maximum = tally->extreme_time;
+            tally->last_height = tally->extreme;
         }
         tally->heading = -tally->heading;
     } else if (!(gain > (tally->extreme_is_turn - is_turn) * 8 * DBL_EPSILON * fabs(value))) {

@@ -16,8 +16,9 @@ typedef struct {
     double lowest, highest;
     int maxima;
     double first_maximum, last_maximum; /* s */
-    int heading;                        /* +1 while it rises, -1 while it falls, and 0 until that is known */
-    double extreme, extreme_time;       /* the furthest that it has gone that way */
+    double last_height;
+    int heading;                  /* +1 while it rises, -1 while it falls, and 0 until that is known */
+    double extreme, extreme_time; /* the furthest that it has gone that way */
     bool extreme_is_turn;
 
     double integral;
