@@ -37,6 +37,8 @@ const char *lab_setting_text(lab *self, const lab_setting *row, int characters) 
 static pnd_status commit_setting(lab *self, pnd_scene *edited, key_id id, key_ref run, pnd_status status,
                                  pnd_error *cause) {
     experiment *of = &self->experiment;
+    if (edited && id == KEY_VIEW_SWEEP_KEY)
+        sweep_setup_forget_range(edited);
     if (edited && status == PND_OK && of->system->follow_key)
         status = of->system->follow_key(edited, of->scene, id, cause);
     const char *news = edited && status == PND_OK ? follow_stiffness(edited, of->scene) : NULL;
@@ -102,7 +104,10 @@ pnd_status lab_setting_choose(lab *self, int row, int choice, pnd_error *error) 
     TRY(find_row(self, row, &found, &key, error));
     if (choice < 0 || choice >= found.choice_count)
         return FAIL(error, PND_BAD_ARGUMENT, "%s has no choice number %d", found.key, choice);
-    return choice == found.choice ? PND_OK : set_text(self, key, found.choices[choice], error);
+    char name[KEY_NAME_SIZE];
+    const char *value =
+        key.id == KEY_VIEW_SWEEP_KEY ? key_name(self->settings.swept.keys[choice], name) : found.choices[choice];
+    return choice == found.choice ? PND_OK : set_text(self, key, value, error);
 }
 
 pnd_status lab_setting_step(lab *self, int row, int notches, pnd_error *error) {

@@ -72,15 +72,28 @@ typedef struct {
     box stage, fractal, plots;
 } panes;
 
-static panes share_out(const experiment *of, const stage *on, box area, bool exploring) {
+static panes share_out(const experiment *of, const stage *on, box area, bool exploring, int plots) {
     panes all = {.stage = area};
-    if (experiment_shows(of, KEY_VIEW_PLOTS) || experiment_shows(of, KEY_VIEW_SECTION)) {
+    if (plots > 0 || experiment_shows(of, KEY_VIEW_PLOTS) || experiment_shows(of, KEY_VIEW_SECTION)) {
         bool sideways = area.width > (exploring ? 2.2F : 1.1F) * area.height;
         all.plots = split(&all.stage, sideways, sideways && exploring ? 0.3F : sideways || !exploring ? 0.45F : 0.36F);
     }
     if (exploring)
         all.fractal = stage_inset(on, split(&all.stage, all.stage.width > all.stage.height, 0.6F));
     return all;
+}
+
+/* The spectrum and the sweep work only while they are drawn. */
+static int list_panels(lab *self, plot_panel panels[MAX_PLOTS]) {
+    const experiment *of = &self->experiment;
+    int count = 0;
+    self->spectrum.drawn = self->sweep.drawn = false;
+    self->sweep.area = (box){0};
+    if (of->trial.main.sim && experiment_shows(of, KEY_VIEW_SWEEP))
+        panels[count++] = (plot_panel){"Sweep", sweep_panel_draw, &self->sweep};
+    if (of->trial.main.sim && experiment_shows(of, KEY_VIEW_SPECTRUM))
+        panels[count++] = (plot_panel){"Spectrum", spectrum_panel_draw, &self->spectrum};
+    return count + plots_list(of, panels + count);
 }
 
 static void follow_instruments(tabs *row, bool exploring, const plot_panel *panels, int count) {
@@ -123,10 +136,10 @@ const shapes *lab_draw(lab *self, const lab_viewport *viewport) {
     shapes_clear(&self->list, on->theme->background);
 
     plot_panel panels[MAX_PLOTS];
-    int count = plots_list(of, panels);
+    int count = list_panels(self, panels);
     bool exploring = self->explorer.map && !on->coarse;
     follow_instruments(&self->tabs, exploring, panels, count);
-    panes all = share_out(of, on, area, exploring);
+    panes all = share_out(of, on, area, exploring, count);
     int fitting = plots_fitting(of, on, all.plots, count);
     bool cramped = exploring && count > 0 && fminf(all.fractal.width, all.fractal.height) < LEAST_FRACTAL;
     if ((fitting < count || cramped) && !of->trial.film) {

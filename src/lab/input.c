@@ -150,6 +150,8 @@ static const action LAST_ACTIONS[] = {
 
     {'g', "g", "Instruments", "Plots", "Plots and the energy bar", SWITCH(cycle, KEY_VIEW_PLOTS)},
     {'v', "v", "Instruments", "Section", "A Poincare section that builds up", SWITCH(cycle, KEY_VIEW_SECTION)},
+    {'f', "f", "Instruments", "Spectrum", "The frequencies in the plotted column", SWITCH(cycle, KEY_VIEW_SPECTRUM)},
+    {'h', "h", "Instruments", "Sweep", "A measure against one setting: click the curve to set it", SWITCH(cycle, KEY_VIEW_SWEEP)},
     {'c', "c", "Instruments", "Compare", "Restart beside a ghost under another method", SWITCH(compare, KEY_VIEW_COMPARE)},
     {'x', "x", "Instruments", "Explorer", "A map of what each start does: click to start, drag to pan", SWITCH(cycle, KEY_VIEW_EXPLORER)},
     {']', "]", "Instruments", "Zoom in", "Zoom in on the marked start (also the wheel)", zoom, zoom_state, .argument = 1},
@@ -258,6 +260,11 @@ void lab_pointer(lab *self, lab_pointer_kind kind, lab_button button, float x, f
         return;
     if (self->orbit.dragging) {
         orbit_follow(self, kind);
+        return;
+    }
+    if (!self->explorer.dragging &&
+        sweep_panel_pointer(&self->sweep, &self->experiment, kind, button, on->pointer.at)) {
+        work_note(self, ONE_CHANGE);
         return;
     }
     bool may_change = kind == LAB_POINTER_DOWN || self->experiment.held || self->explorer.dragging;

@@ -5,10 +5,15 @@
 
 #include <stdlib.h>
 
+#define MEASURING_TIME 0.005 /* s of a tick that the spectrum and the sweep may take, if the motion leaves it */
+#define SLICE 250            /* steps of one link, between looks at the clock */
+
 static void follow_change(void *context, bool restarted) {
     lab *self = context;
     explorer_panel_follow(&self->explorer, &self->experiment);
+    sweep_panel_follow(&self->sweep, &self->experiment);
     if (restarted) {
+        spectrum_panel_clear(&self->spectrum);
         playback_restart(&self->playback);
         self->stage.pointer.part = NO_PART;
         self->orbit.dragging = false;
@@ -42,6 +47,8 @@ void lab_free(lab *self) {
     text_free(&self->link);
     text_free(&self->words);
     explorer_free(self->explorer.map);
+    spectrum_panel_clear(&self->spectrum);
+    sweep_panel_free(&self->sweep);
     shapes_free(&self->list);
     glow_free(&self->ensemble_light);
     for (int i = 0; i < MOST_TRAILS; i++)
@@ -74,10 +81,21 @@ pnd_status lab_show_recording(lab *self, const double *times, const double *angl
     return replay_load(&self->replay, times, angles, count, links, error);
 }
 
+static void measure(lab *self, double elapsed, deadline limit) {
+    deadline own = deadline_in(limit.host, MEASURING_TIME);
+    spectrum_panel_tick(&self->spectrum, &self->experiment, elapsed);
+    for (bool more = true; more;) {
+        more = spectrum_panel_work(&self->spectrum, SLICE);
+        more |= self->sweep.drawn && sweep_panel_work(&self->sweep, SLICE);
+        more = more && limit.host->clock && !deadline_passed(own.at < limit.at ? own : limit);
+    }
+}
+
 void lab_tick(lab *self, double elapsed) {
     elapsed = clamp(elapsed, 0, 1e6);
     notice_age(&self->experiment.notice, elapsed);
     deadline limit = playback_tick(&self->playback, &self->experiment, elapsed);
+    measure(self, elapsed, limit);
     /* With no clock to stop it, one slice a tick lets the picture fill in all the same. */
     while (!self->lends_explorer && explorer_panel_is_busy(&self->explorer)) {
         explorer_work(self->explorer.map);
@@ -100,6 +118,8 @@ void lab_explorer_take(lab *self, const struct explorer_share *share) {
 }
 
 pnd_status lab_advance(lab *self, double t, const watcher *progress, pnd_error *error) {
+    while (self->experiment.trial.film && sweep_panel_work(&self->sweep, SLICE))
+        TRY(watcher_report(progress, 0, error));
     return playback_advance(&self->experiment, t, progress, error);
 }
 
@@ -113,5 +133,6 @@ double lab_time(const lab *self) {
 
 bool lab_is_idle(const lab *self) {
     return playback_is_idle(&self->playback, &self->experiment) && !explorer_panel_is_busy(&self->explorer) &&
+           !(self->sweep.drawn && self->sweep.busy) && !spectrum_panel_lags(&self->spectrum, &self->experiment) &&
            !self->experiment.notice.text[0];
 }

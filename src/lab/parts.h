@@ -8,6 +8,8 @@
 #include "lab/core/undo.h"
 #include "lab/instruments/explorer_panel.h"
 #include "lab/instruments/ghosts.h"
+#include "lab/instruments/spectrum_panel.h"
+#include "lab/instruments/sweep_panel.h"
 #include "lab/instruments/tabs.h"
 
 #define MAX_ACTIONS 48
@@ -31,6 +33,8 @@ struct lab {
 
     explorer_panel explorer;
     bool lends_explorer;
+    spectrum_panel spectrum;
+    sweep_panel sweep;
     tabs tabs;
     replay replay;
     glow ensemble_light;

@@ -1,5 +1,6 @@
 /* What the lab says: readouts, hints, help, the mode and the notice. */
 #include "integrate/smooth.h"
+#include "lab/instruments/period.h"
 #include "lab/parts.h"
 
 #include <string.h>
@@ -8,7 +9,8 @@
 #define PATIENCE 0.3    /* s before a busy law is mentioned */
 
 const lab_readout *lab_readouts(lab *self, int *count) {
-    readouts_gather(&self->readouts, &self->experiment.trial, scene_number(lab_scene(self), KEY_VIEW_SPEED));
+    readouts_gather(&self->readouts, &self->experiment.trial, scene_number(lab_scene(self), KEY_VIEW_SPEED),
+                    period_read(&self->experiment.trial.main));
     *count = self->readouts.count;
     return self->readouts.rows;
 }
@@ -25,7 +27,10 @@ const lab_pair *lab_hints(lab *self, int *count) {
     const experiment *of = &self->experiment;
     lab_mode mode = of->system->mode(of);
     *count = 0;
+    bool sweeping = self->sweep.area.width > 0;
     if (of->finger) {
+        if (sweeping)
+            append(self->hints, count, (lab_pair[]){{"tap the curve", "set that value"}, {0}});
         append(self->hints, count, mode.touches ? mode.touches : mode.hints);
         return self->hints;
     }
@@ -33,6 +38,8 @@ const lab_pair *lab_hints(lab *self, int *count) {
         append(self->hints, count, (lab_pair[]){{"Space", of->paused ? "resume" : "pause"}, {"r", "reset"}, {0}});
     if (self->tabs.row.width > 0 && self->tabs.count > 1)
         append(self->hints, count, (lab_pair[]){{"j", "next instrument"}, {0}});
+    if (sweeping)
+        append(self->hints, count, (lab_pair[]){{"click the curve", "set that value"}, {0}});
     append(self->hints, count, mode.hints);
     if (!mode.obstacle)
         append(self->hints, count, (lab_pair[]){{"z", "undo"}, {0}});
@@ -111,7 +118,8 @@ const lab_status *lab_state(lab *self) {
     lab_mode mode = of->system->mode(of);
     choose_notice(of, &self->playback, mode, &self->pinned, &self->shown);
     const char *plain = of->paused ? "Paused" : experiment_is_running(of) || of->held ? "Running" : "Stopped";
-    bool aiming = box_holds(self->explorer.area, pointer->at) || (pointer->present && mode.aiming);
+    bool aiming =
+        box_holds(self->explorer.area, pointer->at) || self->sweep.hovered || (pointer->present && mode.aiming);
     lab_cursor cursor = aiming                                             ? LAB_CURSOR_CROSS
                         : pointer->part != NO_PART || self->orbit.dragging ? LAB_CURSOR_HAND
                                                                            : LAB_CURSOR_ARROW;

@@ -1,6 +1,7 @@
 #include "scene/shared_keys.h"
 
 #include "numeric/elementary.h"
+#include "scene/instrument_keys.h"
 #include "scene/key_rows.h"
 
 const key_group GROUP_WORLD = {"World", 0}, GROUP_SOLVER = {"Solver", 20}, GROUP_START = {"Start", 30},
@@ -98,14 +99,15 @@ const key_info KEY_VIEW_SPEED[] = {{"view.speed", "Speed", "", "simulated second
     &GROUP_VIEW, ROLE_VIEW, NUMBER(PLAIN), RANGE(LOG, 1, 1e-6, 1e6, 1.0 / 16, 16)}};
 const key_info KEY_VIEW_PLOTS[] = {{"view.plots", "Plots", "", "an energy bar and plots beside the scene",
     &GROUP_INSTRUMENTS, ROLE_VIEW, OF(CHOICE), ONE_OF("off", "on")}};
-const key_info KEY_VIEW_PLOT_Y[] = {{"view.plot_y", "Plotted column", "", "the column that is plotted against time, and against view.plot_x",
+const key_info KEY_VIEW_PLOT_Y[] = {{"view.plot_y", "Plotted column", "", "the column that is plotted, and whose period and spectrum are shown",
     &GROUP_INSTRUMENTS, ROLE_VIEW, OF(TEXT)}};
 const key_info KEY_VIEW_PLOT_X[] = {{"view.plot_x", "Against", "", "the column along the second plot; t leaves that plot out",
     &GROUP_INSTRUMENTS, ROLE_VIEW, OF(TEXT)}};
 const key_info KEY_VIEW_SECTION[] = {{"view.section", "Section", "", "a Poincaré section that builds up beside the scene",
     &GROUP_INSTRUMENTS, ROLE_VIEW, OF(CHOICE), ONE_OF("off", "on")}};
 const key_id view_keys[] = {KEY_VIEW_THEME, KEY_VIEW_COLOURS, KEY_VIEW_TRAIL, KEY_VIEW_FADE, KEY_VIEW_SPEED,
-    KEY_VIEW_PLOTS, KEY_VIEW_PLOT_Y, KEY_VIEW_PLOT_X, KEY_VIEW_SECTION, NULL};
+    KEY_VIEW_PLOTS, KEY_VIEW_PLOT_Y, KEY_VIEW_PLOT_X, KEY_VIEW_SECTION, KEY_VIEW_SPECTRUM, KEY_VIEW_SWEEP, KEY_VIEW_SWEEP_KEY,
+    KEY_VIEW_SWEEP_FROM, KEY_VIEW_SWEEP_TO, KEY_VIEW_SWEEP_MEASURE, KEY_VIEW_SWEEP_OF, KEY_VIEW_SWEEP_SKIP, KEY_VIEW_SWEEP_TIME, NULL};
 
 const key_info KEY_VIEW_EXPLORER[] = {{"view.explorer", "Explorer", "", "a map of the starts beside the scene, such as the flip-time fractal; a click on it chooses the start",
     &GROUP_INSTRUMENTS, ROLE_VIEW, OF(CHOICE), ONE_OF("off", "on")}};

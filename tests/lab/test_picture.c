@@ -238,9 +238,9 @@ TEST(a_frame_built_on_earlier_ones_matches_one_drawn_afresh) {
 
 TEST(readouts_that_belong_together_share_a_row) {
     static const char *const scenes[][2] = {
-        {DOUBLE, "|Time|Angle 1,Rate 1|Angle 2,Rate 2|Energy error|Kinetic,Potential|Horizon"},
-        {"cartpole view.speed=2", "|Time,Playback|x,ẋ|Angle,Rate|u,Law|Energy change|Kinetic,Potential|Horizon"},
-        {ROOM, "|Time|x,y|Speed|Energy error|Kinetic,Potential|Horizon"}};
+        {DOUBLE, "|Time|Angle 1,Rate 1|Angle 2,Rate 2|Period|Energy error|Kinetic,Potential|Horizon"},
+        {"cartpole view.speed=2", "|Time,Playback|x,ẋ|Angle,Rate|u,Law|Period|Energy change|Kinetic,Potential|Horizon"},
+        {ROOM, "|Time|x,y|Speed|Period|Energy error|Kinetic,Potential|Horizon"}};
     for (int i = 0; i < COUNT_OF(scenes); i++) {
         lab *self = open_lab(scenes[i][0]);
         int count = 0;
@@ -274,7 +274,7 @@ TEST(every_built_in_scene_suggests_something_and_follows_its_topic) {
 TEST(the_explorers_key_says_why_it_does_nothing) {
     lab *self = open_lab(ROOM);
     lab_key(self, 'x');
-    assert_contains(lab_state(self)->notice, "needs a chain");
+    assert_contains(lab_state(self)->notice, "needs a pendulum");
     lab_draw(self, &VIEWS[3]);
     lab_key(self, 'x');
     assert_contains(lab_state(self)->notice, "the window or the page");

@@ -84,7 +84,7 @@ TEST(rows_follow_the_links_the_law_and_the_system) {
 }
 
 TEST(every_key_but_files_and_code_has_a_row_somewhere) {
-    static const char *const scenes[] = {"chain.links=1 view.plots=on view.compare=rk4", CART " control.law=pid",
+    static const char *const scenes[] = {"wave view.plots=on view.compare=rk4 view.sweep=on", CART " control.law=pid",
                                          CART " control.law=lqr solver.method=rk4", CART " control.law=gains", ROOM};
     lab *labs[COUNT_OF(scenes)];
     for (int i = 0; i < COUNT_OF(scenes); i++)
@@ -96,7 +96,8 @@ TEST(every_key_but_files_and_code_has_a_row_somewhere) {
     lab_settings(written, &count);
     for (key_walk key = all_keys(); key_next(&key);) {
         bool is_code = key.id->form == FORM_TEXT && key.id->roles == ROLE_PLANT; /* a mechanism's formulas */
-        bool found = key.id == KEY_CONTROL_SCRIPT || is_code || key_is_shape(key.id) || key.id == KEY_ROOM_FILE;
+        bool found = key.id == KEY_CONTROL_SCRIPT || key.id == KEY_ENSEMBLE_KEY || is_code || key_is_shape(key.id) ||
+                     key.id == KEY_ROOM_FILE;
         for (int i = 0; i < count; i++)
             found |= written->settings.keys[i].id == key.id || written->settings.keys[i].id->pattern == key.id;
         for (int i = 0; i < COUNT_OF(scenes); i++)

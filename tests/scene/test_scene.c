@@ -161,7 +161,7 @@ TEST(a_named_controller_is_found_beside_its_scene_and_is_not_trusted) {
 static void randomise(pnd_scene *scene, random_stream *stream) {
     for (key_walk key = all_keys(); key_next(&key);) {
         key_id id = key.id;
-        if (!key_is_numeric(id) || !scene_uses(scene, id) || id->form == FORM_INTEGER)
+        if (!key_is_numeric(id) || key_is_pattern(id) || !scene_uses(scene, id) || id->form == FORM_INTEGER)
             continue;
         for (int item = 0; item < scene_item_count(scene, id); item++) {
             double value = random_between(stream, id->slider_low, id->slider_high);

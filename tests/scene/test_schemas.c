@@ -102,7 +102,7 @@ TEST(an_added_system_has_its_own_keys_lists_and_checks) {
 }
 
 TEST(keys_are_walked_in_the_order_of_files) {
-    assert_walk_has(all_keys(), "cart.track wire.beads wire.charge value.NAME begin.NAME bead.NAME.x bead.NAME.y "
+    assert_walk_has(all_keys(), "draw.trails wire.beads wire.charge value.NAME begin.NAME bead.NAME.x bead.NAME.y "
                                 "control.law control.joint control.about control.period ");
     assert_walk_has(all_keys(), "control.kd control.kx control.kv control.delay ");
     assert_walk_has(all_keys(), "disturbance.time room.vertices ");

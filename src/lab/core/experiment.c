@@ -1,5 +1,6 @@
 #include "lab/core/experiment.h"
 
+#include "lab/core/sweep_setup.h"
 #include "scene/schema.h"
 
 #include <stdlib.h>
@@ -46,7 +47,23 @@ static pnd_status check_column(const trajectory *of, pnd_scene *scene, const pnd
     return PND_OK;
 }
 
+/* Likewise the sweep's key. Its range goes with it. */
+static pnd_status check_swept_key(pnd_scene *scene, const pnd_scene *before, pnd_error *error) {
+    key_ref key;
+    if (!*scene_text(scene, KEY_VIEW_SWEEP_KEY) || sweep_setup_find_key(scene, &key, NULL) == PND_OK)
+        return PND_OK;
+    if (!before || !scene_same_value(scene, before, KEY_VIEW_SWEEP_KEY))
+        return sweep_setup_find_key(scene, &key, error);
+    scene_unset(scene, KEY_VIEW_SWEEP_KEY);
+    sweep_setup_forget_range(scene);
+    return PND_OK;
+}
+
 static pnd_status check_columns(const trial *of, pnd_scene *scene, const pnd_scene *before, pnd_error *error) {
+    if (before || scene_int(scene, KEY_VIEW_SWEEP)) { /* a sweep that is off never keeps a scene from opening */
+        TRY(check_swept_key(scene, before, error));
+        TRY(check_column(&of->main, scene, before, KEY_VIEW_SWEEP_OF, error));
+    }
     TRY(check_column(&of->main, scene, before, KEY_VIEW_PLOT_Y, error));
     return check_column(&of->main, scene, before, KEY_VIEW_PLOT_X, error);
 }
@@ -82,6 +99,9 @@ static pnd_status adopt(experiment *of, pnd_scene *scene, change_kind kind, pnd_
     if (before && system != of->system) {
         scene_unset(scene, KEY_VIEW_PLOT_X);
         scene_unset(scene, KEY_VIEW_PLOT_Y);
+        for (key_walk key = all_keys(); key_next(&key);)
+            if (key.id->group == &GROUP_SWEEP)
+                scene_unset(scene, key.id);
         before = NULL;
     }
     void *own = before ? NULL : calloc(1, system->own_size + 1);
@@ -121,6 +141,9 @@ static pnd_status adopt(experiment *of, pnd_scene *scene, change_kind kind, pnd_
     pnd_scene_free(old);
     of->trial.ghost.memory = scene_number(scene, KEY_VIEW_FADE);
     of->trial.main.memory = scene_int(scene, KEY_VIEW_TRAIL) == TRAIL_STAY ? INFINITY : of->trial.ghost.memory;
+    trajectory *main = &of->trial.main;
+    if (main->sim && main->rows.columns)
+        waveform_follow(&main->wave, &main->rows.named.columns[experiment_plot_column(of, KEY_VIEW_PLOT_Y)], main->sim);
     notice_dismiss(&of->notice);
     of->changed(of->context, !goes_on);
     return PND_OK;
@@ -170,7 +193,9 @@ int experiment_plot_column(const experiment *of, key_id id) {
     const pnd_sim *sim = of->trial.main.sim;
     int column = history_column(&of->trial.main.rows, scene_text(of->scene, id));
     const char *usual = id == KEY_VIEW_PLOT_X ? of->system->plot_x : of->system->plot_y;
-    if (!usual)
+    if (id == KEY_VIEW_SWEEP_OF)
+        usual = model_variable_column(sim_model(sim), model_first_coordinate(sim_model(sim)))->name;
+    else if (!usual)
         usual = model_variable_column(sim_model(sim), id == KEY_VIEW_PLOT_Y)->name;
     return column >= 0 ? column : pnd_sim_column(sim, usual);
 }

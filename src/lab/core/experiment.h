@@ -52,7 +52,7 @@ pnd_status experiment_change(experiment *of, change_kind kind, const key_value *
 void experiment_take_text(experiment *of, manuscript *written);
 void experiment_free(experiment *of);
 
-/* The column that view.plot_x or view.plot_y means now. */
+/* The column that view.plot_x, view.plot_y or view.sweep_of means now. */
 int experiment_plot_column(const experiment *of, key_id id);
 
 static inline void experiment_restart(experiment *of) {

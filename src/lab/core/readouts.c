@@ -82,13 +82,15 @@ static void add_horizon(readouts *list, const trial *of, double speed) {
     }
 }
 
-void readouts_gather(readouts *list, const trial *of, double speed) {
+void readouts_gather(readouts *list, const trial *of, double speed, period_reading period) {
     list->count = 0;
     readouts_add(list, 0, "Time", 0, trial_time(of), 2, " s");
     if (speed != 1)
         add_text(list, LAB_READOUT_BESIDE | LAB_READOUT_STATUS, "Playback", 0, "%.3g×", speed);
     if (of->main.sim) {
         of->main.system->add_readouts(&of->main, list);
+        /* The row stays when there is no period, so that those below it do not jump. */
+        add_text(list, 0, "Period", 0, isnan(period.seconds) ? "–" : "%#.*g s", period.digits, period.seconds);
         add_energies(list, of);
     }
     add_horizon(list, of, speed);

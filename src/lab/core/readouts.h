@@ -5,6 +5,11 @@
 
 #define MAX_READOUTS 20
 
+typedef struct {
+    double seconds; /* NaN unless the column repeats */
+    int digits;     /* that the repeats bear out */
+} period_reading;
+
 typedef struct readouts {
     lab_readout rows[MAX_READOUTS];
     struct {
@@ -13,8 +18,8 @@ typedef struct readouts {
     int count;
 } readouts;
 
-/* Lists the time, the system's own readouts, the energies and the horizon. `speed` is view.speed. */
-void readouts_gather(readouts *list, const trial *of, double speed);
+/* Lists the time, the system's own readouts, the period, the energies and the horizon. `speed` is view.speed. */
+void readouts_gather(readouts *list, const trial *of, double speed, period_reading period);
 
 /* `flags` are LAB_READOUT's. `number` follows the label unless it is 0. */
 void readouts_add(readouts *list, unsigned flags, const char *label, int number, double value, int decimals,

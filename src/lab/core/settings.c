@@ -1,6 +1,7 @@
 #include "lab/core/settings.h"
 
 #include "base/number.h"
+#include "lab/core/sweep_setup.h"
 #include "numeric/elementary.h"
 #include "scene/formats.h"
 #include "scene/schema.h"
@@ -29,7 +30,11 @@ static bool matters(const experiment *of, key_id id, bool explorable) {
     if (id == KEY_SOLVER_STEP || id == KEY_SOLVER_TOLERANCE)
         return method_is_adaptive(scene_int(scene, KEY_SOLVER_METHOD)) == (id == KEY_SOLVER_TOLERANCE);
     if (id == KEY_VIEW_PLOT_X || id == KEY_VIEW_PLOT_Y)
-        return experiment_shows(of, KEY_VIEW_PLOTS) && of->trial.main.sim;
+        return of->trial.main.sim && (experiment_shows(of, KEY_VIEW_PLOTS) ||
+                                      (id == KEY_VIEW_PLOT_Y && experiment_shows(of, KEY_VIEW_SPECTRUM)));
+    if (id->group == &GROUP_SWEEP)
+        return of->trial.main.sim && experiment_shows(of, KEY_VIEW_SWEEP) &&
+               (id != KEY_VIEW_SWEEP_OF || sweep_setup_measure(of).measure->tallies);
     if (id == KEY_ENSEMBLE_SPACING)
         return *scene_text(scene, KEY_ENSEMBLE_KEY);
     if (id == KEY_VIEW_COMPARE_STEP)
@@ -40,6 +45,8 @@ static bool matters(const experiment *of, key_id id, bool explorable) {
 static double derived_value(const experiment *of, key_id id) {
     if (id == KEY_VIEW_COMPARE_STEP)
         return scene_number(of->scene, KEY_SOLVER_STEP);
+    if (id->group == &GROUP_SWEEP && of->trial.main.sim)
+        return sweep_setup_number(of, id);
     const law *acting = of->trial.main.sim ? sim_law(of->trial.main.sim) : NULL;
     return acting && acting->derived ? acting->derived(acting, id) : NAN;
 }
@@ -49,12 +56,18 @@ double settings_value(const experiment *of, key_ref key) {
     return isnan(value) ? derived_value(of, key.id) : value;
 }
 
-static slider slider_of(const experiment *of, key_id id) {
+slider settings_slider(const experiment *of, key_id id) {
+    if ((id == KEY_VIEW_SWEEP_FROM || id == KEY_VIEW_SWEEP_TO) && of->trial.main.sim) {
+        key_id swept = sweep_setup_key(of).id;
+        slider like = settings_slider(of, swept);
+        return (slider){like.low, like.high, like.unit, like.logarithmic,
+                        .unit_name = like.unit_name || like.unit != 1 ? like.unit_name : swept->unit};
+    }
     slider range = {id->slider_low, id->slider_high, id->quantity == QUANTITY_ANGLE ? DEGREE : 1,
                     .logarithmic = id->flags & KEY_LOG_SLIDER};
     /* Gains scale with the rig. One that is derived as zero takes its range from kp. */
     double derived = derived_value(of, id), usual = derived == 0 ? derived_value(of, KEY_CONTROL_KP) : derived;
-    if (!range.logarithmic && fabs(usual) > 0) {
+    if (!range.logarithmic && fabs(usual) > 0 && id->group == &GROUP_CONTROL) {
         range.high = round_step_above(2 * fabs(usual));
         range.low = usual < 0 ? -range.high : 0;
     }
@@ -65,15 +78,10 @@ static slider slider_of(const experiment *of, key_id id) {
     return range;
 }
 
-double settings_value_at(const experiment *of, key_id id, double position) {
-    slider range = slider_of(of, id);
-    position = clamp(position, 0, 1);
-    if (position == 1 && id->flags & KEY_MAY_BE_INF)
-        return INFINITY;
-    double value = range.logarithmic ? range.low * own_exp(position * own_log(range.high / range.low))
-                                     : range.low + position * (range.high - range.low);
-    double fineness = (range.logarithmic ? value / 30 : (range.high - range.low) / 100) / range.unit;
-    value = round_to_power(value / range.unit, id->form == FORM_INTEGER ? 1 : power_of_ten_below(fineness));
+double settings_round(const experiment *of, key_id id, double value, double fineness) {
+    slider range = settings_slider(of, id);
+    value =
+        round_to_power(value / range.unit, id->form == FORM_INTEGER ? 1 : power_of_ten_below(fineness / range.unit));
     char typed[2 * VALUE_TEXT_SIZE]; /* so that it has the bits that it would have in a file */
     snprintf(typed, sizeof typed, "%.15g %s", value, range.unit_name ? range.unit_name : "");
     if (!range.unit_name || value_parse_for((key_ref){id, KEY_ALL}, typed, &value, NULL) != PND_OK)
@@ -81,8 +89,18 @@ double settings_value_at(const experiment *of, key_id id, double position) {
     return clamp(value, id->low, id->high);
 }
 
+double settings_value_at(const experiment *of, key_id id, double position) {
+    slider range = settings_slider(of, id);
+    position = clamp(position, 0, 1);
+    if (position == 1 && id->flags & KEY_MAY_BE_INF)
+        return INFINITY;
+    double value = range.logarithmic ? range.low * own_exp(position * own_log(range.high / range.low))
+                                     : range.low + position * (range.high - range.low);
+    return settings_round(of, id, value, range.logarithmic ? value / 30 : (range.high - range.low) / 100);
+}
+
 const char *settings_bare_unit(const experiment *of, key_id id) {
-    slider range = slider_of(of, id);
+    slider range = settings_slider(of, id);
     return range.unit == 1 ? "" : range.unit_name ? range.unit_name : "deg";
 }
 
@@ -121,7 +139,7 @@ const char *settings_shorten(settings *list, const lab_setting *row, int charact
 }
 
 static void describe_number(const experiment *of, key_ref key, lab_setting *row, char *out, size_t size) {
-    slider range = slider_of(of, key.id);
+    slider range = settings_slider(of, key.id);
     double value = settings_value(of, key);
     row->kind = range.low < range.high ? LAB_SLIDER : LAB_FIELD;
     row->position = row->kind == LAB_SLIDER ? position_of(range, value) : 0;
@@ -143,7 +161,7 @@ static void describe_number(const experiment *of, key_ref key, lab_setting *row,
         return;
     }
     bool derived = isnan(scene_item(of->scene, key.id, 0));
-    row->unit = derived ? "auto" : row->unit;
+    row->unit = derived && key.id->group != &GROUP_SWEEP ? "auto" : row->unit;
     write_number(value / range.unit, key.id->form == FORM_INTEGER ? 10 : derived ? 3 : DIGITS, out, size);
 }
 
@@ -168,11 +186,45 @@ static void describe_column(settings *list, const experiment *of, key_id id, lab
     }
 }
 
+static void write_label(key_ref key, char *out, size_t size) {
+    snprintf(out, size, key.item == KEY_ALL ? "%s" : "%s %d", key.id->label, key.item + 1);
+}
+
+static void offer_to_sweep(settings *list, key_ref key, key_ref chosen, lab_setting *row) {
+    int index = row->choice_count;
+    if (index == MAX_SETTINGS)
+        return;
+    list->swept.keys[index] = key;
+    list->swept.names[index] = list->swept.labels[index];
+    write_label(key, list->swept.labels[index], sizeof *list->swept.labels);
+    if (key_same(key.id, chosen.id) && key.item == chosen.item) {
+        row->choice = index;
+        row->text = list->swept.names[index];
+    }
+    row->choice_count++;
+    list->layout = 31 * list->layout + (uint32_t)(uintptr_t)key.id + (uint32_t)key.item;
+}
+
+/* Each slider that bears on the motion, by its label; and all the parts of a list at once. */
+static void describe_swept_key(settings *list, const experiment *of, lab_setting *row) {
+    key_ref chosen = sweep_setup_key(of);
+    row->choices = list->swept.names;
+    for (int i = 0; i < list->count; i++) {
+        key_ref key = list->keys[i];
+        if (list->rows[i].kind != LAB_SLIDER || !sweep_can_vary(key.id))
+            continue;
+        if (key.item == 0)
+            offer_to_sweep(list, (key_ref){key.id, KEY_ALL}, chosen, row);
+        offer_to_sweep(list, key, chosen, row);
+    }
+    if (row->choice < 0)
+        offer_to_sweep(list, chosen, chosen, row);
+}
+
 static void add_row(settings *list, const experiment *of, key_ref key) {
     int index = list->count++;
     char *label = list->strings[index].label, *value = list->strings[index].text;
-    snprintf(label, sizeof list->strings[index].label, key.item == KEY_ALL ? "%s" : "%s %d", key.id->label,
-             key.item + 1);
+    write_label(key, label, sizeof list->strings[index].label);
     lab_setting *row = &list->rows[index];
     *row = (lab_setting){LAB_CHOICE,   key.id->group->title, label, key_name(key, list->strings[index].key),
                          key.id->unit, key.id->help,         value, .choice = -1};
@@ -184,6 +236,8 @@ static void add_row(settings *list, const experiment *of, key_ref key) {
         snprintf(value, sizeof list->strings[index].text, "%s",
                  *scene_text(of->scene, key.id) ? scene_text(of->scene, key.id) : "all");
         utf8_clean(value);
+    } else if (key.id == KEY_VIEW_SWEEP_KEY) {
+        *value = '\0'; /* it is described once all the rows are known */
     } else if (!key.id->choices) {
         describe_column(list, of, key.id, row);
     } else {
@@ -204,7 +258,7 @@ static void add_row(settings *list, const experiment *of, key_ref key) {
 
 /* By the rank of their groups, and otherwise in the order that they come. */
 static void offer_key(const experiment *of, key_id id, bool explorable, key_id ids[MAX_SETTINGS], int *count) {
-    if (*count == MAX_SETTINGS || !id->group || !matters(of, id, explorable) || slider_of(of, id).hidden)
+    if (*count == MAX_SETTINGS || !id->group || !matters(of, id, explorable) || settings_slider(of, id).hidden)
         return;
     int at = (*count)++;
     for (; at > 0 && ids[at - 1]->group->rank > id->group->rank; at--)
@@ -234,9 +288,13 @@ void settings_gather(settings *list, const experiment *of, bool explorable) {
     key_id ids[MAX_SETTINGS];
     for (int i = 0, shown = keys_shown(of, explorable, ids); i < shown; i++) {
         key_id id = ids[i];
-        bool apart = id->form == FORM_PER_PART && parts > 1 && parts <= PARTS_APART && !slider_of(of, id).one_for_all;
+        bool apart =
+            id->form == FORM_PER_PART && parts > 1 && parts <= PARTS_APART && !settings_slider(of, id).one_for_all;
         for (int item = 0; item < (apart ? parts : 1) && list->count < MAX_SETTINGS; item++)
             add_row(list, of, (key_ref){id, apart ? item : KEY_ALL});
     }
+    for (int i = 0; i < list->count; i++)
+        if (list->keys[i].id == KEY_VIEW_SWEEP_KEY)
+            describe_swept_key(list, of, &list->rows[i]);
     list->revision += list->layout != before;
 }

@@ -60,6 +60,7 @@ void trajectory_free(trajectory *of) {
     trail_free(&of->marks);
     poincare_free(&of->poincare);
     history_free(&of->rows);
+    waveform_free(&of->wave);
     free(of->own);
     free(of->state);
     *of = (trajectory){0};
@@ -80,6 +81,7 @@ void trajectory_resume(trajectory *of) {
     of->counted_from = sim_time(of->sim);
     poincare_restart(&of->poincare, of->sim);
     history_follow(&of->rows, of->sim);
+    waveform_restart(&of->wave, of->sim);
     sample(of);
 }
 
@@ -101,11 +103,13 @@ void trajectory_put_back(trajectory *of) {
 
 pnd_status trajectory_step(trajectory *of, double t) {
     pnd_error cause = {0};
+    double from = sim_time(of->sim);
     pnd_status status = sim_step(of->sim, fmin(t, of->next_sample), &cause);
     if (status != PND_OK && status != PND_BUSY)
         of->failure = cause;
     TRY(status);
     poincare_collect(&of->poincare, of->sim);
+    waveform_add_step(&of->wave, of->sim, from);
     if (of->system->after_step)
         of->system->after_step(of);
     if (sim_time(of->sim) >= of->next_sample)

@@ -5,6 +5,7 @@
 #include "lab/core/history.h"
 #include "lab/core/poincare.h"
 #include "lab/core/system.h"
+#include "lab/core/waveform.h"
 
 #define MOST_TRAILS 4
 
@@ -16,6 +17,7 @@ struct trajectory {
     pnd_error failure; /* why it has stopped, unless the status is PND_OK */
     trail path, marks; /* of the tip; of events, such as impacts */
     history rows;
+    waveform wave;
     poincare poincare;
     double size;                 /* m, of the scene */
     double memory;               /* s for which the trail is needed */

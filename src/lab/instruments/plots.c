@@ -1,15 +1,32 @@
 #include "lab/instruments/plots.h"
 
-#include "draw/plot.h"
 #include "lab/instruments/ghosts.h"
 #include "numeric/elementary.h"
 
 #include <stdio.h>
+#include <string.h>
 
-#define MAIN_COLOUR 1 /* among the theme's colours */
-
-static plot_spec spec_for(const stage *on) {
-    return (plot_spec){.theme = on->theme, .metrics = on->metrics, .compact = true};
+void plots_draw_empty(const stage *on, box area, const char *title, const char *reason) {
+    text_metrics font = on->metrics;
+    point at = {area.x + font.advance, area.y + (font.cells ? 0.5F : 1) * font.line};
+    float room = area.width - 2 * font.advance;
+    shapes_box(on->list, area, 0, 0, on->theme->panel, SHAPE_DECOR);
+    metrics_draw(on->list, font, at, room, on->theme->text, SHAPE_BOLD, title);
+    while (*reason && (at.y += font.line) < area.y + area.height - font.line / 4) {
+        char line[160];
+        size_t kept = 0;
+        do { /* a word at a time, while it fits */
+            size_t end = kept + 1 + strcspn(reason + kept + 1, " ");
+            snprintf(line, sizeof line, "%.*s", (int)end, reason);
+            if (kept && (end >= sizeof line || metrics_width(font, line) > room))
+                break;
+            kept = end;
+        } while (reason[kept]);
+        snprintf(line, sizeof line, "%.*s", (int)kept, reason);
+        utf8_clean(line);
+        metrics_draw(on->list, font, at, room, on->theme->muted, 0, line);
+        reason += kept + strspn(reason + kept, " ");
+    }
 }
 
 /* ---- The energy bar ---- */
@@ -96,7 +113,7 @@ static axis fit_axis(const trial *all, trace *shown, int which) {
 }
 
 static void draw_trace(const stage *on, plot *graph, const trace *shown, const trajectory *of, colour ink) {
-    float pen = on->coarse ? 1 : on->metrics.size / 9;
+    float pen = plots_pen(on);
     double at[2] = {0, 0};
     plot_line(graph, pen, shown->column[0] == 0 ? ink : colour_fade(ink, 0.8), 0);
     for (int i = 0; i <= of->rows.count; i++) {
@@ -140,7 +157,7 @@ static void draw_columns(const trial *all, const stage *on, box area, trace show
     if (all->main.rows.columns == 0)
         return;
     shown.since = fmax(trial_time(all) - HISTORY_SECONDS, shown.drift ? all->main.counted_from : 0);
-    plot_spec spec = spec_for(on);
+    plot_spec spec = plots_spec(on);
     plot_key legend[2];
     if (all->ghost.sim) {
         legend[0] = key_of(on, &all->ghost, GHOST_COLOUR);
@@ -172,23 +189,27 @@ static void draw_columns(const trial *all, const stage *on, box area, trace show
     plot_end(&graph);
 }
 
-static void draw_drift(const experiment *of, const stage *on, box area) {
+static void draw_drift(void *own, const experiment *of, const stage *on, box area) {
+    (void)own;
     int energy = pnd_sim_column(of->trial.main.sim, "energy");
     draw_columns(&of->trial, on, area, (trace){.column = {0, energy}, .drift = true});
 }
 
-static void draw_against_time(const experiment *of, const stage *on, box area) {
+static void draw_against_time(void *own, const experiment *of, const stage *on, box area) {
+    (void)own;
     draw_columns(&of->trial, on, area, (trace){.column = {0, experiment_plot_column(of, KEY_VIEW_PLOT_Y)}});
 }
 
-static void draw_against_column(const experiment *of, const stage *on, box area) {
+static void draw_against_column(void *own, const experiment *of, const stage *on, box area) {
+    (void)own;
     int x = experiment_plot_column(of, KEY_VIEW_PLOT_X), y = experiment_plot_column(of, KEY_VIEW_PLOT_Y);
     draw_columns(&of->trial, on, area, (trace){.column = {x, y}});
 }
 
 /* ---- The section ---- */
 
-static void draw_section(const experiment *of, const stage *on, box area) {
+static void draw_section(void *own, const experiment *of, const stage *on, box area) {
+    (void)own;
     const trajectory *main = &of->trial.main;
     const trail *found = &main->poincare.crossings;
     int x = 0, y = 0;
@@ -196,7 +217,7 @@ static void draw_section(const experiment *of, const stage *on, box area) {
     char rule[96], title[128];
     section_describe(main->poincare.section, main->sim, rule, sizeof rule);
     snprintf(title, sizeof title, "Section %s", rule);
-    plot_spec spec = spec_for(on);
+    plot_spec spec = plots_spec(on);
     spec.title = area.width > metrics_width(spec.metrics, title) + 24 * spec.metrics.advance ? title : "Section";
     spec.x = axis_empty(section_column_name(main->sim, x), section_column_unit(main->sim, x));
     spec.y = axis_empty(section_column_name(main->sim, y), section_column_unit(main->sim, y));
@@ -229,18 +250,18 @@ static void draw_section(const experiment *of, const stage *on, box area) {
 
 /* ---- Their layout ---- */
 
-int plots_list(const experiment *of, plot_panel panels[MAX_PLOTS]) {
+int plots_list(const experiment *of, plot_panel *panels) {
     const trajectory *main = &of->trial.main;
     int count = 0;
     if (main->sim && experiment_shows(of, KEY_VIEW_SECTION) && main->poincare.section)
-        panels[count++] = (plot_panel){"Section", draw_section};
+        panels[count++] = (plot_panel){"Section", draw_section, NULL};
     if (!main->sim || !experiment_shows(of, KEY_VIEW_PLOTS))
         return count;
     if (of->trial.ghost.sim && experiment_plot_column(of, KEY_VIEW_PLOT_Y) != pnd_sim_column(main->sim, "energy"))
-        panels[count++] = (plot_panel){"Drift", draw_drift};
-    panels[count++] = (plot_panel){"Time", draw_against_time};
+        panels[count++] = (plot_panel){"Drift", draw_drift, NULL};
+    panels[count++] = (plot_panel){"Time", draw_against_time, NULL};
     if (experiment_plot_column(of, KEY_VIEW_PLOT_X) != 0)
-        panels[count++] = (plot_panel){"Phase", draw_against_column};
+        panels[count++] = (plot_panel){"Phase", draw_against_column, NULL};
     return count;
 }
 
@@ -296,6 +317,6 @@ void plots_draw(const experiment *of, const stage *on, box area, const plot_pane
         float height = area.height / (float)rows;
         height = metrics.cells ? metrics.line * floorf(height / metrics.line) : height;
         box cell = {area.x + width * (float)(i % columns), area.y + height * (float)row, width, height};
-        panels[i].draw(of, on, stage_inset(on, cell));
+        panels[i].draw(panels[i].own, of, on, stage_inset(on, cell));
     }
 }

@@ -3,7 +3,7 @@
 
 #include "lab/core/stage.h"
 
-#define MAX_TABS 5
+#define MAX_TABS 7
 #define NEXT_TAB_KEY 'j'
 
 /* Start from {0}. */

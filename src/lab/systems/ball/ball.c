@@ -91,9 +91,9 @@ static void after_step(trajectory *of) {
     trail_add(&of->path, motion->begin, planar_at(state, 0), of->size);
     trail_add(&of->marks, motion->begin, motion->impact.point, 0);
     /* Each point of a very fast ball's trail is a stroke across the room, and a live frame cannot draw them all. */
-    double crossing = of->size / (planar_length(planar_at(state, 1)) + DBL_MIN); /* s */
-    if (!of->path.whole && crossing < BLUR)
-        trail_forget(&of->path, motion->begin - BLURRED_CROSSINGS * crossing);
+    double transit = of->size / (planar_length(planar_at(state, 1)) + DBL_MIN); /* s */
+    if (!of->path.whole && transit < BLUR)
+        trail_forget(&of->path, motion->begin - BLURRED_CROSSINGS * transit);
 }
 
 static framing frame(const experiment *of, const stage *on) {
