@@ -78,3 +78,11 @@ plot handout sweep single --x chain.angle=1deg:150deg --measure period --time 20
 # docs/mechanisms.md
 sed -n '/^\[world\]/,/^rods/p' docs/mechanisms.md >"$scratch/block.ini"
 "$pendula" render "$scratch/block.ini" --time 8 --size 400 -o "$folder/block.png"
+
+# docs/experiments.md, by the page's own commands.
+mkdir -p "$folder/experiments"
+sed -n 's/^pendula \(.*\) -o \(.*\.png\)$/\2 \1/p' "$(dirname "$0")/../docs/experiments.md" | while read -r name words; do
+    case $words in *--size*) ;; *) words="$words --size 640x420" ;; esac
+    # shellcheck disable=SC2086
+    "$pendula" $words -o "$folder/experiments/$name" >/dev/null </dev/null
+done
