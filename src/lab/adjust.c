@@ -38,7 +38,7 @@ static pnd_status commit_setting(lab *self, pnd_scene *edited, key_id id, key_re
                                  pnd_error *cause) {
     experiment *of = &self->experiment;
     if (edited && id == KEY_VIEW_SWEEP_KEY)
-        sweep_setup_forget_range(edited);
+        scene_forget_swept_range(edited);
     if (edited && status == PND_OK && of->system->follow_key)
         status = of->system->follow_key(edited, of->scene, id, cause);
     const char *news = edited && status == PND_OK ? follow_stiffness(edited, of->scene) : NULL;

@@ -1,6 +1,6 @@
 #include "lab/core/experiment.h"
 
-#include "lab/core/sweep_setup.h"
+#include "lab/core/swept_key.h"
 #include "scene/schema.h"
 
 #include <stdlib.h>
@@ -50,12 +50,12 @@ static pnd_status check_column(const trajectory *of, pnd_scene *scene, const pnd
 /* Likewise the sweep's key. Its range goes with it. */
 static pnd_status check_swept_key(pnd_scene *scene, const pnd_scene *before, pnd_error *error) {
     key_ref key;
-    if (!*scene_text(scene, KEY_VIEW_SWEEP_KEY) || sweep_setup_find_key(scene, &key, NULL) == PND_OK)
+    if (!*scene_text(scene, KEY_VIEW_SWEEP_KEY) || scene_swept_key(scene, &key, NULL) == PND_OK)
         return PND_OK;
     if (!before || !scene_same_value(scene, before, KEY_VIEW_SWEEP_KEY))
-        return sweep_setup_find_key(scene, &key, error);
+        return scene_swept_key(scene, &key, error);
     scene_unset(scene, KEY_VIEW_SWEEP_KEY);
-    sweep_setup_forget_range(scene);
+    scene_forget_swept_range(scene);
     return PND_OK;
 }
 

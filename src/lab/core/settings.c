@@ -1,11 +1,11 @@
 #include "lab/core/settings.h"
 
 #include "base/number.h"
+#include "lab/core/slider.h"
 #include "lab/core/sweep_setup.h"
 #include "numeric/elementary.h"
 #include "scene/formats.h"
 #include "scene/schema.h"
-#include "scene/value.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -47,8 +47,7 @@ static double derived_value(const experiment *of, key_id id) {
         return scene_number(of->scene, KEY_SOLVER_STEP);
     if (id->group == &GROUP_SWEEP && of->trial.main.sim)
         return sweep_setup_number(of, id);
-    const law *acting = of->trial.main.sim ? sim_law(of->trial.main.sim) : NULL;
-    return acting && acting->derived ? acting->derived(acting, id) : NAN;
+    return law_derived_value(of, id);
 }
 
 double settings_value(const experiment *of, key_ref key) {
@@ -56,37 +55,15 @@ double settings_value(const experiment *of, key_ref key) {
     return isnan(value) ? derived_value(of, key.id) : value;
 }
 
-slider settings_slider(const experiment *of, key_id id) {
+/* The ends of the sweep slide as its key does. */
+static slider settings_slider(const experiment *of, key_id id) {
     if ((id == KEY_VIEW_SWEEP_FROM || id == KEY_VIEW_SWEEP_TO) && of->trial.main.sim) {
         key_id swept = sweep_setup_key(of).id;
-        slider like = settings_slider(of, swept);
+        slider like = slider_of(of, swept);
         return (slider){like.low, like.high, like.unit, like.logarithmic,
                         .unit_name = like.unit_name || like.unit != 1 ? like.unit_name : swept->unit};
     }
-    slider range = {id->slider_low, id->slider_high, id->quantity == QUANTITY_ANGLE ? DEGREE : 1,
-                    .logarithmic = id->flags & KEY_LOG_SLIDER};
-    /* Gains scale with the rig. One that is derived as zero takes its range from kp. */
-    double derived = derived_value(of, id), usual = derived == 0 ? derived_value(of, KEY_CONTROL_KP) : derived;
-    if (!range.logarithmic && fabs(usual) > 0 && id->group == &GROUP_CONTROL) {
-        range.high = round_step_above(2 * fabs(usual));
-        range.low = usual < 0 ? -range.high : 0;
-    }
-    if (of->system->fit_slider)
-        of->system->fit_slider(of->scene, id, &range);
-    if (of->system->tune_slider)
-        of->system->tune_slider(of, id, &range);
-    return range;
-}
-
-double settings_round(const experiment *of, key_id id, double value, double fineness) {
-    slider range = settings_slider(of, id);
-    value =
-        round_to_power(value / range.unit, id->form == FORM_INTEGER ? 1 : power_of_ten_below(fineness / range.unit));
-    char typed[2 * VALUE_TEXT_SIZE]; /* so that it has the bits that it would have in a file */
-    snprintf(typed, sizeof typed, "%.15g %s", value, range.unit_name ? range.unit_name : "");
-    if (!range.unit_name || value_parse_for((key_ref){id, KEY_ALL}, typed, &value, NULL) != PND_OK)
-        value *= range.unit;
-    return clamp(value, id->low, id->high);
+    return slider_of(of, id);
 }
 
 double settings_value_at(const experiment *of, key_id id, double position) {
@@ -96,7 +73,7 @@ double settings_value_at(const experiment *of, key_id id, double position) {
         return INFINITY;
     double value = range.logarithmic ? range.low * own_exp(position * own_log(range.high / range.low))
                                      : range.low + position * (range.high - range.low);
-    return settings_round(of, id, value, range.logarithmic ? value / 30 : (range.high - range.low) / 100);
+    return slider_round(range, id, value, range.logarithmic ? value / 30 : (range.high - range.low) / 100);
 }
 
 const char *settings_bare_unit(const experiment *of, key_id id) {

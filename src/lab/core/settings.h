@@ -28,9 +28,6 @@ void settings_gather(settings *list, const experiment *of, bool explorable);
 const char *settings_shorten(settings *list, const lab_setting *row, int characters);
 /* A key's number, or the one that "auto" stands for; NaN if that is not known. */
 double settings_value(const experiment *of, key_ref key);
-slider settings_slider(const experiment *of, key_id id);
-/* The nearest value that is round in the key's shown unit, to about `fineness`. */
-double settings_round(const experiment *of, key_id id, double value, double fineness);
 /* A round value near a position of a key's slider. */
 double settings_value_at(const experiment *of, key_id id, double position);
 /* The unit of a number that is typed without one; "" for SI. */

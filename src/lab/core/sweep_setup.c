@@ -1,7 +1,6 @@
 #include "lab/core/sweep_setup.h"
 
-#include "analysis/map/sampler.h"
-#include "lab/core/settings.h"
+#include "lab/core/slider.h"
 #include "numeric/elementary.h"
 
 #include <stdio.h>
@@ -18,22 +17,11 @@ static bool is_driven(const system_model *model) {
     return model->driven && model->drive_frequency != 0;
 }
 
-pnd_status sweep_setup_find_key(const pnd_scene *scene, key_ref *key, pnd_error *error) {
-    pnd_status status = scene_find_key(scene, scene_text(scene, KEY_VIEW_SWEEP_KEY), key, error);
-    if (status == PND_OK)
-        status = map_check_axis(scene, *key, false, error);
-    if (status == PND_OK && !sweep_can_vary(key->id))
-        status = FAIL(error, PND_BAD_VALUE, "%s does not change the motion", key->id->name);
-    if (status != PND_OK)
-        error_prefix(error, "%s: ", KEY_VIEW_SWEEP_KEY->name);
-    return status;
-}
-
 /* The error in its model that a law can take, a drive's frequency, or else the start of the first coordinate. */
 key_ref sweep_setup_key(const experiment *of) {
     const system_model *model = model_of(of);
     key_ref key;
-    if (*scene_text(of->scene, KEY_VIEW_SWEEP_KEY) && sweep_setup_find_key(of->scene, &key, NULL) == PND_OK)
+    if (*scene_text(of->scene, KEY_VIEW_SWEEP_KEY) && scene_swept_key(of->scene, &key, NULL) == PND_OK)
         return key;
     if (law_has(of->scene, LAW_ACTS))
         return (key_ref){KEY_CONTROL_PLANT_ERROR, KEY_ALL};
@@ -62,7 +50,7 @@ measure_choice sweep_setup_measure(const experiment *of) {
 /* It does not depend on the key's present value, so that it stays when a click sets that. */
 static slider usual_range(const experiment *of) {
     key_id id = sweep_setup_key(of).id;
-    slider range = settings_slider(of, id);
+    slider range = slider_of(of, id);
     if (id->roles & ROLE_START && id->quantity == QUANTITY_ANGLE && !law_has(of->scene, LAW_ACTS)) {
         range.low = 5 * DEGREE;
         range.high = 175 * DEGREE;

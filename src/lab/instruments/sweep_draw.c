@@ -1,6 +1,7 @@
 /* The sweep's curve so far, with a mark at the key's present value and another under the pointer. */
 #include "draw/names.h"
 #include "lab/core/settings.h"
+#include "lab/core/slider.h"
 #include "lab/instruments/plots.h"
 #include "lab/instruments/sweep_panel.h"
 #include "numeric/elementary.h"
@@ -104,7 +105,7 @@ void sweep_panel_draw(void *own, const experiment *of, const stage *on, box area
         return;
     }
     key_ref key = panel->request.key;
-    slider like = settings_slider(of, key.id);
+    slider like = slider_of(of, key.id);
     char key_words[WORDS_SIZE], name[2 * WORDS_SIZE];
     snprintf(name, sizeof name, "%s%s%s", measure->estimated ? "Lyapunov exponent" : measure->label,
              *plan->of ? " of " : "", plan->of);

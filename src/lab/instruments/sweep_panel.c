@@ -1,7 +1,7 @@
 #include "lab/instruments/sweep_panel.h"
 
 #include "analysis/map/sampler.h"
-#include "lab/core/settings.h"
+#include "lab/core/slider.h"
 
 void sweep_panel_free(sweep_panel *panel) {
     sweep_close(panel->work);
@@ -63,7 +63,7 @@ double sweep_panel_value_at(const sweep_panel *panel, const experiment *of, poin
     const sweep_request *asked = &panel->request;
     double share = (at.x - panel->area.x) / panel->area.width;
     double value = panel->along.low + share * (panel->along.high - panel->along.low);
-    value = settings_round(of, asked->key.id, value, fabs(asked->high - asked->low) / 100);
+    value = slider_round(slider_of(of, asked->key.id), asked->key.id, value, fabs(asked->high - asked->low) / 100);
     return map_key_value(asked->key, clamp(value, fmin(asked->low, asked->high), fmax(asked->low, asked->high)));
 }
 
