@@ -13,8 +13,7 @@
 static pnd_error error;
 
 static map_request request_for(const pnd_scene *scene, int side, double time, const char *path, map_form form) {
-    map_request request = {
-        .grid = map_usual(scene, &map_flip), .path = path, .form = form, .scene_name = "", .threads = 2};
+    map_request request = {.grid = map_usual(scene, &map_flip), .path = path, .form = form, .threads = 2};
     request.grid.width = request.grid.height = side;
     request.grid.question.time = time;
     return request;
