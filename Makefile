@@ -38,7 +38,7 @@ python-env:
 test: checked-build node_modules python-env
 	$(call ctest,build) -LE portable
 
-# Builds from scratch, as on other people's machines.
+# Another browser, and builds from scratch, as on other people's machines.
 portable: checked-build node_modules python-env
 	$(call ctest,build) -L portable
 

@@ -73,7 +73,12 @@ foreach(script IN LISTS scripts)
   if(name MATCHES "install|bits|page")
     set_tests_properties(${name} PROPERTIES COST 100) # the longest start first
   endif()
-  if(name MATCHES "install|bits") # these compile the project again
+  if(name MATCHES "page")
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT BROWSERS=Chromium)
+    add_test(NAME ${name}_firefox COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+    set_tests_properties(${name}_firefox PROPERTIES TIMEOUT 1500 ENVIRONMENT "${environment};BROWSERS=Firefox"
+                                                    LABELS portable)
+  elseif(name MATCHES "install|bits") # these compile the project again
     set_tests_properties(${name} PROPERTIES LABELS portable)
   endif()
 endforeach()

@@ -86,7 +86,7 @@ test("only what is near is suggested", () => {
   refused("run chain.texture=1", 2, /unknown key 'chain\.texture'; 'pendula keys' lists/);
   for (const slip of ["chain.dampng", "chain.damp", "chian.damping", "chaindamping"])
     refused(`run ${slip}=1`, 2, /the nearest is chain\.damping/);
-  refused("spectrum double", 2, /'spectrum' is neither a command nor a scene; 'pendula --help'/);
+  refused("wavelets double", 2, /'wavelets' is neither a command nor a scene; 'pendula --help'/);
   refused("tripple", 2, /neither a command nor a scene; did you mean triple/);
   refused("run abc", 2, /'pendula scenes' lists/);
   refused("map --abc", 2, /see 'pendula map --help'/);

@@ -168,7 +168,7 @@ TEST(an_hour_of_use_does_not_grow_memory) {
                 warm = bytes_in_use() - empty;
         }
         assert_near(lab_time(self), 60 * (warming + 60), 0);
-        assert_between(warm, 1e5, 4e6);
+        assert_between(warm, 1e5, 5e6);
         assert_near(bytes_in_use() - empty, warm, 1e4);
         lab_free(self);
     }

@@ -189,7 +189,8 @@ TEST(random_scenes_survive_a_file_and_a_link_to_the_bit) {
         assert_ok(pnd_scene_open(link.data, &from_link, &error));
         assert_ok(scene_check(from_file, &error));
         for (key_walk key = all_keys(); key_next(&key);)
-            assert_true(scene_same_value(scene, from_file, key.id) && scene_same_value(scene, from_link, key.id));
+            if (!scene_same_value(scene, from_file, key.id) || !scene_same_value(scene, from_link, key.id))
+                fail_msg("%s changes in %s", key.id->name, builtin->name);
         text_free(&file);
         text_free(&link);
         pnd_scene_free(scene);

@@ -55,6 +55,9 @@ TEST(u_is_held_clipped_and_delayed) {
         assert_near(column_at(sim, tick / 10.0 + 0.05, "u"), acting[tick], 1e-14);
         impulse += 0.1 * acting[tick];
     }
+    pnd_sim_free(sim);
+    sim = sim_from("double");
+    assert_ok(pnd_sim_advance(sim, 1, &error));
     assert_fails(pnd_sim_control(sim, ramp, NULL, &error), PND_BAD_ARGUMENT, "before");
     pnd_sim_free(sim);
 }

@@ -8,13 +8,14 @@ const SLICE = 30; // ms of work before the page gets a turn
 
 /**
  * Splits at spaces as a shell would, except that a word with no "=" goes on with the value before it.
+ * A single quote counts only at the start of a word or a value, since in a formula it is a prime.
  * @param {string} line
  */
 function splitWords(line) {
   /** @type {string[]} */
   const words = [];
-  for (const [quoted] of line.matchAll(/(?:"[^"]*"|'[^']*'|\S)+/g)) {
-    const word = quoted.replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
+  for (const [quoted] of line.matchAll(/(?:"[^"]*"|(?<![^\s=])'[^']*'|\S)+/g)) {
+    const word = quoted.replace(/"([^"]*)"|(?<![^=])'([^']*)'/g, "$1$2");
     if (!word.includes("=") && words.at(-1)?.includes("=")) words.push(`${words.pop()} ${word}`);
     else words.push(word);
   }

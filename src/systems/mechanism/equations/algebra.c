@@ -7,6 +7,7 @@
 #define MOST_ATOMS 10000
 #define MOST_TERMS 1000000 /* in all */
 #define MOST_PRODUCTS 5000 /* of terms, in one multiplication; larger sums stay in brackets */
+#define MOST_MIXED_TERMS 12
 #define MOST_POWER 12
 #define CANCELLED 1e-12 /* of a sum's parts: what is left is rounding */
 
@@ -229,11 +230,14 @@ static bool fits(const algebra *self, sum_id a, sum_id b) {
            left.factors + right.factors <= MOST_FACTORS && left.power + right.power <= MOST_POWER;
 }
 
-/* A spring's stretch, or a square of positions, reads better as it was written. */
+/* A spring's stretch, or a square of positions, reads better as it was written. So does a long sum of roots and the
+ * like, in which little cancels. */
 static sum_id as_operand(algebra *self, sum_id of, sum_id other) {
     sum_facts facts = facts_of(self, of);
-    bool stays = sum_length(self, of) > 1 && !(facts.depends & (ON_RATE | ON_ACCELERATION)) &&
-                 (of == other || (!facts.polynomial && facts.moving == 1 && facts_of(self, other).factors > 0));
+    bool placed = !(facts.depends & (ON_RATE | ON_ACCELERATION));
+    bool stretch = !facts.polynomial && ((placed && facts.moving == 1) || facts.moving > MOST_MIXED_TERMS);
+    bool stays =
+        sum_length(self, of) > 1 && ((placed && of == other) || (stretch && facts_of(self, other).factors > 0));
     return stays ? bracketed(self, of, 1) : of;
 }
 
