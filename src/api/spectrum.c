@@ -4,6 +4,7 @@
 #include "sim/columns.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,7 @@
 #define SAMPLES_A_FLIGHT 64 /* of a ball, whose impacts have harmonics without end */
 #define SLICE 20000         /* steps of one link between reports */
 #define SHOWN 1e-8          /* of the highest point: the table ends soon after the curve stays below this */
+#define AT_REST 1e-3        /* of the furthest that a column strays from its last value */
 
 typedef struct {
     api_call *call;
@@ -24,6 +26,7 @@ typedef struct {
     double *samples; /* a run's times, and then its values */
     pnd_sim *sim;
     recording data;
+    const channel *measured; /* in it */
     spectrum found;
 } spectrum_job;
 
@@ -66,9 +69,11 @@ static pnd_status sample_run(spectrum_job *job, pnd_error *error) {
     job->time = isnan(job->time) ? USUAL_TIME : job->time;
     if (!(job->time > 1e-9 * job->skip && job->time > 1e-9))
         return FAIL(error, PND_BAD_ARGUMENT, "`time` is %g s, too short for a spectrum", job->time);
-    TRY(call_open_law(job->call, error));
+    if (!job->sim)
+        TRY(call_open_law(job->call, error));
     TRY(count_samples(job, error));
     size_t count = job->series.count;
+    free(job->samples);
     double *times = job->samples = malloc(2 * count * sizeof *times);
     if (!times)
         return FAIL_NO_MEMORY(error);
@@ -84,33 +89,17 @@ static pnd_status sample_run(spectrum_job *job, pnd_error *error) {
     return PND_OK;
 }
 
-static pnd_status choose_channel(spectrum_job *job, pnd_error *error) {
-    const recording *data = &job->data;
-    const channel *chosen = job->of ? NULL : data->channels;
-    text known = {0};
-    for (const channel *each = data->channels; each < data->channels + data->channel_count; each++) {
-        if (job->of && (chosen ? strcmp(job->of, each->name) == 0 : text_equal_fold(job->of, each->name)))
+/* The one that `of` names, by preference in the same letter case; or else the first. NULL if there is none. */
+static const channel *find_channel(const recording *data, const char *of) {
+    const channel *chosen = of ? NULL : data->channels;
+    for (const channel *each = data->channels; of && each < data->channels + data->channel_count; each++)
+        if (chosen ? strcmp(of, each->name) == 0 : text_equal_fold(of, each->name))
             chosen = each;
-        text_printf(&known, "%s%s", known.size ? ", " : "", each->name);
-    }
-    if (!chosen)
-        error_set(error, PND_BAD_ARGUMENT,
-                  "`of` is '%.40s', but the recording was read as %s; `columns` can choose others", job->of,
-                  text_string(&known));
-    text_free(&known);
-    if (!chosen)
-        return PND_BAD_ARGUMENT;
-    memcpy(job->column.name, chosen->name, sizeof chosen->name);
-    job->column.unit = chosen->unit;
-    job->series.values = chosen->values;
-    if (chosen->unsure_unit)
-        CALL_NOTE(job->call, "the recording gives %s no unit, so its amplitudes are in the file's own", chosen->name);
-    return PND_OK;
+    return chosen;
 }
 
 static pnd_status take_recording(spectrum_job *job, pnd_error *error) {
     const recording *data = &job->data;
-    TRY(choose_channel(job, error));
     size_t first = 0, end = data->rows;
     while (first < end && data->times[first] < job->skip)
         first++;
@@ -120,9 +109,19 @@ static pnd_status take_recording(spectrum_job *job, pnd_error *error) {
         return FAIL(error, PND_TOO_LARGE, "a spectrum takes at most %d rows; choose some with `skip` and `time`",
                     SPECTRUM_MAX_SAMPLES);
     job->series.times = data->times + first;
-    job->series.values += first;
+    job->series.values = job->measured->values + first;
     job->series.count = end - first;
     job->time = end > first ? data->times[end - 1] - job->skip : 0;
+    return PND_OK;
+}
+
+static void describe_recording(spectrum_job *job) {
+    const recording *data = &job->data;
+    memcpy(job->column.name, job->measured->name, sizeof job->measured->name);
+    job->column.unit = job->measured->unit;
+    if (job->measured->unsure_unit)
+        CALL_NOTE(job->call, "the recording gives %s no unit, so its amplitudes are in the file's own",
+                  job->column.name);
     for (const char *line = text_string(&data->account); *line; line += strspn(line, "\n")) {
         int length = (int)strcspn(line, "\n");
         /* How much of the scene is measured, and where its zero lies, matter only to a fit. */
@@ -131,7 +130,6 @@ static pnd_status take_recording(spectrum_job *job, pnd_error *error) {
             CALL_NOTE(job->call, "%.*s", length, line);
         line += length;
     }
-    return PND_OK;
 }
 
 static void describe_curve(pnd_result *result, const spectrum *found, const char *unit) {
@@ -180,18 +178,83 @@ static void describe(const spectrum_job *job) {
 }
 
 /* Where the angles have their zero makes no difference to a spectrum, so the reader need not ask. */
+static pnd_status read_columns(const spectrum_job *job, const pnd_options *options, const char *verbatim,
+                               recording *data, pnd_error *error) {
+    pnd_options all = *options;
+    if (!(all.entries = calloc((size_t)all.count + 2, sizeof *all.entries)))
+        return FAIL_NO_MEMORY(error);
+    all.count = 0;
+    all.entries[all.count++] = (option_entry){.name = (char[]){"zero"}, .text = (char[]){"auto"}};
+    char heading[HEADING_SIZE];
+    snprintf(heading, sizeof heading, "%s", verbatim ? verbatim : "");
+    option_entry plain = {.name = (char[]){RECORDING_VERBATIM}, .text = heading};
+    if (verbatim)
+        all.entries[all.count++] = plain;
+    for (int i = 0; i < options->count; i++)
+        all.entries[all.count++] = options->entries[i];
+    pnd_status status = recording_from_options(job->call->scene, &all, data, error);
+    free(all.entries);
+    return status;
+}
+
+static bool has_measurement(const recording_layout *layout) {
+    for (int i = 0; i < layout->column_count; i++)
+        if (*layout->columns[i].name && strcmp(layout->columns[i].name, "t") != 0)
+            return true;
+    return false;
+}
+
+/* A column that is no variable of the scene, such as a voltage or an acceleration, has a spectrum too. */
 static pnd_status read_recording(spectrum_job *job, const pnd_options *options, pnd_error *error) {
     if (!options)
         return PND_OK;
-    pnd_options all = *options;
-    if (!(all.entries = calloc((size_t)++all.count, sizeof *all.entries)))
-        return FAIL_NO_MEMORY(error);
-    all.entries[0] = (option_entry){.name = (char[]){"zero"}, .text = (char[]){"auto"}};
-    for (int i = 0; i < options->count; i++)
-        all.entries[1 + i] = options->entries[i];
-    pnd_status status = recording_from_options(job->call->scene, &all, &job->data, error);
-    free(all.entries);
-    return status;
+    recording *data = &job->data;
+    pnd_status status = read_columns(job, options, NULL, data, error);
+    bool understood = has_measurement(&data->layout);
+    if (status == PND_OK && (!data->rows || (job->measured = find_channel(data, job->of))))
+        return PND_OK;
+    if (status != PND_OK && (status != PND_BAD_FILE || (understood && !job->of)))
+        return status;
+    recording_free(data);
+    job->measured = data->channels;
+    bool keep_reason = status != PND_OK && understood;
+    pnd_status again = read_columns(job, options, job->of ? job->of : "", data, keep_reason ? NULL : error);
+    return again != PND_OK && keep_reason ? status : again;
+}
+
+/* The time from `skip` after which the series stays at rest, if that is under half of it; otherwise 0. */
+static double time_to_rest(const spectrum_job *job) {
+    const spectrum_request *series = &job->series;
+    size_t end = series->count;
+    while (end > 0 && isnan(series->values[end - 1]))
+        end--;
+    double last = end ? series->values[end - 1] : 0, furthest = 0;
+    for (size_t i = 0; i < end; i++)
+        furthest = fmax(furthest, fabs(series->values[i] - last));
+    if (!(furthest > 1e-9 * fmax(fabs(last), series->scale)))
+        return 0;
+    while (!(fabs(series->values[end - 1] - last) > AT_REST * furthest))
+        end--;
+    double moving = series->times[end] - job->skip;
+    return moving < job->time / 2 && (end >= SPECTRUM_MIN_SAMPLES || !job->data.rows) ? moving : 0;
+}
+
+/* The window sees the middle of the time, so it would find little of a motion that is over by then. */
+static pnd_status take_series(spectrum_job *job, pnd_error *error) {
+    bool time_is_given = !isnan(job->time);
+    if (job->data.rows)
+        describe_recording(job);
+    TRY(job->data.rows ? take_recording(job, error) : sample_run(job, error));
+    double moving = time_to_rest(job);
+    if (moving == 0)
+        return PND_OK;
+    CALL_NOTE(job->call, "%s has come to rest after %.3g s, so %s", job->column.name, moving,
+              time_is_given ? "these peaks show little of its motion; give no more `time` than that"
+                            : "the spectrum is of that time alone");
+    if (time_is_given)
+        return PND_OK;
+    job->time = moving;
+    return job->data.rows ? take_recording(job, error) : sample_run(job, error);
 }
 
 static pnd_status find(spectrum_job *job, const pnd_options *options, pnd_error *error) {
@@ -204,7 +267,7 @@ static pnd_status find(spectrum_job *job, const pnd_options *options, pnd_error 
         if (option_find(options, of_a_recording[i]))
             return FAIL(error, PND_BAD_ARGUMENT, "`%s` describes a recording, so it needs `data` FILE",
                         of_a_recording[i]);
-    TRY(job->data.rows ? take_recording(job, error) : sample_run(job, error));
+    TRY(take_series(job, error));
     TRY(spectrum_begin(&job->found, &job->series, error));
     for (long budget = SLICE; !spectrum_advance(&job->found, &budget); budget = SLICE)
         TRY(watcher_report(&job->call->watcher, 2.0 / 3, error));

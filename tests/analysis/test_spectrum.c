@@ -123,6 +123,41 @@ TEST(a_recording_is_read_as_a_fit_reads_it) {
     pnd_result_free(found);
 }
 
+TEST(a_swing_that_comes_to_rest_is_analysed_while_it_moves) {
+    pnd_result *found = result_of(pnd_spectrum, request_from("single chain.angle=0.01rad chain.damping=1"));
+    assert_near(*pnd_result_numbers(found, "frequencies", NULL), sqrt(9.81 - 0.25), 1e-3);
+    assert_true(*pnd_result_numbers(found, "amplitudes", NULL) > 2e-4);
+    assert_near(pnd_result_number(found, "time"), 2 * log(1000), 1);
+    pnd_result_free(found);
+    found = result_of(pnd_spectrum, request_from("single chain.angle=0.01rad chain.damping=1 --time=100"));
+    assert_near(pnd_result_number(found, "time"), 100, 0);
+    assert_contains(text_at(found, "notes", 0), "has come to rest");
+    pnd_result_free(found);
+}
+
+TEST(any_column_of_a_recording_has_a_spectrum) {
+    static const char *const cases[][3] = {{"double", "data.Voltage (mV)", NULL},
+                                           {"double --of=Voltage", "data.Voltage (mV)", "data.angle (deg)"},
+                                           {"double --of=2", "data.Acceleration x (mV)", "data.Acceleration y"}};
+    for (int i = 0; i < COUNT; i++) {
+        times[i] = i / 50.0;
+        values[i] = 90 + 10 * cos(4.4 * times[i]);
+    }
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        pnd_error error;
+        request asked = request_from(cases[i][0]);
+        assert_ok(pnd_options_set_numbers(asked.options, "data.t", times, COUNT, &error));
+        assert_ok(pnd_options_set_numbers(asked.options, cases[i][1], values, COUNT, &error));
+        if (cases[i][2])
+            assert_ok(pnd_options_set_numbers(asked.options, cases[i][2], times, COUNT, &error));
+        pnd_result *found = result_of(pnd_spectrum, asked);
+        assert_near(*pnd_result_numbers(found, "frequencies", NULL), 4.4, 1e-8);
+        assert_near(*pnd_result_numbers(found, "amplitudes", NULL), 10, 1e-8);
+        assert_string_equal(pnd_result_text(found, "unit"), "mV");
+        pnd_result_free(found);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_fast_transform_is_the_plain_sum),
@@ -132,6 +167,8 @@ int main(void) {
         cmocka_unit_test(a_double_pendulum_shows_its_normal_modes),
         cmocka_unit_test(what_does_not_swing_has_no_peaks),
         cmocka_unit_test(a_recording_is_read_as_a_fit_reads_it),
+        cmocka_unit_test(a_swing_that_comes_to_rest_is_analysed_while_it_moves),
+        cmocka_unit_test(any_column_of_a_recording_has_a_spectrum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

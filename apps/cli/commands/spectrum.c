@@ -12,9 +12,17 @@ static void say_peaks(const cli_call *call, const pnd_result *result) {
                     frequencies[i] / TAU, TAU / frequencies[i], amplitudes[i], pnd_result_text(result, "unit"));
 }
 
+/* A recording is titled by its file: the scene says only how to read it. */
+static pnd_status draw_recording(figure *sheet, const pnd_result *result, pnd_error *error) {
+    figure_file_name(sheet->name, sheet->machine, sizeof sheet->machine);
+    utf8_clean(sheet->machine);
+    return figure_spectrum(sheet, result, error);
+}
+
 static pnd_status run(cli_call *call, pnd_error *error) {
     TRY(cli_require_ending(call, "csv txt npy npz json png svg pdf", error));
-    finding what = {"spectrum", pnd_spectrum, .draw = figure_spectrum, .name = cli_text(call, "--data"),
+    const char *data = cli_text(call, "--data");
+    finding what = {"spectrum", pnd_spectrum, .draw = data ? draw_recording : figure_spectrum, .name = data,
                     .conclude = say_peaks};
     return findings_present(call, &what, error);
 }
@@ -30,7 +38,7 @@ const command spectrum_command = {
              "With --data the column is a recording's, which is read as `fit` reads it. Its times may be uneven.",
     .options =
         (const cli_option[]){
-            {"--of", "COLUMN", "the column (the first angle)"},
+            {"--of", "COLUMN", "the column (the first angle); of a recording, also any heading or number"},
             {"--skip", "S", "how long to let the motion settle first, in s (0)"},
             {"--time", "T", "how long to analyse, in s; it does not include --skip (100, or all of a recording)"},
             {"--peaks", "N", "the most peaks to find (10)"},

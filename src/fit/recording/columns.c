@@ -454,9 +454,36 @@ static pnd_status choose_all(const column_search *in, column_choice *choice, pnd
     return choose_input(in, choice, error);
 }
 
+static pnd_status choose_verbatim(const column_search *in, column_choice *choice, pnd_error *error) {
+    const char *wanted = in->request->verbatim;
+    TRY(choose_time(in, choice, error));
+    int found = *wanted ? find_column(in, wanted) : -1, others = 0;
+    text listed = {0};
+    for (int i = 0; i < in->table->columns; i++) {
+        char label[LABEL_SIZE];
+        if (i == choice->at[0].column || is_left_out(in, i))
+            continue;
+        found = *wanted ? found : others ? -1 : i;
+        if (others++ < MAX_CHANNELS)
+            text_printf(&listed, "%s%s", listed.size ? ", " : "", table_label(in->table, i, label));
+    }
+    bool exists = found >= 0 && found != choice->at[0].column;
+    if (exists)
+        choice->at[choice->count++] = (chosen_column){found, {.role = COLUMN_NONE, .scale = 1}};
+    else
+        error_set(error, PND_BAD_ARGUMENT, "`of` must choose a column of %s, by its heading or its number. It has %s",
+                  in->table->name, others ? text_string(&listed) : "only the time");
+    text_free(&listed);
+    return exists ? PND_OK : PND_BAD_ARGUMENT;
+}
+
 /* Without a header, a time and then each coordinate is the only layout that is safe to assume. */
 static pnd_status assume_meanings(const column_search *in, pnd_error *error) {
     int times = in->request->rate > 0 ? 0 : 1;
+    if (in->request->verbatim) {
+        in->all[0] = heading_read(times ? "t" : "");
+        return PND_OK;
+    }
     if (in->table->columns != in->model->size / 2 + times)
         return ask_for_names(
             in, times ? "the table has no header (and if it has no times, it needs `rate`)" : "the table has no header",
@@ -522,7 +549,7 @@ pnd_status columns_choose(table_reader *table, const column_request *request, co
     column_search in = {table, request, model, all};
     pnd_status status = request->names ? apply_names(&in, request->names, error) : read_meanings(&in, error);
     if (status == PND_OK)
-        status = choose_all(&in, choice, error);
+        status = request->verbatim ? choose_verbatim(&in, choice, error) : choose_all(&in, choice, error);
     free(all);
     return status;
 }

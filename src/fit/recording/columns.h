@@ -27,6 +27,9 @@ typedef struct {
     const char *names;    /* the text of `columns`, or NULL to go by the headings */
     const bool *left_out; /* the columns of other runs, or NULL */
     double rate;          /* Hz, or 0 */
+    /* NULL, or one column to take as it stands, whatever it measures: its heading, its number, or "" for the only one.
+     */
+    const char *verbatim;
 } column_request;
 
 pnd_status columns_choose(table_reader *table, const column_request *request, const system_model *model,

@@ -51,7 +51,7 @@ static pnd_status open_table(recording_reader *from, text_cursor start, const ch
 }
 
 static pnd_status choose_columns(recording_reader *from, pnd_error *error) {
-    column_request request = {from->options->columns, from->left_out, from->options->rate};
+    column_request request = {from->options->columns, from->left_out, from->options->rate, from->options->verbatim};
     return columns_choose(&from->table, &request, from->model, &from->choice, error);
 }
 

@@ -66,6 +66,7 @@ static pnd_status read_options(const pnd_scene *scene, const pnd_options *given,
     static const char *const ways[] = {"up", "down", NULL};
     *options = recording_defaults(scene);
     options->columns = option_text(given, "columns");
+    options->verbatim = option_text(given, RECORDING_VERBATIM);
     int way = -1;
     TRY(option_choice(given, "y-axis", ways, &way, error));
     options->y = way < 0 ? Y_UNSAID : way == 0 ? Y_UP : Y_DOWN;

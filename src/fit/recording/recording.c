@@ -4,6 +4,7 @@
 #include "numeric/elementary.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -139,9 +140,35 @@ static pnd_status move_zero(const recording_reader *from, channel *measured, pnd
     return PND_OK;
 }
 
+/* The channel has the heading's own name and unit, as in "Voltage (mV)". */
+static pnd_status take_verbatim(recording_reader *from, pnd_error *error) {
+    recording *data = from->data;
+    int column = from->choice.at[1].column;
+    const char *heading = from->table.headings[column].text, *bracket = heading + strcspn(heading, "([");
+    int length = (int)(bracket - heading);
+    while (length > 0 && heading[length - 1] == ' ')
+        length--;
+    channel *made = &data->channels[data->channel_count++];
+    *made = (channel){NO_VARIABLE, .unit = data->verbatim_unit, .values = from->numbers.values[1]};
+    from->numbers.values[1] = NULL;
+    if (length > 0)
+        snprintf(made->name, sizeof made->name, "%.*s", length, heading);
+    else
+        snprintf(made->name, sizeof made->name, "column %d", column + 1);
+    if (*bracket)
+        snprintf(data->verbatim_unit, sizeof data->verbatim_unit, "%.*s", (int)strcspn(bracket + 1, ")]"), bracket + 1);
+    utf8_clean(made->name);
+    utf8_clean(data->verbatim_unit);
+    char label[LABEL_SIZE];
+    text_printf(&data->account, "%s is taken as it stands\n", table_label(&from->table, column, label));
+    return check_channel(from, made, error);
+}
+
 static pnd_status read_table(recording_reader *from, const char *contents, const char *name, pnd_error *error) {
     TRY(reader_open(from, contents, name, error));
     TRY(reader_take_rows(from, error));
+    if (from->options->verbatim)
+        return take_verbatim(from, error);
     TRY(take_input(from, error));
     TRY(from->choice.positions  ? reader_take_positions(from, error)
         : from->choice.sideways ? reader_take_sideways(from, error)

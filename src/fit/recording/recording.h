@@ -17,6 +17,7 @@ typedef enum { Y_UNSAID, Y_UP, Y_DOWN } y_direction;
 typedef struct {
     const pnd_scene *scene; /* what is recorded; it has passed fit_check_scene */
     const char *columns;    /* what each holds, as in t,angle1:deg, or NULL */
+    const char *verbatim;   /* as in a column_request */
     zero_mode zero;
     double hanging; /* rad, what a hanging link reads under ZERO_GIVEN */
     y_direction y;
@@ -78,6 +79,7 @@ typedef struct {
     double pivot_doubt; /* one standard error of a fitted pivot's distance from link 1's arc, as a share of it; or 0 */
     bool unsure_zero;   /* each channel may be off by a constant */
     double sideways_length; /* m: the link's length with which an x alone was turned into its angle; or 0 */
+    char verbatim_unit[24]; /* that the channel's points to, under that option */
     text account;           /* how the file was read, a fact a line */
 } recording;
 
