@@ -2,6 +2,7 @@
 #include "lab/core/stiffness.h"
 #include "lab/parts.h"
 #include "scene/value.h"
+#include "sim/variation.h"
 
 #include <string.h>
 
@@ -72,6 +73,8 @@ static pnd_status set_text(lab *self, key_ref key, const char *value, pnd_error 
             return lab_open_starter(self, cause);
     pnd_scene *edited = experiment_copy_scene(&self->experiment);
     pnd_status status = edited ? pnd_scene_set(edited, key_name(key, name), value, cause) : PND_NO_MEMORY;
+    if (status == PND_OK && key.id == KEY_ENSEMBLE_KEY)
+        status = variation_read(edited, &(variation){0}, cause);
     return commit_setting(self, edited, key.id, ONE_CHANGE, status, cause);
 }
 
@@ -172,6 +175,8 @@ pnd_status lab_setting_type(lab *self, int row, const char *typed, pnd_error *er
     lab_setting found;
     key_ref key;
     TRY(find_row(self, row, &found, &key, error));
+    if (key.id == KEY_ENSEMBLE_KEY && text_equal_fold(typed, "auto"))
+        typed = "";
     text words = {0};
     pnd_status status =
         key_is_numeric(key.id) ? type_numbers(self, key, typed, &words, error) : set_text(self, key, typed, error);

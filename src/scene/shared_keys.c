@@ -74,7 +74,7 @@ const key_info KEY_ENSEMBLE_COUNT[] = {{"ensemble.count", "Copies", "", "how man
 const key_info KEY_ENSEMBLE_SPREAD[] = {{"ensemble.spread", "Spread", "", "the copies' values of ensemble.key lie across this width, about the scene's",
     &GROUP_ENSEMBLE, ROLE_ENSEMBLE, NUMBER(SPREAD), RANGE(LOG, 1e-6, 0, BIG, 1e-12, 1)}};
 const key_info KEY_ENSEMBLE_KEY[] = {{"ensemble.key", "Varied key", "", "the numeric key in which the copies differ; if empty, the first angle (rad) or ball.x (m)",
-    NULL, ROLE_ENSEMBLE, OF(TEXT)}};
+    &GROUP_ENSEMBLE, ROLE_ENSEMBLE, OF(TEXT)}};
 const key_info KEY_ENSEMBLE_SPACING[] = {{"ensemble.spacing", "Spacing", "", "frequency spaces 1/√value evenly, as the lengths of a pendulum wave are; starts are always even",
     &GROUP_ENSEMBLE, ROLE_ENSEMBLE, OF(CHOICE), ONE_OF("even", "frequency")}};
 const key_id ensemble_keys[] = {KEY_ENSEMBLE_COUNT, KEY_ENSEMBLE_SPREAD, KEY_ENSEMBLE_KEY, KEY_ENSEMBLE_SPACING, NULL};

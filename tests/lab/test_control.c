@@ -39,10 +39,23 @@ TEST(a_new_impulse_restarts_and_a_new_push_acts_at_once) {
     lab_free(self);
 }
 
+TEST(the_key_that_an_ensemble_varies_is_typed_into_its_row) {
+    pnd_error error;
+    lab *self = open_lab("crane control.law=none ensemble.count=3");
+    assert_string_equal(setting(self, "ensemble.key").text, "auto");
+    assert_int_not_equal(lab_setting_type(self, row_of(self, "ensemble.key"), "chain.lenght", &error), PND_OK);
+    assert_contains(error.text, "chain.length");
+    assert_ok(lab_setting_type(self, row_of(self, "ensemble.key"), "chain.length", &error));
+    assert_string_equal(setting(self, "ensemble.key").text, "chain.length");
+    assert_ok(lab_setting_type(self, row_of(self, "ensemble.key"), "auto", &error));
+    assert_string_equal(setting(self, "ensemble.key").text, "auto");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(typed_sensors_bring_a_ghost_and_columns_to_plot),
         cmocka_unit_test(a_new_impulse_restarts_and_a_new_push_acts_at_once),
+        cmocka_unit_test(the_key_that_an_ensemble_varies_is_typed_into_its_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -208,10 +208,11 @@ static void add_row(settings *list, const experiment *of, key_ref key) {
     list->keys[index] = key;
     if (key_is_numeric(key.id)) {
         describe_number(of, key, row, value, sizeof list->strings[index].text);
-    } else if (key.id == KEY_CONTROL_SENSORS) {
+    } else if (key.id == KEY_CONTROL_SENSORS || key.id == KEY_ENSEMBLE_KEY) {
+        const char *unset = key.id == KEY_CONTROL_SENSORS ? "all" : "auto";
         row->kind = LAB_FIELD;
         snprintf(value, sizeof list->strings[index].text, "%s",
-                 *scene_text(of->scene, key.id) ? scene_text(of->scene, key.id) : "all");
+                 *scene_text(of->scene, key.id) ? scene_text(of->scene, key.id) : unset);
         utf8_clean(value);
     } else if (key.id == KEY_VIEW_SWEEP_KEY) {
         *value = '\0'; /* it is described once all the rows are known */
