@@ -190,6 +190,11 @@ inEachBrowser("the page", async (all, browser) => {
     for (const { scene, time, every, words } of TRAJECTORIES)
       assert.equal(await run(scene, { time, every }), pendula(words), scene);
     assert.equal(await run("room", { time: 5, impacts: true }), pendula("run room --time 5 --impacts"));
+    assert.equal(
+      await run("double", { skip: 2, time: 1, every: 0.5, select: ["kinetic", "t", "lean2"] }),
+      pendula("run double --skip 2 --time 1 --every 0.5 --select kinetic,t,lean2"),
+    );
+    await assert.rejects(run("double", { select: "kinetik" }), /no column 'kinetik'/);
     const copies = "double ensemble.count=5 ensemble.spread=1";
     const [here, there] = [await run(copies, { time: 1, every: "1/2" }), pendula(`run ${copies} --time 1 --every 1/2`)];
     columns(there).angle2.forEach((angle, row) => assertNear(columns(here).angle2[row], angle, 1e-12));

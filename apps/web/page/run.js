@@ -54,6 +54,8 @@ let lastChannel = 0;
  * @typedef {object} RunOptions
  * @property {number | string} [time] s
  * @property {number | string} [every] s between rows
+ * @property {number | string} [skip] s before the first row
+ * @property {string | string[]} [select] the columns, in order
  * @property {boolean} [impacts] for a ball: a row an impact
  * @property {boolean} [trust] runs a script that came in a link
  */
@@ -63,8 +65,10 @@ let lastChannel = 0;
  * @param {string | string[]} scene a scene's name or link, then key=value words
  * @param {RunOptions} options
  */
-export async function runScene(engine, scene, { time = "", every = "", impacts = false, trust = false, ...others }) {
-  for (const name of Object.keys(others)) throw new Error(`there is no option ${name}; use time, every or impacts`);
+export async function runScene(engine, scene, options) {
+  const { time = "", every = "", skip = "", select = "", impacts = false, trust = false, ...others } = options;
+  for (const name of Object.keys(others))
+    throw new Error(`there is no option ${name}; use time, every, skip, select or impacts`);
   const words = Array.isArray(scene) ? scene : splitWords(scene);
   const channel = ++lastChannel;
   const run = engine.invoke(
@@ -73,6 +77,8 @@ export async function runScene(engine, scene, { time = "", every = "", impacts =
     words.length,
     `${time}`,
     `${every}`,
+    `${skip}`,
+    `${select}`,
     Number(impacts),
     channel,
   );
