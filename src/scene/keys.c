@@ -71,6 +71,9 @@ pnd_status key_from_pattern(key_id pattern, const char *given_name, key_id *id, 
     if (substitute(pattern->name, given_name, name) >= KEY_NAME_SIZE)
         return FAIL(error, PND_TOO_LARGE, "the key '%s…' is longer than the limit of %d bytes", name,
                     KEY_NAME_SIZE - 1);
+    if (strcmp(pattern->name, "start.NAME") == 0 && text_ends_fold(given_name, "'"))
+        return FAIL(error, PND_UNKNOWN_KEY, "%s has a prime; a rate at the start is rate.%.*s, under [rate]", name,
+                    (int)strlen(given_name) - 1, given_name);
     if (!is_valid_name(given_name))
         return FAIL(error, PND_UNKNOWN_KEY,
                     "'%s' cannot be the NAME in %s; start with a letter, and go on with letters, digits or _",
@@ -127,7 +130,15 @@ static bool is_near_pattern(const pnd_scene *scene, const char *name, char meant
         substitute(key.id->name, given_name, whole);
         size_t section = strcspn(whole, ".");
         bool lengthened = strncmp(name, whole, section) == 0 && strcmp(dot, whole + section) == 0;
-        int distance = lengthened ? 1 : text_distance(name, whole);
+        bool shortened = strchr(dot + 1, '.') && strlen(name) < strlen(whole) && text_starts_fold(whole, name);
+        const char *ending = strrchr(key.id->name, '.');
+        if (strncmp(name, whole, section) == 0 && strchr(". _", name[section]) && strcmp(dot, ending) == 0) {
+            /* Under [body], or [body bob]. */
+            snprintf(given_name, sizeof given_name, "%.*s", (int)(dot - name) - (int)section - 1, name + section + 1);
+            substitute(key.id->name, name[section] == '.' ? "NAME" : given_name, meant);
+            return true;
+        }
+        int distance = lengthened || shortened ? 1 : text_distance(name, whole);
         if (distance > 0 && distance < best) {
             best = distance;
             memcpy(meant, whole, sizeof whole);

@@ -32,7 +32,8 @@ static int rank_as_room(const json_node *nodes, const json_node *candidate) {
     double x, y;
     if (read_point(nodes, candidate + 1, &x, &y) || read_point(nodes, json_next(nodes, candidate + 1), &x, &y))
         return 1 + named;
-    return named && candidate[1].kind == JSON_NUMBER ? 2 : 0;
+    bool is_marker = json_word_is(candidate->key, "coordinates") && candidate->children <= 3; /* a GeoJSON Point */
+    return named && !is_marker && candidate[1].kind == JSON_NUMBER ? 2 : 0;
 }
 
 static bool names_holes(const json_node *item) {

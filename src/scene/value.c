@@ -150,6 +150,9 @@ static pnd_status parse(const char *string, key_quantity quantity, const char *o
 
     bool has_pi;
     const char *suffix = read_amount(plain, value, &has_pi);
+    if (quantity == QUANTITY_ANY && text_starts_fold(name, "param.") && (!suffix || strspn(suffix, "*/^(") > 0))
+        return FAIL(error, PND_BAD_VALUE, "%s is '%s', which is not a number; a formula goes under [let]", name,
+                    string);
     if (!suffix || (*suffix && strchr("0123456789.,+-", *suffix)))
         return FAIL(error, PND_BAD_VALUE, "%s is '%s', which is not %s number", name, string, suffix ? "one" : "a");
     if (*suffix && !apply_unit(suffix, quantity, own_unit, value))

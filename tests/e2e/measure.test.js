@@ -1,6 +1,6 @@
 // What the commands that measure write: tables, archives, JSON and plots.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { assertNear, attempt, columns, pendula, refused, scratch, succeed } from "./support.js";
@@ -38,6 +38,30 @@ test("a sweep and a spectrum give JSON and plots", () => {
   assert.match(attempt(`${spectrum} -o a.svg`, { cwd }).stderr, /peak 1: 2\.3971/);
   assert.match(readFileSync(join(cwd, "a.svg"), "utf8"), /2\.3972/);
   refused(`${spectrum} --json -o a.csv`, 2, /\.json/);
+});
+
+test("a recording's spectrum is titled by its file, and a choice of columns is put to the user", () => {
+  const cwd = scratch();
+  const rows = Array.from({ length: 200 }, (_, i) => `${i / 10},${Math.cos(0.3 * i)},${Math.cos(0.5 * i)}\n`);
+  writeFileSync(join(cwd, "bench.csv"), `t,Left (V),Right (V)\n${rows.join("")}`);
+  assert.match(attempt("spectrum --data bench.csv", { cwd }).stderr, /--of must .* "Left \(V\)", "Right \(V\)"/);
+  assert.match(attempt("spectrum bench.csv", { cwd }).stderr, /not a scene.*--data/);
+  pendula("spectrum --data bench.csv --of right -o a.svg", { cwd });
+  assert.match(readFileSync(join(cwd, "a.svg"), "utf8"), /Bench: spectrum of Right/);
+});
+
+test("modes that are no sideways swing of a hanging line are drawn by coordinate", () => {
+  const cwd = scratch();
+  const picture = (scene) => {
+    pendula(`linearize ${scene} -o a.svg`, { cwd });
+    return readFileSync(join(cwd, "a.svg"), "utf8");
+  };
+  for (const scene of ["double", "crane"]) assert.match(picture(scene), /sideways swing/);
+  assert.match(picture("elastic"), /1: r, 2: a/);
+});
+
+test("a room smaller than the ball is named as the cause", () => {
+  refused(["run", "world.system=ball", "room.vertices=0 0, 1mm 0, 0 1mm"], 2, /only 0.001 m across.*ball.radius/);
 });
 
 test("what render skips leaves no trail", () => {

@@ -257,6 +257,10 @@ TEST(an_outline_inside_the_room_is_an_obstacle) {
     reads_as("a.csv", "0,0\n2,0\n3,1\n\n3,2\n1,3\n0,2\n", "M 0 0 L 2 0 L 3 1 L 3 2 L 1 3 L 0 2 Z"); /* mere spacing */
     reads_as("a.geojson",
              "{\"features\": [{\"coordinates\": [[[1, 1], [2, 1], [1, 2]]]}, {\"coordinates\": [" OUTER "]}]}", HOLED);
+    reads_as("a.geojson",
+             "{\"features\": [{\"geometry\": {\"type\": \"Point\", \"coordinates\": [3, 3]}}, "
+             "{\"geometry\": {\"coordinates\": [" OUTER ", [[1, 1], [2, 1], [1, 2]]]}}]}",
+             HOLED);
     reads_as("a.json", "{\"holes\": [[[1, 1], [2, 1], [1, 2]]], \"vertices\": " OUTER "}", HOLED);
     reads_as("a.json", "{\"room\": " OUTER ", \"obstacles\": [{\"name\": \"a\", \"points\": [1, 1, 2, 1, 1, 2]}]}",
              HOLED);

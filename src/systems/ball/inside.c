@@ -164,6 +164,11 @@ pnd_status room_check_disc(const ball_room *room, planar centre, double radius, 
     if (nearest.clearance < 0)
         return FAIL(error, PND_BAD_SCENE, "the ball is outside the room: its centre is at (%.10g, %.10g)", centre.x,
                     centre.y);
+    if (2 * radius > room_size(room))
+        return FAIL(error, PND_BAD_SCENE,
+                    "the ball is not wholly inside the room, which is only %.3g m across; enlarge the room, or make "
+                    "ball.radius less than %.3g m",
+                    room_size(room), room_size(room) / 2);
     return FAIL(error, PND_BAD_SCENE,
                 "the ball is not wholly inside the room: at (%.10g, %.10g) it overlaps %s by %.3g m", centre.x,
                 centre.y, wall_name(room, nearest.wall, name), radius - nearest.clearance);

@@ -91,6 +91,25 @@ static bool advise_prime(const symbol_table *table, const char *name, text *advi
     return false;
 }
 
+/* Some Greek letters have two code points, which keyboards and typesetters choose differently. */
+static bool advise_other_form(const symbol_table *table, const char *name, text *advice) {
+    static const char *const forms[][2] = {{"φ", "ϕ"}, {"θ", "ϑ"},           {"ε", "ϵ"},
+                                           {"ρ", "ϱ"}, {"\u03bc", "\u00b5"}, {"\u03a9", "\u2126"}};
+    for (int i = 0; i < 2 * COUNT_OF(forms); i++) {
+        const char *written = forms[i / 2][i % 2], *at = strstr(name, written);
+        if (!at)
+            continue;
+        char other[KEY_NAME_SIZE];
+        snprintf(other, sizeof other, "%.*s%s%s", (int)(at - name), name, forms[i / 2][1 - i % 2],
+                 at + strlen(written));
+        if (symbols_find(table, other)) {
+            text_printf(advice, "the nearest is %s, with another form of the same letter", other);
+            return true;
+        }
+    }
+    return false;
+}
+
 void symbols_advise(const symbol_table *table, const char *name, text *advice) {
     const char *nearest = NULL, *closest = NULL, *dot = strchr(name, '.');
     if (dot && symbols_find(table, dot + 1) &&
@@ -112,7 +131,10 @@ void symbols_advise(const symbol_table *table, const char *name, text *advice) {
             closest = known->name;
         }
     }
-    if (advise_prime(table, name, advice) || (utf8_length(name) <= 3 && advise_product(table, name, advice)))
+    if (strcmp(name, "e") == 0)
+        text_append(advice, "for e^x write exp(x); otherwise ");
+    if (advise_other_form(table, name, advice) || advise_prime(table, name, advice) ||
+        (utf8_length(name) <= 3 && advise_product(table, name, advice)))
         return;
     if (nearest)
         text_printf(advice, "the nearest is %s", nearest);
