@@ -96,8 +96,7 @@ TEST(every_key_but_files_and_code_has_a_row_somewhere) {
     lab_settings(written, &count);
     for (key_walk key = all_keys(); key_next(&key);) {
         bool is_code = key.id->form == FORM_TEXT && key.id->roles == ROLE_PLANT; /* a mechanism's formulas */
-        bool found = key.id == KEY_CONTROL_SCRIPT || key.id == KEY_ENSEMBLE_KEY || is_code || key_is_shape(key.id) ||
-                     key.id == KEY_ROOM_FILE;
+        bool found = key.id == KEY_CONTROL_SCRIPT || is_code || key_is_shape(key.id) || key.id == KEY_ROOM_FILE;
         for (int i = 0; i < count; i++)
             found |= written->settings.keys[i].id == key.id || written->settings.keys[i].id->pattern == key.id;
         for (int i = 0; i < COUNT_OF(scenes); i++)
