@@ -108,6 +108,33 @@ inEachBrowser(
       await page.isNamed("room (edited)");
     });
 
+    await all.test("bends a wall, and adds, moves and deletes a disc", async (t) => {
+      const page = await openPage(t, browser, writePage("world.system=ball ball.x=3.5 ball.y=0.5"), PHONE);
+      const { width, height } = await page.locator("#canvas").boundingBox();
+      // The 4 m by 3 m room has a margin of 0.24 m and 11 pixels.
+      const scale = Math.min((width - 22.4) / 4.48, (height - 22.4) / 3.48);
+      async function stroke(...places) {
+        const [x, y] = await placeIn(page.locator("#canvas"));
+        await page.touch(places.map(([across, up]) => [x + scale * (across - 2), y - scale * (up - 1.5)]));
+      }
+      const tap = async (name) => {
+        await page.button(name).scrollIntoViewIfNeeded();
+        await page.touch([await placeIn(page.button(name))]);
+      };
+      await stroke([2, 3], [2, 2.5]);
+      await tap("Add disc");
+      await page.mode("Adding a disc");
+      await stroke([1, 1], [1.5, 1]);
+      await stroke([1, 1], [2, 1]);
+      await until("the disc in the address", () => /discs=(1\.9|2)/.test(page.url()));
+      await page.reload();
+      await page.started();
+      assert.match(await page.savedScene(), /path = .* A 4\.\d+ [^]*discs = (1\.9|2)/);
+      await stroke([2, 1]);
+      await tap("Delete");
+      assert.doesNotMatch(await page.savedScene(), /discs = \d/);
+    });
+
     await all.test("zooms the explorer at a pinch, and moves its marker only at a tap", async (t) => {
       const page = await openPage(t, browser, writePage("double view.explorer=on"), PHONE);
       await page.setViewportSize({ width: 844, height: 390 });

@@ -1,6 +1,7 @@
 /* Random events must cause no crash, NaN or stall, and long use must not grow memory. */
 #include "drive.h"
 
+#include "lab/systems/ball/editor.h"
 #include "numeric/random.h"
 #include "scene/formats.h"
 
@@ -143,6 +144,77 @@ TEST(random_events_cause_no_crash_nan_or_stall) {
     lab_free(ape.lab);
 }
 
+/* Random presses seldom land on a handle, so this one aims at a vertex, a wall's middle, an obstacle or its corner. */
+static point some_handle(monkey *ape) {
+    const room_editor *editor = ape->lab->experiment.own;
+    const room_layout *layout = &editor->layout;
+    const stage *on = &ape->lab->stage;
+    int outline = below(ape, layout_size(layout)), kind = below(ape, 5);
+    planar at = layout_bounds(layout, outline).centre;
+    if (kind == 0 && editor->selected > 0) {
+        framing frame = handle_box(layout, editor->selected, on);
+        at = planar_moved(frame.centre, 1, frame.half);
+    } else if (kind > 1 && !layout_is_disc(layout, outline)) {
+        const plane_outline *of = &layout->outlines.at[outline];
+        int edge = below(ape, of->count);
+        at = of->edges[edge].start;
+        if (kind > 2)
+            handle_of_wall(of, edge, on, &at);
+    }
+    return stage_point(on, at);
+}
+
+/* A key may come in the middle of a drag, and the drag may be taken back. */
+static void edit_room(monkey *ape) {
+    static const char keys[] = "dddnn\r\r\b\b\033zyas";
+    int roll = below(ape, 20);
+    float span = below(ape, 4) ? 60 : 600;
+    point at = below(ape, 3) ? some_handle(ape) : (point){around(ape, 800), around(ape, 600)};
+    lab_use_finger(ape->lab, roll % 2);
+    lab_pointer(ape->lab, LAB_POINTER_DOWN, roll ? LAB_BUTTON_LEFT : LAB_BUTTON_MIDDLE, at.x, at.y);
+    if (below(ape, 4))
+        at = (point){at.x + around(ape, span) - span / 2, at.y + around(ape, span) - span / 2};
+    lab_pointer(ape->lab, LAB_POINTER_MOVE, LAB_BUTTON_LEFT, at.x, at.y);
+    check_picture(ape);
+    if (roll > 3)
+        lab_pointer(ape->lab, roll > 4 ? LAB_POINTER_UP : LAB_POINTER_CANCEL, LAB_BUTTON_LEFT, at.x, at.y);
+    if (roll < 9)
+        lab_key(ape->lab, (unsigned)keys[below(ape, COUNT_OF(keys) - 1)]);
+    check_picture(ape);
+}
+
+TEST(random_edits_leave_a_sound_room_that_its_link_brings_back) {
+    static const char *const scenes[] = {"room", "stadium", "sinai", "mushroom", "ellipse"};
+    pnd_error error;
+    monkey ape = {.random = {7}, .view = SCREEN};
+    ape.lab = open_with(ROOM, &(lab_host){&ape, hasty_clock, 1, NULL});
+    int curves = 0, polygons = 0, discs = 0, clashes = 0;
+    for (int visit = 0; visit < 21; visit++) {
+        const char *name = scenes[visit < 20 ? visit % 4 : 4];
+        assert_ok(lab_open_builtin(ape.lab, (int)(builtin_scene_find(name) - builtin_scene_at(0)), &error));
+        check_picture(&ape);
+        for (int left = visit < 20 ? 150 : 25; left > 0; left--) {
+            edit_room(&ape);
+            lab_tick(ape.lab, 0.02);
+            check_words(lab_state(ape.lab)->notice);
+            clashes += ((const room_editor *)ape.lab->experiment.own)->clashes;
+        }
+        pnd_scene *linked = NULL;
+        room_layout layout = {0};
+        assert_ok(pnd_scene_open(lab_link(ape.lab), &linked, &error));
+        assert_false(scene_differs(linked, lab_scene(ape.lab), ROLE_PLANT));
+        layout_read(&layout, linked);
+        assert_true(layout_is_sound(&layout, NULL));
+        curves += !outline_is_straight(layout.outlines.at);
+        polygons += layout.outlines.count - 1;
+        discs += layout.disc_count;
+        layout_free(&layout);
+        pnd_scene_free(linked);
+    }
+    assert_true(curves > 15 && polygons > 3 && discs > 10 && clashes > 50);
+    lab_free(ape.lab);
+}
+
 /* A sanitizer has its own allocator, and its own count. */
 size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak)); // NOLINT(bugprone-reserved-identifier)
 
@@ -177,6 +249,7 @@ TEST(an_hour_of_use_does_not_grow_memory) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_events_cause_no_crash_nan_or_stall),
+        cmocka_unit_test(random_edits_leave_a_sound_room_that_its_link_brings_back),
         cmocka_unit_test(an_hour_of_use_does_not_grow_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -81,7 +81,7 @@ static void drag_at_random(lab *self, random_stream *random) {
 
 /* One thing that a user would want to undo as one. */
 static void act_at_random(lab *self, random_stream *random) {
-    static const char keys[] = "pppppbasr \r\r\b\033tklgvc+-du<";
+    static const char keys[] = "pppppbasr \r\r\b\033tklgvc+-dnu<";
     static const char *const scenes[] = {"room", "wedge", "double", "single", "driven", "rope"};
     int roll = below(random, 20);
     if (roll < 8)

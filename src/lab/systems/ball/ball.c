@@ -1,14 +1,12 @@
 /* A ball in a room, as a system of the lab. */
 #include "lab/core/readouts.h"
 #include "lab/systems/ball/editor.h"
-#include "lab/systems/ball/walls.h"
 #include "lab/systems/list.h"
 #include "systems/ball/system.h"
 
 #include <float.h>
 
-#define MOST_HANDLES 100 /* vertices; more than these are not marked */
-#define BLUR 0.02        /* s: a ball that crosses the room in less is a blur */
+#define BLUR 0.02 /* s: a ball that crosses the room in less is a blur */
 #define BLURRED_CROSSINGS 100
 
 static double size_of(const pnd_scene *scene) {
@@ -101,96 +99,6 @@ static framing frame(const experiment *of, const stage *on) {
     return ((const room_editor *)of->own)->frame;
 }
 
-/* Leaves out vertices that fall within a pixel of the one before. */
-static void draw_walls(const stage *on, const double *xy, int count, bool closed, colour ink) {
-    shapes_path(on->list, wall_thickness(on), ink, 0);
-    point last = {0, 0};
-    for (int i = 0; i < count + closed; i++) {
-        point at = stage_point(on, planar_at(xy, i % count));
-        if (i > 0 && i < count - 1 && (fabsf(at.x - last.x) + fabsf(at.y - last.y)) * on->density < 1)
-            continue;
-        shapes_point(on->list, at);
-        last = at;
-    }
-    if (on->film || count > MOST_HANDLES)
-        return;
-    shapes_dots(on->list, on->coarse ? 2 : 7 * on->pen, ink, closed ? SHAPE_DECOR : 0);
-    for (int i = 0; i < count; i++)
-        shapes_point(on->list, stage_point(on, planar_at(xy, i)));
-}
-
-/* The outline so far, a rubber band to the pointer, and the wall that would close it. */
-static void draw_outline(const room_editor *editor, const stage *on) {
-    if (editor->count == 0) {
-        metrics_draw(on->list, on->metrics, stage_point(on, on->centre), on->area.width, on->theme->muted,
-                     SHAPE_CENTRED,
-                     on->pointer.finger ? "Tap to place the first vertex" : "Click to place the first vertex");
-        return;
-    }
-    draw_walls(on, editor->xy, editor->count, false, on->theme->rod);
-    if (!on->pointer.present)
-        return;
-    bool closes = false;
-    int blocking = editor_blocking_wall(editor, on, &closes);
-    planar first = planar_at(editor->xy, 0), to = closes ? first : on->pointer.place;
-    if (editor->count >= 2)
-        stage_line(on, to, first, on->pen, on->theme->border, SHAPE_DECOR);
-    stage_line(on, planar_at(editor->xy, editor->count - 1), to, wall_thickness(on),
-               blocking >= 0 ? on->theme->error : on->theme->accent, 0);
-    if (blocking >= 0)
-        stage_line(on, planar_at(editor->xy, blocking), planar_at(editor->xy, blocking + 1), 1.5F * wall_thickness(on),
-                   on->theme->error, 0);
-    else if (closes)
-        stage_handle(on, stage_point(on, first), 3 * on->pen);
-}
-
-static void draw_behind(const experiment *of, const stage *on) {
-    const room_editor *editor = of->own;
-    int count = editor->count, part = on->pointer.part;
-    bool dragged = of->held && part >= 0;
-    const double *xy = dragged ? editor->xy : scene_vertices(of->scene, &count);
-    bool is_polygon = !scene_is_set(of->scene, KEY_ROOM_PATH);
-    stage_scale_bar(on);
-    if (editor->tool == TOOL_POLYGON)
-        draw_outline(editor, on);
-    if (editor->no_room)
-        return;
-    ball_room *room = NULL;
-    if (room_of_scene(of->scene, &room, NULL) == PND_OK)
-        for (int i = is_polygon; i < room_outlines(room)->count; i++)
-            draw_wall_outline(on, &room_outlines(room)->at[i], i > 0, on->theme->rod);
-    room_release(room);
-    if (is_polygon)
-        draw_walls(on, xy, count, true, dragged && editor->crossed ? on->theme->error : on->theme->rod);
-    if (part >= 0 && part < count)
-        stage_handle(on, stage_point(on, planar_at(xy, part)), 3 * on->pen);
-}
-
-static void draw_body(const experiment *of, const stage *on, double presence) {
-    const room_editor *editor = of->own;
-    ball_start ball;
-    bool held = editor_held_ball(of, on, &ball);
-    if ((editor->no_ball && !held) || editor->tool == TOOL_POLYGON)
-        return;
-    point centre = stage_point(on, ball.centre);
-    float radius = (float)clamp(ball.radius * on->scale, on->coarse ? 2.2 : 3.5 * on->pen, 1e5);
-    colour ink = held || of->trial.main.sim ? stage_colour(on, 0.8) : on->theme->error;
-    if (presence > 0)
-        stage_bob(on, centre, radius * (float)presence, ink);
-    if (on->pointer.part == PART_BALL)
-        stage_handle(on, centre, radius);
-    double speed = planar_length(ball.velocity);
-    if (!held || !on->pointer.moved || on->pointer.part == PART_BALL)
-        return;
-    point pointer = stage_point(on, on->pointer.place);
-    if (speed > 0)
-        stage_arrow(on, centre, pointer, on->theme->accent);
-    point label = speed > 0 ? pointer : (point){centre.x, centre.y - radius};
-    shapes_text(on->list, (point){label.x, fmaxf(label.y - 1.2F * on->metrics.line, on->area.y + on->metrics.line / 2)},
-                on->metrics.size, on->theme->text, SHAPE_CENTRED, speed > 0 ? "%.3g m/s" : "r = %.3g m",
-                speed > 0 ? speed : ball.radius);
-}
-
 static void add_readouts(const trajectory *of, readouts *list) {
     const double *state = sim_state(of->sim);
     readouts_add(list, 0, "x", 0, state[0], 3, " m");
@@ -202,13 +110,15 @@ const lab_system ball_in_lab = {
     .schema = &ball_schema,
     .plot_x = "vy",
     .plot_y = "y",
-    .gestures = (const lab_pair[]){{"Click", "While it runs, drop the ball there; while drawing, add a vertex"},
+    .gestures = (const lab_pair[]){{"Click", "Drop the ball while it runs; select an obstacle; add a vertex"},
                                    {"Right click", "Add the last vertex"},
-                                   {"Middle click", "Delete the latest vertex"},
-                                   {"Drag", "Move a vertex; throw the ball, or move it while stopped"},
+                                   {"Middle click", "Delete an obstacle, or the latest vertex"},
+                                   {"Drag", "Move a vertex or an obstacle; throw the ball, or move it while stopped"},
+                                   {"Drag a ring", "Bend that wall"},
                                    {0}},
-    .touches = (const lab_pair[]){{"Tap", "While it runs, drop the ball there; while drawing, add a vertex"},
-                                  {"Drag", "Move a vertex; throw the ball, or move it while stopped"},
+    .touches = (const lab_pair[]){{"Tap", "Drop the ball while it runs; select an obstacle; add a vertex"},
+                                  {"Drag", "Move a vertex or an obstacle; throw the ball, or move it while stopped"},
+                                  {"Drag a ring", "Bend that wall"},
                                   {0}},
     .actions = EDITOR_ACTIONS,
     .own_size = sizeof(room_editor),
@@ -224,8 +134,8 @@ const lab_system ball_in_lab = {
     .least_energy = least_energy,
     .add_readouts = add_readouts,
     .frame = frame,
-    .draw_behind = draw_behind,
-    .draw_body = draw_body,
+    .draw_behind = editor_draw_room,
+    .draw_body = editor_draw_ball,
     .mode = editor_mode,
     .end_edit = editor_put_down,
     .write_draft = editor_write_draft,
