@@ -1,6 +1,7 @@
 # `make run` and `make test` install what they lack, then build. The build itself is CMake's.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 FUZZ_SECONDS ?= 5
+ANALYZER_STEPS ?= 75000
 # Each new compiler brings new warnings, so only CI makes them errors.
 PENDULA_WERROR ?= OFF
 MAKEFLAGS += --no-print-directory
@@ -45,7 +46,7 @@ portable: checked-build node_modules python-env
 lint: checked-build node_modules python-env
 	@scripts/packages.sh lint bench
 	@cmake -S . -B build --log-level=WARNING -DPENDULA_BENCH=ON
-	@scripts/lint.sh build $(JOBS)
+	@scripts/lint.sh build $(JOBS) $(ANALYZER_STEPS)
 
 format: node_modules
 	@scripts/packages.sh lint
