@@ -59,13 +59,10 @@ static void draw_handles(const stage *on, const plane_outline *of, bool with_rin
         shapes_point(on->list, stage_point(on, of->edges[i].start));
     float radius = on->coarse ? 2 : fmaxf(4.5F * on->pen, 4.5F);
     planar middle;
-    for (int i = 0; with_rings && i < of->count; i++) {
-        if (!handle_of_wall(of, i, on, &middle))
-            continue;
-        shapes_disc(on->list, stage_point(on, middle), radius, 0, on->theme->background, SHAPE_DECOR);
-        shapes_disc(on->list, stage_point(on, middle), radius, on->coarse ? 1 : fmaxf(1.5F * on->pen, 1.5F),
-                    on->theme->accent, 0);
-    }
+    for (int i = 0; with_rings && i < of->count; i++)
+        if (handle_of_wall(of, i, on, &middle))
+            shapes_disc(on->list, stage_point(on, middle), radius, on->coarse ? 1 : fmaxf(1.5F * on->pen, 1.5F),
+                        on->theme->accent, 0);
 }
 
 static void draw_all_handles(const stage *on, const room_layout *layout, int selected, bool stopped) {
