@@ -165,10 +165,17 @@ def response(found: Any, ax: Axes | None) -> Any:
 
 def modes(found: Any, ax: Axes | None) -> Axes:
     ax = _axes(ax)
-    for frequency, outline in zip(found.frequencies[:_MOST_MODES], found.outlines):
-        ax.plot(*outline.T, "o-" if len(outline) < 12 else "-", label=f"{frequency:.4g} rad/s")
-    ax.set(xlabel="sideways swing, relative to the widest", ylabel="height (m)", title="Normal modes")
-    ax.set_xticks([-1, -0.5, 0, 0.5, 1])
+    outlines = found.outlines[:_MOST_MODES]
+    drops = np.diff(outlines[:, :, 1])
+    hangs_in_line = (np.all(drops < 0) or np.all(drops > 0)) and outlines[:, :, 0].any(axis=1).all()
+    for frequency, outline, shape in zip(found.frequencies, outlines, found.shapes):
+        x, y = outline.T if hangs_in_line else (found.state[::2], shape)
+        ax.plot(x, y, "o-" if len(y) < 12 else "-", label=f"{frequency:.4g} rad/s")
+    if hangs_in_line:
+        ax.set(xlabel="sideways swing, relative to the widest", ylabel="height (m)", xticks=[-1, -0.5, 0, 0.5, 1])
+    else:
+        ax.set(xlabel="coordinate", ylabel="swing, relative to the largest")
+    ax.set_title("Normal modes")
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return ax
 

@@ -62,6 +62,7 @@ PLOTS = {
     "amplitude of angle1 (rad)": lambda: Scene("single").spectrum(),
     "cart_x (m)": lambda: Scene("crane").response(),
     "height (m)": lambda: Scene("triple").linearize(),
+    "swing, relative to the largest": lambda: Scene("coupled").linearize(),
     "imaginary part": lambda: Scene("cartpole").lqr(discrete=True),
     "imaginary part (1/s)": lambda: Scene("cartpole").linearize(about="up"),
     "motion (rad)": lambda: Scene("single").fit(Scene("single").run(time=2, select="t,angle1"), "chain.length"),
