@@ -80,3 +80,8 @@ test("the help says whether --time includes --skip", () => {
     if (/ --skip [ST] /.test(help)) assert.match(help, /(includes|not includ\w+) --skip/, name);
   }
 });
+
+test("a run's summary gives the unit in which a length has settled", () => {
+  const slider = "world.system=mechanism mechanism.coordinates=x body.b.mass=1 body.b.x=x force.x=u start.x=1";
+  assert.match(attempt(`run ${slider} control.law=lqr --time 20 --every 20`).stderr, /x settled within [\d.]+ m of/);
+});

@@ -57,7 +57,7 @@ void balance_tally_begin(balance_tally *tally, pnd_sim *sim) {
     double length = BALANCE_LEAN * model->units.length;
     int angles = model_angle_count(model);
     if (angles == 0)
-        snprintf(tally->band, sizeof tally->band, "%.2g", length);
+        snprintf(tally->band, sizeof tally->band, "%.2g %s", length, model_variable_column(model, first)->unit);
     else
         snprintf(tally->band, sizeof tally->band, first + 2 * angles == model->size ? "%g rad" : "%g rad or %.2g m",
                  BALANCE_LEAN, length);
