@@ -7,6 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define FAILURE_WORK 250 /* steps of one link: a run may take no step, and yet fail only after a law's design */
+
 /* One thread's working space. */
 typedef struct {
     sweep *of;
@@ -175,6 +177,7 @@ pnd_status sweep_advance(sweep *self, long *budget, pnd_error *error) {
             status = measurement_advance(&worker->taking, budget, &cause);
         if ((worker->under_way = status == PND_BUSY))
             return PND_BUSY;
+        *budget -= status == PND_OK ? 0 : FAILURE_WORK;
         keep_results(self, self->done, status, worker->taking.results, &cause);
         if (run_failures_add(&self->failures, self->done, status, &cause) != PND_OK)
             return FAIL(error, status, "%s", cause.text);
