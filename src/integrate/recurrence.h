@@ -60,6 +60,10 @@ typedef struct {
     bool (*jump)(const system_model *model, int index, double *augmented);
     /* For a model with modes: writes the one that the state alone suggests. */
     void (*guess_mode)(const system_model *model, double *augmented);
+
+    /* May be NULL. A short cut for tangents: carries a change of the state from the step's start along the series that
+     * is there. False, with the change as it was, if it has no such way, or none that is within `allowed`. */
+    bool (*carry)(const void *series, double after, double allowed, double *change);
 } recurrence;
 
 struct smooth_ops {

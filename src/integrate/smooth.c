@@ -439,9 +439,19 @@ static pnd_status need_dynamics(system_motion *base, pnd_error *error) {
 }
 
 static pnd_status carry(system_motion *base, double from, double to, tangent_set *tangents, pnd_error *error) {
-    TRY(need_dynamics(base, error));
-    dynamics_carry(base->scratch, from, read_at(base, from), base->input, to - from, ((smooth_motion *)base)->span,
-                   tangents);
+    const smooth_motion *self = (smooth_motion *)base;
+    solver_settings solver = base->model->solver;
+    bool along = solver.method == METHOD_TAYLOR && self->expanded->carry && from == base->begin && !tangents->input_at;
+    tangent_set one = *tangents;
+    one.count = 1;
+    for (int i = 0; i < tangents->count; i++, one.vectors += one.stride) {
+        if (along && self->expanded->carry(self->memory + self->expanded_at, to - from,
+                                           tangent_allowance(solver.tolerance), one.vectors))
+            continue;
+        TRY(need_dynamics(base, error));
+        dynamics_carry(base->scratch, from, read_at(base, from), base->input, to - from, self->span, &one);
+    }
+    tangents->constrained = one.constrained;
     return PND_OK;
 }
 

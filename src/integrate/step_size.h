@@ -54,6 +54,15 @@ INLINE vector taylor_step(vector before, vector last, int degree, vector allowed
     return vector_min(framed_exp(log), splat(LONGEST_STEP));
 }
 
+/* Where a tangent's last two terms stay within `allowed` of its first three for a time `after`. `sizes` has the five.
+ */
+INLINE vector_bits tangent_reaches(const vector sizes[5], int degree, vector after, vector allowed) {
+    vector tail = vector_max(sizes[3], sizes[4] * after);
+    for (int k = 1; k < degree; k++)
+        tail *= after;
+    return WHERE(tail <= allowed * vector_max(sizes[0], vector_max(sizes[1], sizes[2] * after) * after));
+}
+
 /* Times this close, in steps, differ only by rounding. */
 #define GRID_SLACK 1e-6
 

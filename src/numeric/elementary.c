@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "numeric/double_double.h"
 #include "numeric/polynomial.h"
+#include "numeric/vector.h"
 
 #include <math.h>
 
@@ -27,14 +28,15 @@ static double nearest_whole(double x) {
     return (x + 0x1.8p52) - 0x1.8p52;
 }
 
-static wide minus_quarter_turns(wide angle, double turns) {
+static inline wide minus_quarter_turns(wide angle, double turns) {
+    BRIEF
     for (int i = 0; i < COUNT_OF(QUARTER_TURN); i++)
         angle = wide_add(angle, -turns * QUARTER_TURN[i]);
     return wide_add((wide){angle.head, 0}, angle.rest);
 }
 
 /* What is left of a finite angle within about π/4 of zero, and the quarter turns taken off, modulo 4. */
-static wide reduce(double angle, int *quadrant) {
+static inline wide reduce(double angle, int *quadrant) {
     /* Beyond this, neighbouring doubles lie a tenth of a radian apart and no longer name a direction. */
     wide left = {fabs(angle) < 0x1p49 ? angle : fmod(angle, TAU), 0};
     if (fabs(left.head) > 0x1p26)

@@ -1,5 +1,7 @@
 #include "sim/lockstep.h"
 
+#include "control/laws/builtin.h"
+#include "integrate/recurrence.h"
 #include "integrate/smooth.h"
 
 #include <math.h>
@@ -17,13 +19,18 @@ struct lockstep {
     unsigned stepping, carrying; /* the lanes whose runs use them */
     unsigned await_step, await_carry;
     unsigned arrived; /* a step that was awaited is there */
+    unsigned asked;   /* the carry that is awaited has not begun */
+    unsigned along;   /* and it may go along the step's own series */
+    carry_request requests[RUN_LANES];
+    system_motion *motions[RUN_LANES]; /* that have asked */
 };
 
 /* One lane, as a motion. */
 typedef struct {
     system_motion base;
     lane_seat seat;
-    double read_time; /* NaN for none */
+    control_loop *loop; /* the sim's, if the lanes can do its ticks */
+    double read_time;   /* NaN for none */
     double augmented[];
 } lane_motion;
 
@@ -48,14 +55,22 @@ static pnd_status step_lane(system_motion *base, double u, double limit, pnd_err
     if (!(group->arrived & bit)) {
         lanes->u[lane] = u;
         lanes->limit[lane] = limit;
+        /* A tick is a corner, at which a variable may turn unseen. */
+        lanes->steering = self->loop && !(lanes->watching & bit) ? lanes->steering | bit : lanes->steering & ~bit;
+        lanes->tick[lane] = self->loop ? self->loop->tick : 0;
         group->await_step |= bit;
         return PND_BUSY;
     }
     group->arrived &= ~bit;
-    lanes->until[lane] = 0;
-    lanes->watching &= ~bit;
+    seat_pass_over(self->seat, 0, -1);
     self->read_time = NAN;
-    base->input = u;
+    base->input = base->u = lanes->u[lane];
+    base->index = (unsigned long)lanes->index[lane];
+    if (self->loop) {
+        self->loop->tick = lanes->tick[lane];
+        self->loop->tick_time = lanes->limit[lane];
+        self->loop->acting = self->loop->previous = base->u;
+    }
     base->end = base->begin = lanes->begin[lane];
     if (lanes->blown & bit)
         return failure_blew_up(base->model, base->begin, error);
@@ -102,6 +117,17 @@ static bool place(lane_seat seat, const struct run_lane_makers *make, const syst
     return group->steps && group->steps->ops->place(group->steps, seat.lane, model, start);
 }
 
+/* Gives the sim's loop, if that is nothing but state feedback, which the lane then has too. */
+static control_loop *share_loop(lane_seat seat, pnd_sim *sim) {
+    control_loop *loop = (control_loop *)sim_loop(sim);
+    lane_feedback feedback = {.limit = loop->limit, .ticks = loop->ticks};
+    if (!loop->law || !loop->sensors->ideal || loop->delay > 0 ||
+        !lqr_law_read(loop->law, &feedback.model, &feedback.gain, &feedback.target))
+        return NULL;
+    seat.group->steps->ops->load_feedback(seat.group->steps, seat.lane, &feedback);
+    return loop;
+}
+
 void seat_take_steps(lane_seat seat, pnd_sim *sim) {
     static const motion_ops ops = {.step = step_lane, .read = read_lane, .polynomial = lane_polynomial};
     const system_model *model = sim_model(sim);
@@ -111,24 +137,53 @@ void seat_take_steps(lane_seat seat, pnd_sim *sim) {
     lane_motion *motion = malloc(sizeof *motion + (size_t)model->augmented_size * sizeof(double));
     if (!motion)
         return;
-    *motion = (lane_motion){{.ops = &ops, .model = model}, seat, NAN};
+    *motion = (lane_motion){{.ops = &ops, .model = model}, seat, share_loop(seat, sim), NAN};
     sim_replace_motion(sim, &motion->base);
     seat.group->stepping |= 1U << seat.lane;
     seat_pass_over(seat, 0, -1);
 }
 
-void seat_pass_over(lane_seat seat, double until, int watched) {
-    unsigned bit = 1U << seat.lane;
-    if (!seat.group || !(seat.group->stepping & bit))
-        return;
+static step_lanes *steps_of(lane_seat seat) {
+    return seat.group && seat.group->stepping >> seat.lane & 1 ? seat.group->steps : NULL;
+}
+
+/* Adds the lane to a set that watches this variable. The lanes have only one, so a lane that wants another keeps all
+ * its segments. */
+static void watch(lane_seat seat, int variable, unsigned *set) {
     step_lanes *lanes = seat.group->steps;
-    lanes->watching &= ~bit;
-    bool can_watch = watched >= 0 && (!(lanes->watching & seat.group->stepping) || lanes->watched == watched);
-    lanes->until[seat.lane] = watched < 0 || can_watch ? until : 0;
-    if (can_watch) {
-        lanes->watched = watched;
-        lanes->watching |= bit;
+    if ((lanes->watching | lanes->fenced) & seat.group->stepping && lanes->watched != variable) {
+        lanes->until[seat.lane] = 0;
+    } else {
+        lanes->watched = variable;
+        *set |= 1U << seat.lane;
     }
+}
+
+void seat_pass_over(lane_seat seat, double until, int watched) {
+    step_lanes *lanes = steps_of(seat);
+    if (!lanes)
+        return;
+    lanes->watching &= ~(1U << seat.lane);
+    lanes->fenced &= ~(1U << seat.lane);
+    lanes->until[seat.lane] = until;
+    lanes->last_index[seat.lane] = 0;
+    if (watched >= 0)
+        watch(seat, watched, &lanes->watching);
+}
+
+void seat_keep_outside(lane_seat seat, int variable, double low, double high) {
+    step_lanes *lanes = steps_of(seat);
+    if (!lanes)
+        return;
+    lanes->low[seat.lane] = low;
+    lanes->high[seat.lane] = high;
+    watch(seat, variable, &lanes->fenced);
+}
+
+void seat_keep_every(lane_seat seat, int count) {
+    step_lanes *lanes = steps_of(seat);
+    if (lanes)
+        lanes->last_index[seat.lane] = count * (floor(lanes->index[seat.lane] / count) + 1);
 }
 
 bool seat_take_tangent(lane_seat seat, pnd_sim *sim) {
@@ -145,17 +200,37 @@ bool seat_take_tangent(lane_seat seat, pnd_sim *sim) {
     }
     if (loaded && sim_motion(sim)->index == 0)
         seat_take_steps(seat, sim);
+    /* A motion that has stayed off the lanes must still take its own short cut. */
+    const struct smooth_ops *smooth = model->smooth;
+    if (loaded && !steps_of(seat) && !sim_law(sim) && smooth->quickest && smooth->quickest(model, false)->carry)
+        return false;
     group->carrying |= (unsigned)loaded << seat.lane;
     return loaded;
 }
 
 void seat_carry(lane_seat seat, pnd_sim *sim, double from, tangent_set *tangent) {
-    system_motion *motion = sim_motion(sim);
+    lockstep *group = seat.group;
+    system_motion *motion = group->motions[seat.lane] = sim_motion(sim);
     double u_change = tangent->input_at ? tangent->vectors[tangent->input_at] * tangent->input_unit : 0;
-    carry_request request = {from,     sim_time(sim) - from, motion_read(motion, from), motion->input,
-                             u_change, tangent->vectors};
-    seat.group->carries->ops->ask(seat.group->carries, seat.lane, &request);
-    seat.group->await_carry |= 1U << seat.lane;
+    group->requests[seat.lane] =
+        (carry_request){from, sim_time(sim) - from, NULL, motion->input, u_change, tangent->vectors};
+    group->asked |= 1U << seat.lane;
+    group->along |= (unsigned)(steps_of(seat) && from == motion->begin && !tangent->input_at) << seat.lane;
+    group->await_carry |= 1U << seat.lane;
+}
+
+/* Carries as smooth.c does: along the steps' own series, or else in dual numbers. Returns the lanes that are done. */
+static unsigned carry(lockstep *group) {
+    unsigned done = group->along ? group->steps->ops->carry(group->steps, group->along, group->requests) : 0;
+    for (unsigned left = group->asked & ~done; left; left &= left - 1) {
+        int lane = __builtin_ctz(left);
+        carry_request *request = &group->requests[lane];
+        request->augmented = motion_read(group->motions[lane], request->t);
+        group->carries->ops->ask(group->carries, lane, request);
+    }
+    group->asked = group->along = 0;
+    unsigned left = group->await_carry & ~done;
+    return left ? done | group->carries->ops->carry(group->carries, left) : done;
 }
 
 /* Works on a lane's runs until one awaits the lanes, or there are no more. `busy` has the lanes with a run. */
@@ -193,7 +268,7 @@ pnd_status lockstep_run(lockstep *group, const lockstep_runs *runs, const watche
             group->await_step &= ~ready;
         }
         if (group->await_carry) {
-            ready |= group->carries->ops->carry(group->carries, group->await_carry);
+            ready |= carry(group);
             group->await_carry &= ~ready;
         }
         for (; ready; ready &= ready - 1)

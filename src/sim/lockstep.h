@@ -34,8 +34,13 @@ pnd_status lockstep_run(lockstep *group, const lockstep_runs *runs, const watche
 /* Moves a new sim's steps to the seat, if its system has lanes that take it. It can then only be stepped and read. */
 void seat_take_steps(lane_seat seat, pnd_sim *sim);
 /* Lets that sim's next step pass over the segments that end before `until`, which must not lie past the time that it
- * is asked to reach. Those in which the state's variable `watched` may turn are kept, unless that is -1. */
+ * is asked to reach. Those in which the state's variable `watched` may turn are kept, unless that is -1. Under
+ * plain state feedback it passes over ticks too. */
 void seat_pass_over(lane_seat seat, double until, int watched);
+/* After that, these keep more: the segments in which a state variable may fail to lie strictly between two values, and
+ * those whose index is a multiple of `count`. */
+void seat_keep_outside(lane_seat seat, int variable, double low, double high);
+void seat_keep_every(lane_seat seat, int count);
 
 /* Whether the seat can carry one tangent of this sim. If so, it takes a new sim's steps too, and seat_carry does what
  * motion_carry would, from time `from` to the sim's. The run must then give PND_BUSY, and finds the tangent carried

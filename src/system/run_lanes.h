@@ -2,9 +2,25 @@
  * give every lane the very bits of a single run, so it never shows which runs have used them. */
 #pragma once
 
+#include "numeric/grid.h"
 #include "system/motion.h"
 
 #define RUN_LANES 4
+
+typedef struct {
+    double t, time; /* s: from when, and for how long */
+    const double *augmented;
+    double u, u_change;
+    double *change; /* of the state, which is replaced once the lane is done */
+} carry_request;
+
+/* Plain state feedback: at each tick, u is -gain·offset_from_goal, clipped. */
+typedef struct {
+    const system_model *model; /* that has the goal */
+    const double *gain;
+    double target, limit;
+    time_grid ticks;
+} lane_feedback;
 
 /* Taylor steps, as a smooth motion without events takes them. A system's own struct begins with this one. In a set of
  * lanes, bit i is lane i. */
@@ -12,11 +28,16 @@ typedef struct step_lanes step_lanes;
 struct step_lanes {
     const struct step_lane_ops *ops;
     double u[RUN_LANES], limit[RUN_LANES]; /* as for motion_step */
-    /* Segments that end before `until` are passed over, unless the state's variable `watched` may turn in them. */
-    double until[RUN_LANES];
-    int watched; /* or -1 */
-    unsigned watching;
+    /* Segments that end before `until` are passed over, unless they are number `last_index`, or the state's variable
+     * `watched` may turn in them (for the lanes `watching`) or reach `low` or `high` (for those `fenced`). */
+    double until[RUN_LANES], last_index[RUN_LANES], low[RUN_LANES], high[RUN_LANES];
+    int watched;
+    unsigned watching, fenced;
+    /* For these lanes `limit` is the time of tick number `tick`. They pass over that too, and renew it and u. */
+    unsigned steering;
+    double tick[RUN_LANES];
 
+    double index[RUN_LANES];                 /* counts the segments */
     double begin[RUN_LANES], end[RUN_LANES]; /* s, of each lane's present segment */
     double free_step[RUN_LANES];             /* s; the last that no limit shortened */
     unsigned blown, stalled;                 /* the lanes whose last step failed */
@@ -25,12 +46,15 @@ struct step_lanes {
 typedef struct step_lane_ops {
     /* Starts a lane at t = 0 from an augmented state. False if the model needs another form of the equations. */
     bool (*place)(step_lanes *self, int lane, const system_model *model, const double *augmented);
+    void (*load_feedback)(step_lanes *self, int lane, const lane_feedback *feedback);
     /* Steps the `moving` lanes until some have a segment that is not passed over, or have failed, and returns those.
      * The others lose their segments. After `most` steps it returns none. */
     unsigned (*step)(step_lanes *self, unsigned moving, int most);
     /* As motion_read and motion_polynomial. */
     void (*read)(step_lanes *self, int lane, double t, double *augmented);
     int (*polynomial)(step_lanes *self, int lane, int variable, double *terms);
+    /* As a recurrence's `carry`, in the lanes that are `asking`. Returns those that it has done. */
+    unsigned (*carry)(step_lanes *self, unsigned asking, const carry_request *requests);
 } step_lane_ops;
 
 /* Carries one tangent in each lane, as dynamics_carry does under the Taylor method. */
@@ -38,13 +62,6 @@ typedef struct carry_lanes carry_lanes;
 struct carry_lanes {
     const struct carry_lane_ops *ops;
 };
-
-typedef struct {
-    double t, time; /* s: from when, and for how long */
-    const double *augmented;
-    double u, u_change;
-    double *change; /* of the state, which is replaced once the lane is done */
-} carry_request;
 
 typedef struct carry_lane_ops {
     bool (*load)(carry_lanes *self, int lane, const system_model *model); /* false as for `place` */

@@ -251,6 +251,12 @@ TEST(slices_lanes_and_threads_give_the_same_bits) {
     check_same_bits("single", "chain.rate", 0, 3e8, (measure_plan){{{&map_final, -1}}, 1, .time = 2});
     const measure_plan control = {{{&map_balanced, -1}, {&map_max, -1}, {&map_lyapunov, -1}}, 3, "u", .time = 2.5};
     check_same_bits("cartpole control.law=lqr cart.track=4", "chain.angle", 2, 3.2, control);
+    /* Ticks that the lanes do themselves: with links that spin, a track, a limit, a target and a u of zero. */
+    const measure_plan ticks = {{{&map_balanced, -1}, {&map_final, -1}, {&map_max, -1}}, 3, .skip = 3, .time = 1};
+    check_same_bits("cartpole control.law=lqr", "chain.angle", -4, 4, ticks);
+    check_same_bits("cartpole control.law=lqr chain.angle=160deg control.target=0.2", "cart.track", 0.1, 2, ticks);
+    check_same_bits("acrobot control.law=lqr chain.angle=179deg chain.damping=0", "control.limit", 0, 20, ticks);
+    check_same_bits("double", "chain.damping", 0, 0.1, others);
     check_same_bits("acrobot control.law=lqr chain.angle=179.9deg chain.damping=0", "control.delay", 0, 10, turns);
     check_same_bits("cartpole control.law=pid chain.angle=175deg control.delay=2", "control.period", 0.005, 0.1,
                     control);

@@ -205,6 +205,39 @@ TEST(the_period_doubles_where_the_textbook_says) {
     pnd_scene_free(scene);
 }
 
+TEST(lanes_pass_over_no_crossing) {
+    static const char *const cases[][2] = {{"double", "angle1=0"},
+                                           {"double", "rate2=1"},
+                                           {"driven", "angle1=1rad"},
+                                           {"cartpole control.law=lqr control.limit=3", "cart_x=0.01"}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        pnd_error error;
+        pnd_scene *scene = scene_from("%s", cases[i][0]);
+        pnd_sim *sim;
+        assert_ok(pnd_sim_create(scene, &sim, &error));
+        bifurcation_request request = {.low = -9, .high = 9, .count = 6, .skip = 0.5, .time = 12, .threads = 1};
+        assert_ok(key_find("chain.rate", &request.key, &error));
+        assert_ok(section_parse_rule(sim, cases[i][1], "when", &request.rule, &error));
+        bifurcation found[2];
+        for (int alone = 0; alone < 2; alone++) {
+            request.alone = alone;
+            assert_ok(bifurcation_find(scene, &request, &found[alone], &error));
+        }
+        int points = 0;
+        for (int k = 0; k < request.count; k++) {
+            const bifurcation_slice *a = &found[0].slices[k], *b = &found[1].slices[k];
+            assert_int_equal(a->count, b->count);
+            for (int j = 0; j < a->count; j++, points++)
+                assert_near(a->points[j], b->points[j], 0);
+        }
+        assert_true(points > 0);
+        bifurcation_free(&found[0]);
+        bifurcation_free(&found[1]);
+        pnd_sim_free(sim);
+        pnd_scene_free(scene);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_double_pendulum_crosses_when_it_should),
@@ -216,6 +249,7 @@ int main(void) {
         cmocka_unit_test(the_impact_map_of_a_box),
         cmocka_unit_test(orbits_of_one_energy_fill_the_section),
         cmocka_unit_test(the_period_doubles_where_the_textbook_says),
+        cmocka_unit_test(lanes_pass_over_no_crossing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -104,6 +104,30 @@ TEST(tangents_obey_liouville) {
     rig_close(&r);
 }
 
+/* A tangent that has a place for u always goes in dual numbers. The last two scenes outrun the short cut. */
+TEST(tangents_along_a_step_agree_with_dual_numbers) {
+    const char *const scenes[] = {"double",
+                                  "double chain.mass.2=5 chain.rate=3",
+                                  "driven",
+                                  "single chain.angle=90deg",
+                                  "double chain.angle=1e-6rad",
+                                  "single chain.angle=0 world.gravity=900"};
+    for (int i = 0; i < COUNT_OF(scenes); i++) {
+        pnd_error error;
+        rig r = rig_open(scene_from("%s", scenes[i]));
+        int size = r.model->size;
+        double along[5] = {0.3, -1, 0.7, 0.2}, dual[5] = {0.3, -1, 0.7, 0.2};
+        while (r.motion->end < 2) {
+            assert_ok(motion_step(r.motion, 0, INFINITY, &error));
+            double from = r.motion->begin, to = r.motion->end;
+            assert_ok(motion_carry(r.motion, from, to, &(tangent_set){along, 1, .stride = 5}, &error));
+            assert_ok(motion_carry(r.motion, from, to, &(tangent_set){dual, 1, 5, 4, .input_unit = 1}, &error));
+        }
+        assert_between(largest_difference(along, dual, size), 0, 1e-10);
+        rig_close(&r);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_derivative_is_the_textbook_cart_pole),
@@ -111,6 +135,7 @@ int main(void) {
         cmocka_unit_test(tangents_match_differences_under_every_method),
         cmocka_unit_test(tangents_are_exact_at_rest),
         cmocka_unit_test(tangents_obey_liouville),
+        cmocka_unit_test(tangents_along_a_step_agree_with_dual_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

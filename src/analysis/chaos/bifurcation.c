@@ -63,19 +63,21 @@ static pnd_status orbit_open(orbit *self, const diagram_job *job, lane_seat seat
     return PND_OK;
 }
 
-/* The segments that end before `wanted` hold nothing of interest. */
-static pnd_status step(orbit *self, lane_seat seat, double wanted, double t, long *budget, pnd_error *error) {
+static pnd_status step(orbit *self, lane_seat seat, double t, long *budget, pnd_error *error) {
     if (*budget <= 0)
         return PND_BUSY;
     *budget -= sim_model(self->sim)->cost;
-    seat_pass_over(seat, fmin(wanted, t), -1);
+    if (self->cut)
+        section_pass_over(self->cut, seat, t);
+    else
+        seat_pass_over(seat, t, -1);
     return sim_step(self->sim, t, error);
 }
 
 static pnd_status record(orbit *self, const bifurcation_request *request, lane_seat seat, long *budget,
                          pnd_error *error) {
     while (sim_time(self->sim) < self->skip)
-        TRY(step(self, seat, self->skip, self->skip, budget, error));
+        TRY(step(self, seat, self->skip, budget, error));
     if (!self->cut)
         TRY(section_create(self->sim, request->rule, &self->cut, error));
     while (self->count < BIFURCATION_MAX_POINTS) {
@@ -86,7 +88,7 @@ static pnd_status record(orbit *self, const bifurcation_request *request, lane_s
         else if (!row && now >= self->end)
             break;
         else if (!row)
-            TRY(step(self, seat, section_next_time(self->cut), self->end, budget, error));
+            TRY(step(self, seat, self->end, budget, error));
     }
     return PND_OK;
 }

@@ -186,7 +186,7 @@ static double probe_column(void *context, double t) {
 
 /* The segment's start is a mark too, since the column may jump there. */
 static void mark_turning_points(section *cut, pnd_sim *sim) {
-    double from = cut->at, to = sim_time(sim), turns[SEGMENT_MAX_DEGREE];
+    double from = fmax(cut->at, sim_motion(sim)->begin), to = sim_time(sim), turns[SEGMENT_MAX_DEGREE];
     dense_output along;
     if (cut->variable < 0 || !dense_read(&along, sim_motion(sim), cut->variable, from, to)) {
         along = (dense_output){.from = from, .to = to};
@@ -288,8 +288,14 @@ const double *section_next(section *cut, pnd_sim *sim) {
                                               : next_impact)(cut, sim);
 }
 
-double section_next_time(const section *cut) {
-    return cut->rule.kind == SECTION_DRIVE ? (cut->periods + 1) * cut->period * (1 - 0x1p-49) : cut->at;
+void section_pass_over(const section *cut, lane_seat seat, double until) {
+    if (cut->rule.kind == SECTION_DRIVE) {
+        seat_pass_over(seat, fmin((cut->periods + 1) * cut->period * (1 - 0x1p-49), until), -1);
+    } else if (cut->rule.kind == SECTION_COLUMN && cut->variable >= 0) {
+        double above = level_above(cut), level = cut->rule.value;
+        seat_pass_over(seat, until, -1);
+        seat_keep_outside(seat, cut->variable, cut->wraps ? above - TAU : above > level ? level : -INFINITY, above);
+    }
 }
 
 pnd_status section_advance(section *cut, pnd_sim *sim, double t, const watcher *progress, const double **row,

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "base/watcher.h"
-#include "sim/sim.h"
+#include "sim/lockstep.h"
 
 typedef enum {
     SECTION_COLUMN, /* a column rises through a value; an angle is matched modulo 2π */
@@ -40,8 +40,8 @@ void section_free(section *cut);
  * sim_step. The row holds until the next call on the section or the sim. */
 const double *section_next(section *cut, pnd_sim *sim);
 
-/* No crossing comes before this time (s). */
-double section_next_time(const section *cut);
+/* As seat_pass_over, but keeps the segments that may hold a crossing. */
+void section_pass_over(const section *cut, lane_seat seat, double until);
 
 /* Steps the sim until there is such a row, or sets it to NULL once the sim has reached t. `progress` may be NULL. */
 pnd_status section_advance(section *cut, pnd_sim *sim, double t, const watcher *progress, const double **row,

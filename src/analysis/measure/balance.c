@@ -137,8 +137,8 @@ void balance_tally_write(const balance_tally *tally, text *out) {
         text_printf(out, "; left the track (cart.track=%g) at %.4g s", tally->track, tally->left_track);
 }
 
-pnd_status balance_await_verdict(balance_tally *start, pnd_sim *sim, double time, long *budget, bool *balanced,
-                                 pnd_error *error) {
+pnd_status balance_await_verdict(const balance_tally *start, pnd_sim *sim, lane_seat seat, double time, long *budget,
+                                 bool *balanced, pnd_error *error) {
     const system_motion *motion = sim_motion(sim);
     double watch = time - BALANCE_HOLD;
     *balanced = false;
@@ -148,13 +148,17 @@ pnd_status balance_await_verdict(balance_tally *start, pnd_sim *sim, double time
         if (*budget <= 0)
             return PND_BUSY;
         *budget -= motion->model->cost;
+        seat_pass_over(seat, watch, -1);
+        seat_keep_every(seat, SEGMENTS_BETWEEN_CHECKS);
+        if (isfinite(motion->model->track))
+            seat_keep_outside(seat, 0, -motion->model->track, motion->model->track);
         pnd_status status = sim_step(sim, time, error);
         if (status != PND_OK)
             return status == PND_NO_SOLUTION ? PND_OK : status;
         to = sim_time(sim);
         if (isfinite(track_exit(motion, from, to)) ||
             (to > watch && balanced_since(motion, fmax(from, watch), to) > watch) ||
-            (++start->segments % SEGMENTS_BETWEEN_CHECKS == 0 && balance_ran_away(start, sim)))
+            (motion->index % SEGMENTS_BETWEEN_CHECKS == 0 && balance_ran_away(start, sim)))
             return PND_OK;
     }
     *balanced = true;
@@ -184,8 +188,8 @@ pnd_status balance_measure(balance_judge *judge, const pnd_scene *scene, double 
     balance_tally start;
     balance_tally_begin(&start, sim);
     pnd_status status;
-    while ((status = balance_await_verdict(&start, sim, time, &(long){4L * SEGMENTS_BETWEEN_CHECKS}, balanced,
-                                           error)) == PND_BUSY &&
+    while ((status = balance_await_verdict(&start, sim, (lane_seat){0}, time, &(long){4L * SEGMENTS_BETWEEN_CHECKS},
+                                           balanced, error)) == PND_BUSY &&
            (status = watcher_report(progress, sim_time(sim) / time, error)) == PND_OK) {
     }
     pnd_sim_free(sim);

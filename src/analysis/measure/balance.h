@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/watcher.h"
-#include "sim/sim.h"
+#include "sim/lockstep.h"
 
 #define BALANCE_LEAN 0.1   /* from the goal, over a coordinate's scale: for a link, rad from upright */
 #define SETTLING_BAND 0.02 /* of a move, or of the largest error if there is none */
@@ -44,7 +44,6 @@ typedef struct {
     char subject[2 * COLUMN_NAME_SIZE + 8]; /* the coordinates that balance */
     char band[32];                          /* how near is settled: "0.05 rad" */
     bool has_cart;
-    unsigned segments; /* that balance_await_verdict has seen */
 } balance_tally;
 
 /* Starts from the sim's present time. Its system must take an input. */
@@ -52,8 +51,8 @@ void balance_tally_begin(balance_tally *tally, pnd_sim *sim);
 /* Use in place of sim_advance_within. */
 pnd_status balance_tally_advance(balance_tally *tally, pnd_sim *sim, double t, long *budget, pnd_error *error);
 /* Or this, for balance_measure in slices: the tally stays as it began. The budget is in steps of one link. */
-pnd_status balance_await_verdict(balance_tally *start, pnd_sim *sim, double time, long *budget, bool *balanced,
-                                 pnd_error *error);
+pnd_status balance_await_verdict(const balance_tally *start, pnd_sim *sim, lane_seat seat, double time, long *budget,
+                                 bool *balanced, pnd_error *error);
 /* Whether the law has driven the motion to a hundred times its natural or starting speed. */
 bool balance_ran_away(const balance_tally *tally, pnd_sim *sim);
 /* Appends the summary that closes `run`, as one line without a newline. */

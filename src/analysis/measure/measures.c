@@ -21,7 +21,8 @@ static pnd_status advance_balanced(measurement *self, long *budget, measured *re
         balance_tally_begin(&self->balance, self->sim);
     }
     bool balanced;
-    TRY(balance_await_verdict(&self->balance, self->sim, self->plan.skip + self->plan.time, budget, &balanced, error));
+    TRY(balance_await_verdict(&self->balance, self->sim, self->seat, self->plan.skip + self->plan.time, budget,
+                              &balanced, error));
     result->value = balanced;
     return PND_OK;
 }

@@ -9,6 +9,9 @@ law *lqr_law_create(void);
 law *gains_law_create(void);
 law *swingup_law_create(void);
 
+/* Whether this is the lqr or the gains law, whose u is -gain·offset_from_goal(model, reading, target). */
+bool lqr_law_read(const law *self, const system_model **model, const double **gain, double *target);
+
 /* A law that is one block of memory but for its basis. Its own struct begins with this one. */
 typedef struct {
     law law;

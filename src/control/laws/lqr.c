@@ -19,6 +19,16 @@ static pnd_status lqr_decide(law *self, const law_reading *reading, double *u, p
     return PND_OK;
 }
 
+bool lqr_law_read(const law *self, const system_model **model, const double **gain, double *target) {
+    if (self->decide != lqr_decide)
+        return false;
+    const lqr_law *lqr = (const lqr_law *)self;
+    *model = lqr->base.basis.model;
+    *gain = lqr->gain;
+    *target = lqr->target;
+    return true;
+}
+
 static bool lqr_respond(const law *self, const double *change, double *memory, double *u) {
     const lqr_law *lqr = (const lqr_law *)self;
     *memory = 0;

@@ -89,3 +89,32 @@ static void expand_lone(short_series *s, vector t, int degree, short_limit *limi
         lone_two_orders(s, k, true);
     s->degree = SEGMENT_MAX_DEGREE;
 }
+
+/* Whether lone_carry knows these equations. */
+INLINE bool lone_can_carry(const short_series *s) {
+    return s->count == 1 && !s->base.shaken;
+}
+
+/* Carries changes of the angle and the rate from the step's start to a time `after`, by δ'' = damping·δ' - weight·cos·δ
+ * with the cosine that the motion already has. They hold where it says. */
+INLINE vector_bits lone_carry(const short_series *s, vector after, vector allowed, vector *angle, vector *rate) {
+    const short_row *link = s->row;
+    int degree = s->degree;
+    vector turn[SEGMENT_MAX_DEGREE + 1], spin[SEGMENT_MAX_DEGREE];
+    turn[0] = *angle;
+    turn[1] = spin[0] = *rate;
+    for (int k = 0; k + 2 <= degree; k++) {
+        vector sum = splat(0);
+        for (int j = 0; j <= k; j++)
+            sum = mad(plane_x(link->normal[k - j]), turn[j], sum);
+        spin[k + 1] = s->per[k + 1] * nmad(link->is.weight, sum, link->is.damping * spin[k]);
+        turn[k + 2] = s->per[k + 2] * spin[k + 1];
+    }
+    vector sums[2];
+    sum_terms((const vector *const[]){turn + 1, spin}, 2, degree, after, sums);
+    *angle = mad(sums[0], after, turn[0]);
+    *rate = sums[1];
+    const vector sizes[] = {vector_abs(turn[0]), vector_abs(turn[1]), vector_abs(turn[2]), vector_abs(turn[degree - 1]),
+                            vector_abs(turn[degree])};
+    return tangent_reaches(sizes, degree, after, allowed);
+}

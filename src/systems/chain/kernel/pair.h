@@ -15,6 +15,11 @@
 
 #define PAIR_MAX_DEGREE OF_PRECISION(SEGMENT_MAX_DEGREE, DRAFT_DEGREE)
 
+/* A source file that shares the instruction cache with other work may define this as nothing, to keep the loops. */
+#ifndef EACH_ORDER
+#define EACH_ORDER UNROLLED
+#endif
+
 typedef vector rows[PAIR_ROWS];
 
 typedef struct {
@@ -92,7 +97,7 @@ INLINE void pair_add_older_terms(const pair_series *p, int r, int k, pair_sums s
     sums[1] = (pair_sums){_mm256_extractf128_pd(sideways, 1), _mm256_extractf128_pd(lengthways, 1),
                           _mm256_extractf128_pd(squares, 1)};
 #else
-    UNROLLED
+    EACH_ORDER
     for (int j = 2; j < k - 1; j++)
         pair_add_terms(p, r, k, j, sums);
 #endif
@@ -151,7 +156,7 @@ INLINE void pair_expand(pair_series *p, int degree) {
     EACH_ROW(r)
         sums[r][0] = (pair_sums){.sideways = -p->weight[r] * p->sine[r], .lengthways = p->weight[r] * p->cosine[r]};
     pair_solve(p, &masses, 0, sums, 0);
-    UNROLLED
+    EACH_ORDER
     for (int k = 1; k + 2 < PAIR_MAX_DEGREE; k += 2) {
         if (k + 2 > degree)
             continue;

@@ -10,6 +10,7 @@
 #define OTHER(values, row) swapped((values)[row])
 #include "systems/chain/kernel/pair.h"
 #include "systems/chain/kernel/pair_angle.h"
+#include "systems/chain/kernel/pair_tangent.h"
 
 /* The augmented state. */
 enum { ANGLE1, RATE1, ANGLE2, RATE2, RESIDUE1, RESIDUE2, COSINE1, SINE1, COSINE2, SINE2 };
@@ -89,4 +90,16 @@ static int polynomial(const void *memory, int variable, double *terms) {
     return step->degree - !is_angle;
 }
 
-const recurrence RECURRENCE = {bytes, open_series, .begin = begin, extend, size, evaluate, polynomial};
+static bool carry(const void *memory, double after, double allowed, double *change) {
+    const pair_step *step = memory;
+    rows angle = {{change[ANGLE1], change[ANGLE2]}}, rate = {{change[RATE1], change[RATE2]}};
+    if (!pair_carry(&step->terms, step->degree, splat(after), splat(allowed), angle, rate)[0])
+        return false;
+    for (int i = 0; i < 2; i++) {
+        change[ANGLE1 + 2 * i] = angle[0][i];
+        change[RATE1 + 2 * i] = rate[0][i];
+    }
+    return true;
+}
+
+const recurrence RECURRENCE = {bytes, open_series, .begin = begin, extend, size, evaluate, polynomial, .carry = carry};

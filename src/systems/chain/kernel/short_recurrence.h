@@ -99,4 +99,14 @@ static int polynomial(const void *memory, int variable, double *terms) {
     return s->degree - is_rate;
 }
 
-const recurrence RECURRENCE = {bytes, open_series, .begin = begin, extend, size, evaluate, polynomial};
+static bool carry(const void *memory, double after, double allowed, double *change) {
+    const short_series *s = SERIES_OF(memory);
+    vector angle = splat(change[0]), rate = splat(change[1]);
+    if (!lone_can_carry(s) || !lone_carry(s, splat(after), splat(allowed), &angle, &rate)[0])
+        return false;
+    change[0] = angle[0];
+    change[1] = rate[0];
+    return true;
+}
+
+const recurrence RECURRENCE = {bytes, open_series, .begin = begin, extend, size, evaluate, polynomial, .carry = carry};

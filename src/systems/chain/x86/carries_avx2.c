@@ -117,20 +117,37 @@ static vector expand(chain_carries *self, vector time, vector_bits covered) {
     return vector_choose(covered, time, vector_max(step, vector_min(time, splat(0.01 / MAX_STEPS_PER_SECOND))));
 }
 
+/* The part of series_state that is wanted at the end: the slopes of the position and the rate. */
+INLINE void find_change(const series *s, int i, vector after, coordinate_state *at) {
+    const coordinate *c = &s->of[i];
+    vector rise = c->position[s->degree].slope, rate = c->rate[s->degree - 1].slope;
+    for (int k = s->degree - 1; k > 0; k--) {
+        rise = rise * after + c->position[k].slope;
+        rate = rate * after + c->rate[k - 1].slope;
+    }
+    at->position.slope = c->position[0].slope + (rise * after + c->residue.slope);
+    at->rate.slope = rate;
+}
+
 static unsigned carry(carry_lanes *base, unsigned asking) {
     chain_carries *self = (chain_carries *)base;
     series *s = self->series;
     vector_bits idle = ~where_set(asking);
     vector left = vector_choose(idle, splat(0), self->left);
-    for (int i = 0; i < s->count; i++)
-        series_start(s, i, self->at[i]);
+    for (int i = 0; i < s->count; i++) {
+        const coordinate_state *at = &self->at[i];
+        series_start(s, i, (coordinate_state){at->position, at->rate, {at->normal.x, at->normal.y}, at->residue});
+    }
     series_accelerate(s, (real){self->t + (self->time - left), splat(0)});
     vector step = expand(self, left, idle);
     self->left = left - step;
     unsigned done = asking & ~lanes_where(WHERE(self->left > 0));
     for (int i = 0; i < s->count; i++) {
-        const coordinate_state *at = &self->at[i];
-        self->at[i] = series_state(s, i, (real){step, splat(0)});
+        coordinate_state *at = &self->at[i];
+        if (done == asking)
+            find_change(s, i, step, at);
+        else
+            *at = series_state(s, i, (real){step, splat(0)});
         for (int lane = 0; lane < RUN_LANES; lane++)
             if (done >> lane & 1) {
                 self->changes[lane][state_index(s, i)] = at->position.slope[lane];

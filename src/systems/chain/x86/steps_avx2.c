@@ -3,16 +3,20 @@
 #include "numeric/unfused.h"
 
 #define ARITHMETIC_LANES
+#include "integrate/dynamics.h"
 #include "integrate/recurrence.h"
+#include "numeric/elementary.h"
 #include "numeric/instruction_set.h"
 #include "numeric/polynomial.h"
 #include "systems/chain/kernel/short_chain.h"
 #include "systems/chain/run_lanes.h"
 
 #define PAIR_ROWS 2
+#define EACH_ORDER
 #define OTHER(values, row) (values)[1 - (row)]
 #include "systems/chain/kernel/pair.h"
 #include "systems/chain/kernel/pair_angle.h"
+#include "systems/chain/kernel/pair_tangent.h"
 
 #include <math.h>
 
@@ -22,8 +26,10 @@ typedef struct {
     step_lanes base;
     chain_form form;
     short_series *series;
-    vector allowed, swing_time, fastest, excess_steps;
+    vector allowed, tangent_allowed, swing_time, fastest, excess_steps;
     short_state last[SHORT_COORDINATES]; /* at the segments' ends */
+
+    vector gain[2 * SHORT_COORDINATES], goal[2 * SHORT_COORDINATES], most_input, tick_numerator, tick_denominator;
 
     /* A pair has a recurrence of its own while u is zero. */
     unsigned paired; /* the lanes whose segments come from it */
@@ -58,9 +64,10 @@ static bool place(step_lanes *base, int lane, const system_model *model, const d
         }
     }
     self->allowed[lane] = TOLERANCE_SHARE * model->solver.tolerance;
+    self->tangent_allowed[lane] = tangent_allowance(model->solver.tolerance);
     self->swing_time[lane] = chain_of(model)->swing_time;
     self->fastest[lane] = fastest_sane_rate(model->solver);
-    self->excess_steps[lane] = base->begin[lane] = base->end[lane] = base->free_step[lane] = 0;
+    self->excess_steps[lane] = base->begin[lane] = base->end[lane] = base->free_step[lane] = base->index[lane] = 0;
     for (int i = 0; i < s->count; i++) {
         short_state *at = &self->last[i];
         const double *normal = i < s->count - s->cart ? augmented + auxiliary_index(model->size) + 2 * i : NULL;
@@ -71,6 +78,49 @@ static bool place(step_lanes *base, int lane, const system_model *model, const d
         at->sine[lane] = normal ? normal[1] : 0;
     }
     return true;
+}
+
+static void load_feedback(step_lanes *base, int lane, const lane_feedback *feedback) {
+    chain_steps *self = (chain_steps *)base;
+    const system_model *model = feedback->model;
+    for (int i = 0; i < model->size; i++) {
+        self->gain[i][lane] = feedback->gain[i];
+        self->goal[i][lane] = model->cart && i == 0 ? feedback->target : model->variables[i].goal;
+    }
+    self->most_input[lane] = feedback->limit;
+    self->tick_numerator[lane] = feedback->ticks.numerator;
+    self->tick_denominator[lane] = feedback->ticks.denominator;
+}
+
+/* As lqr.c decides, at the segments' ends. */
+INLINE vector feedback_input(const chain_steps *self, vector_bits wanted) {
+    const short_series *s = self->series;
+    vector sum = splat(0);
+    for (int i = 0; i < 2 * s->count; i += 2) {
+        const short_state *at = &self->last[coordinate_at(s, i)];
+        vector offset = at->position - self->goal[i];
+        for (unsigned far = s->cart && i == 0 ? 0 : lanes_where(wanted & WHERE(vector_abs(offset) > PI)); far;
+             far &= far - 1)
+            offset = vector_choose(
+                where_set(far & -far),
+                splat(wrap_angle(at->position[__builtin_ctz(far)] - self->goal[i][__builtin_ctz(far)])), offset);
+        sum += self->gain[i] * offset;
+        sum += self->gain[i + 1] * (at->rate - self->goal[i + 1]);
+    }
+    return 0 - sum;
+}
+
+/* As loop_tick, in the lanes that are `due`. Returns those that it leaves to the loop, whose u is not finite. */
+INLINE unsigned tick(chain_steps *self, vector_bits due) {
+    step_lanes *base = &self->base;
+    vector u = feedback_input(self, due), next = vector_load(base->tick) + 1;
+    vector_bits done = due & WHERE(vector_abs(u) < INFINITY);
+    u = vector_min(self->most_input, vector_max(-self->most_input, u));
+    vector_store(vector_choose(done, u, vector_load(base->u)), base->u);
+    vector_store(vector_choose(done, next, vector_load(base->tick)), base->tick);
+    vector_store(vector_choose(done, next * self->tick_numerator / self->tick_denominator, vector_load(base->limit)),
+                 base->limit);
+    return lanes_where(due & ~done);
 }
 
 /* As the chain's `amplitude`. */
@@ -140,6 +190,18 @@ INLINE vector_bits may_turn(chain_steps *self, bool paired, vector span) {
     return ~(WHERE(vector_min(slope, terms[1]) > bound) | WHERE(vector_max(slope, terms[1]) < -bound));
 }
 
+/* The variable stays as near to its tangent as its higher terms could take it. The margin covers rounding. */
+INLINE vector_bits may_leave(chain_steps *self, bool paired, vector span) {
+    int degree;
+    const vector *terms = terms_of(self, self->base.watched, paired, &degree);
+    vector sway = splat(0), rise = terms[1] * span;
+    for (int k = degree; k >= 2; k--)
+        sway = sway * span + vector_abs(terms[k]);
+    sway = 1.000001 * sway * span * span + 1e-9 * (vector_abs(terms[0]) + vector_abs(rise));
+    return ~(WHERE(terms[0] + vector_min(rise, splat(0)) - sway > vector_load(self->base.low)) &
+             WHERE(terms[0] + vector_max(rise, splat(0)) + sway < vector_load(self->base.high)));
+}
+
 /* Makes the series, and returns when the steps end. Lanes that do not move take steps of no length. */
 INLINE vector expand_short(chain_steps *self, vector t, vector limit, vector allowed) {
     short_series *s = self->series;
@@ -174,29 +236,31 @@ static vector expand_pair(chain_steps *self, vector t, vector limit, vector allo
 }
 
 /* Takes one step in the lanes of one of the two recurrences, and returns when it ends there. */
-static vector step_some(chain_steps *self, bool paired, vector t, vector limit, vector allowed, vector_bits *turning,
+static vector step_some(chain_steps *self, bool paired, vector t, vector limit, vector allowed, vector_bits *kept,
                         short_state *last) {
     vector end = paired ? expand_pair(self, t, limit, allowed) : expand_short(self, t, limit, allowed);
     states_at(self, paired, end - t, last);
-    *turning = self->base.watching ? may_turn(self, paired, end - t) : (vector_bits){0};
+    *kept = self->base.watching ? where_set(self->base.watching) & may_turn(self, paired, end - t) : (vector_bits){0};
+    if (self->base.fenced)
+        *kept |= where_set(self->base.fenced) & may_leave(self, paired, end - t);
     return end;
 }
 
 /* One step in all the lanes, of which `plain` take the short chain's recurrence. */
-INLINE vector step_all(chain_steps *self, bool plain, vector t, vector limit, vector_bits *turning) {
+INLINE vector step_all(chain_steps *self, bool plain, vector t, vector limit, vector_bits *kept) {
     short_series *s = self->series;
     vector allowed = self->allowed * amplitude(self);
     for (int i = 0; i < s->count; i++)
         s->row[i].start = self->last[i];
     if (!self->paired)
-        return step_some(self, false, t, limit, allowed, turning, self->last);
-    vector end = step_some(self, true, t, limit, allowed, turning, self->last);
+        return step_some(self, false, t, limit, allowed, kept, self->last);
+    vector end = step_some(self, true, t, limit, allowed, kept, self->last);
     if (!plain)
         return end;
     short_state others[SHORT_COORDINATES];
-    vector_bits paired = where_set(self->paired), others_turning;
-    end = vector_choose(paired, end, step_some(self, false, t, limit, allowed, &others_turning, others));
-    *turning |= others_turning;
+    vector_bits paired = where_set(self->paired), others_kept;
+    end = vector_choose(paired, end, step_some(self, false, t, limit, allowed, &others_kept, others));
+    *kept = (paired & *kept) | (~paired & others_kept);
     EACH_ROW(r) {
         const short_state *own = &self->last[r], *other = &others[r];
         self->last[r] = (short_state){
@@ -210,30 +274,37 @@ INLINE vector step_all(chain_steps *self, bool plain, vector t, vector limit, ve
 static unsigned step(step_lanes *base, unsigned moving, int most) {
     chain_steps *self = (chain_steps *)base;
     short_series *s = self->series;
-    const vector_bits moves = where_set(moving), watching = where_set(base->watching);
+    const vector_bits moves = where_set(moving), steering = where_set(base->steering);
     vector t, end = vector_load(base->end), free_step = vector_load(base->free_step);
-    const vector limit = vector_choose(moves, vector_load(base->limit), end);
-    const vector until = vector_min(vector_load(base->until), limit);
-    s->input = vector_load(base->u);
-    self->paired = shape_is_pair(self->form.shape) ? moving & lanes_where(WHERE(s->input == 0)) : 0;
+    vector index = vector_load(base->index);
     base->watching &= moving;
+    base->fenced &= moving;
     for (int i = 0; i < s->count; i++) /* what a lane has left behind may be too large or too small to be quick */
         self->last[i].rate = vector_choose(moves, self->last[i].rate, splat(0));
     unsigned arrived = 0;
     do {
-        vector_bits turning, sane = moves;
-        end = step_all(self, moving != self->paired, t = end, limit, &turning);
+        vector_bits kept, sane = moves;
+        vector limit = vector_choose(moves, vector_load(base->limit), end);
+        s->input = vector_load(base->u);
+        self->paired = shape_is_pair(self->form.shape) ? moving & lanes_where(WHERE(s->input == 0)) : 0;
+        index += vector_choose(moves, splat(1), splat(0));
+        end = step_all(self, moving != self->paired, t = end, limit, &kept);
         vector_bits limited = WHERE(end >= limit);
         vector span = end - t;
         free_step = vector_choose(limited, free_step, span);
         self->excess_steps = vector_choose(limited, self->excess_steps, excess_after(self->excess_steps, span));
         for (const short_state *at = self->last; at < self->last + s->count; at++)
             sane &= WHERE(vector_abs(at->rate) + 0 * at->position <= self->fastest);
-        vector_bits wanted = WHERE(end >= until) | (watching & turning);
+        kept |= WHERE(end >= vector_load(base->until)) | WHERE(index == vector_load(base->last_index)) |
+                (limited & ~steering);
         base->blown = moving & ~lanes_where(sane);
         base->stalled = lanes_where(sane & ~WHERE(self->excess_steps <= MOST_EXCESS_STEPS));
-        arrived = base->blown | base->stalled | (moving & lanes_where(wanted));
+        arrived = base->blown | base->stalled | (moving & lanes_where(kept));
+        unsigned due = moving & ~arrived & lanes_where(limited);
+        if (due)
+            arrived |= tick(self, where_set(due));
     } while (!arrived && --most > 0);
+    vector_store(index, base->index);
     vector_store(t, base->begin);
     vector_store(end, base->end);
     vector_store(free_step, base->free_step);
@@ -278,8 +349,41 @@ static int polynomial(step_lanes *base, int lane, int variable, double *terms) {
     return degree;
 }
 
+/* One number of each lane's tangent. */
+INLINE vector gather(const double *const changes[RUN_LANES], int i) {
+    return (vector){changes[0][i], changes[1][i], changes[2][i], changes[3][i]};
+}
+
+static unsigned carry(step_lanes *base, unsigned asking, const carry_request *requests) {
+    static const double none[2 * PAIR_ROWS];
+    const chain_steps *self = (chain_steps *)base;
+    const short_series *s = self->series;
+    asking &= lone_can_carry(s) ? ALL_LANES : self->paired;
+    if (!asking)
+        return 0;
+    const double *changes[RUN_LANES];
+    EACH(lane, 0, RUN_LANES)
+        changes[lane] = asking >> lane & 1 ? requests[lane].change : none;
+    vector after = {requests[0].time, requests[1].time, requests[2].time, requests[3].time};
+    rows angle, rate;
+    for (int i = 0; i < s->count; i++) {
+        angle[i] = gather(changes, 2 * i);
+        rate[i] = gather(changes, 2 * i + 1);
+    }
+    vector allowed = self->tangent_allowed;
+    unsigned done =
+        asking & lanes_where(s->count == 1 ? lone_carry(s, after, allowed, angle, rate)
+                                           : pair_carry(&self->pair, self->form.degree, after, allowed, angle, rate));
+    for (int lane = 0; lane < RUN_LANES; lane++)
+        for (int i = 0; done >> lane & 1 && i < s->count; i++) {
+            requests[lane].change[2 * i] = angle[i][lane];
+            requests[lane].change[2 * i + 1] = rate[i][lane];
+        }
+    return done;
+}
+
 step_lanes *chain_step_lanes_avx2(const system_model *model) {
-    static const step_lane_ops ops = {place, step, read_lane, polynomial};
+    static const step_lane_ops ops = {place, load_feedback, step, read_lane, polynomial, carry};
     chain_form form = chain_form_of(model);
     chain_steps *self = vector_memory(sizeof *self + short_bytes(form.shape));
     if (!self)
