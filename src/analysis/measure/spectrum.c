@@ -58,7 +58,7 @@ static double window_at(double t, double span) {
 
 static pnd_status take_series(struct spectrum_work *work, const spectrum_request *request, pnd_error *error) {
     weighted_series *series = &work->rest;
-    if (!(series->times = malloc((3 * request->count + 1) * sizeof(double))))
+    if (!(series->times = calloc(3 * request->count + 1, sizeof(double))))
         return FAIL_NO_MEMORY(error);
     series->values = series->times + request->count;
     series->weights = series->values + request->count;

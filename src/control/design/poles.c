@@ -46,7 +46,9 @@ bool poles_sort(pole *poles, int count, bool sampled, pole *unpaired) {
  * does a whole eigenvalue below `least` of it, or of 1. */
 static pnd_status find_eigenvalues(const eigen_solver *eigen, int n, const double *a, int stride, double least,
                                    pole *values, pnd_error *error) {
-    double *matrix = calloc((size_t)n * (n + 2) + 1, sizeof *matrix);
+    if (n < 1)
+        return PND_OK;
+    double *matrix = calloc((size_t)n * ((size_t)n + 2), sizeof *matrix);
     if (!matrix)
         return FAIL_NO_MEMORY(error);
     double *real = matrix + n * n, *imaginary = real + n;
