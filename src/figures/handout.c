@@ -110,7 +110,7 @@ pnd_status handout_check(const handout *self, pnd_error *error) {
 /* Widens `along` to the curves from source `first` on: to their x if `across` is NULL, else to the y that lie over it.
  */
 static void include_curves(const handout *self, int first, axis *along, const axis *across) {
-    for (const handout_curve *curve = self->curves; curve < self->curves + self->curve_count; curve++)
+    for (const handout_curve *curve = self->curves; curve && curve < self->curves + self->curve_count; curve++)
         for (int i = 0; curve->source >= first && (!across || curve->panel == self->panel) && i < curve->points.count;
              i++) {
             trace_point at = trace_at(&curve->points, i);

@@ -159,7 +159,7 @@ static void write_edge(const outline_edge *edge, planar end, text *out) {
 }
 
 void svg_path_write(const outline_list *list, text *out) {
-    for (const plane_outline *of = list->at; of < list->at + list->count; of++) {
+    for (const plane_outline *of = list->at; of && of < list->at + list->count; of++) {
         text_append(out, of == list->at ? "M" : " M");
         write_pair(of->edges[0].start, out);
         for (int i = 0; i < of->count; i++) {

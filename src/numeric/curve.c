@@ -110,7 +110,7 @@ static int find_turns(double turn, double first, double second, double third, do
 
 int curve_extremes(const plane_curve *curve, planar points[CURVE_MAX_EXTREMES]) {
     const planar *terms = curve->terms;
-    double shares[CURVE_MAX_EXTREMES];
+    double shares[CURVE_MAX_EXTREMES] = {0};
     int count = find_turns(curve->turn, terms[0].x, terms[1].x, terms[2].x, shares);
     count += find_turns(curve->turn, terms[0].y, terms[1].y, terms[2].y, shares + count);
     for (int i = 0; i < count; i++)

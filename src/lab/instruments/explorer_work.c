@@ -58,18 +58,18 @@ static bool count_report(void *context, double fraction) {
     return ++share->reports <= share->most_reports;
 }
 
-static void sample(share_sampler *with, const survey *plan, explorer_share *share) {
+static void sample(share_sampler *with, bool surveyed, const survey *plan, explorer_share *share) {
     watcher clock = {count_report, share};
-    share->status = plan ? survey_sample(plan, share->points, share->count, &clock, share->shades)
+    share->status = surveyed ? survey_sample(plan, share->points, share->count, &clock, share->shades)
                          : map_sample(&with->sampler, share->points, share->count, &clock, with->times, NULL);
-    for (int k = 0; !plan && share->status == PND_OK && k < share->count; k++)
+    for (int k = 0; !surveyed && share->status == PND_OK && k < share->count; k++)
         share->shades[k] = shade_of_time(with->times[k], with->sampler.question.time);
 }
 
 static void work_share(void *context, size_t index, int thread) {
     (void)thread;
     worker_pool *pool = context;
-    sample(&pool->workers[index].with, pool->plan, &pool->workers[index].share);
+    sample(&pool->workers[index].with, pool->plan != NULL, pool->plan, &pool->workers[index].share);
 }
 
 static void empty(const worker_pool *pool, int slices, explorer_share *share) {
@@ -186,5 +186,5 @@ pnd_status share_sampler_open(share_sampler *self, pnd_scene *scene, const explo
 }
 
 void share_sampler_run(share_sampler *self, explorer_share *share) {
-    sample(self, share->surveyed ? &self->plan : NULL, share);
+    sample(self, share->surveyed, &self->plan, share);
 }
