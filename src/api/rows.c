@@ -70,7 +70,8 @@ static pnd_status choose(pnd_rows *self, const pnd_options *options, const colum
         return select ? column_list_choose(chosen, usual, self->sim, select, "`select`", error) : PND_OK;
     TRY(column_list_choose(chosen, usual, self->sim, "t", "`plot`", error));
     TRY(column_list_choose(chosen, usual, self->sim, plot, "`plot`", error));
-    return self->groups > 1 && usual->count > 0 ? column_list_add(chosen, usual->columns[usual->count - 1], error) : PND_OK;
+    return self->groups > 1 && usual->count > 0 ? column_list_add(chosen, usual->columns[usual->count - 1], error)
+                                                : PND_OK;
 }
 
 pnd_status cursor_describe(pnd_rows *self, const pnd_options *options, int own, const char *const *more, int more_count,

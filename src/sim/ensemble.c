@@ -112,7 +112,8 @@ static pnd_status vary(const ensemble *all, const pnd_scene *scene, int copy, pn
     return status;
 }
 
-static pnd_status make_models(const ensemble *all, const pnd_scene *scene, system_model **models, int count, pnd_error *error) {
+static pnd_status make_models(const ensemble *all, const pnd_scene *scene, system_model **models, int count,
+                              pnd_error *error) {
     pnd_scene *own = NULL;
     pnd_status status = PND_OK;
     for (int copy = 0; status == PND_OK && copy < count; copy++) {
@@ -164,15 +165,18 @@ static pnd_status regroup(ensemble *all, const pnd_scene *scene, const double *c
     bool controlled = law_has(scene, LAW_ACTS);
     TRY(controlled ? check_controlled(all, scene, error)
                    : batch_check_count(sim_model(all->sim), all->count, "ensemble.count", error));
-    int model_count = variation_needs_scenes(&all->varied) ? all->count : 1, most = MOST_VARIED_COST / sim_model(all->sim)->cost;
+    int model_count = variation_needs_scenes(&all->varied) ? all->count : 1,
+        most = MOST_VARIED_COST / sim_model(all->sim)->cost;
     if (model_count > 1 && model_count > most)
-        return FAIL(error, PND_TOO_LARGE, "ensemble.count is %d; with this ensemble.key it can be at most %d", all->count, most);
+        return FAIL(error, PND_TOO_LARGE, "ensemble.count is %d; with this ensemble.key it can be at most %d",
+                    all->count, most);
     system_model **models = (system_model **)calloc((size_t)model_count, sizeof(system_model *));
     if (!models)
         return FAIL_NO_MEMORY(error);
     origin from = {all, centre};
     lane_request request = {all->count,
-models, model_count,
+                            models,
+                            model_count,
                             origin_state,
                             &from,
                             controlled,
@@ -198,7 +202,8 @@ models, model_count,
     all->slice = FIRST_SLICE;
     if (centre) {
         vector_copy(sim_state_size(all->sim), centre, all->states);
-        all->at_centre = sim_model(all->sim)->system->smooth && !disturbance_of(scene).acts && !disturbance_has_key(all->varied.key.id);
+        all->at_centre = sim_model(all->sim)->system->smooth && !disturbance_of(scene).acts &&
+                         !disturbance_has_key(all->varied.key.id);
     }
     return PND_OK;
 }

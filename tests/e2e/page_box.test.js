@@ -105,7 +105,9 @@ inEachBrowser("the controller box", async (all, browser) => {
   await all.test("prints objects readably", async (t) => {
     const page = await openBox(t, browser, writePage("cartpole chain.angle=0"));
     await page.editor.fill("memory.self = memory; print(sys, memory); print(state); u = 0");
-    await page.locator("#log", { hasText: "{l: 2, m: 1, M: 5, d: 1, dt: 0.01, links: 1, target: 0, limit: 200} {self: {self:" }).waitFor();
+    await page
+      .locator("#log", { hasText: "{l: 2, m: 1, M: 5, d: 1, dt: 0.01, links: 1, target: 0, limit: 200} {self: {self:" })
+      .waitFor();
     assert.match(await page.locator("#log").textContent(), /\{x: [-\d.e]{1,9}, dx: .*, angle: \[[-\d.e]+\]/);
   });
 

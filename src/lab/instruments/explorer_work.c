@@ -61,7 +61,7 @@ static bool count_report(void *context, double fraction) {
 static void sample(share_sampler *with, bool surveyed, const survey *plan, explorer_share *share) {
     watcher clock = {count_report, share};
     share->status = surveyed ? survey_sample(plan, share->points, share->count, &clock, share->shades)
-                         : map_sample(&with->sampler, share->points, share->count, &clock, with->times, NULL);
+                             : map_sample(&with->sampler, share->points, share->count, &clock, with->times, NULL);
     for (int k = 0; !surveyed && share->status == PND_OK && k < share->count; k++)
         share->shades[k] = shade_of_time(with->times[k], with->sampler.question.time);
 }
