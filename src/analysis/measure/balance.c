@@ -144,7 +144,8 @@ pnd_status balance_await_verdict(const balance_tally *start, pnd_sim *sim, lane_
     *balanced = false;
     if (isfinite(start->left_track) || (time <= BALANCE_HOLD && isinf(start->settled)))
         return PND_OK;
-    for (double from = sim_time(sim), to; from < time; from = to) {
+    while (sim_time(sim) < time) {
+        double from = sim_time(sim);
         if (*budget <= 0)
             return PND_BUSY;
         *budget -= motion->model->cost;
@@ -155,7 +156,7 @@ pnd_status balance_await_verdict(const balance_tally *start, pnd_sim *sim, lane_
         pnd_status status = sim_step(sim, time, error);
         if (status != PND_OK)
             return status == PND_NO_SOLUTION ? PND_OK : status;
-        to = sim_time(sim);
+        double to = sim_time(sim);
         if (isfinite(track_exit(motion, from, to)) ||
             (to > watch && balanced_since(motion, fmax(from, watch), to) > watch) ||
             (motion->index % SEGMENTS_BETWEEN_CHECKS == 0 && balance_ran_away(start, sim)))

@@ -203,7 +203,7 @@ static inline bool short_limit_met(short_series *s, short_limit *limit) {
     for (int k = s->degree - 1; k <= s->degree; k++) {
         limit->power *= limit->span;
         small &= WHERE(short_size(s, k) * limit->power <= limit->allowed);
-        for (short_row *row = s->row; COORDINATES_A_ROW == 1 && row < s->row + s->count; row++) {
+        for (short_row *row = s->row; row < s->row + (COORDINATES_A_ROW == 1 ? s->count : 0); row++) {
             vector *terms[] = {&row->position[k], &row->rate[k - 1], &row->along[k], &row->across[k]};
             EACH(i, 0, 4)
                 if (i < 2 || s->count > 1)
