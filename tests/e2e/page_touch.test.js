@@ -118,7 +118,8 @@ inEachBrowser(
         await page.touch(places.map(([across, up]) => [x + scale * (across - 2), y - scale * (up - 1.5)]));
       }
       const tap = async (name) => {
-        await page.button(name).scrollIntoViewIfNeeded();
+        if (browser.isFirefox) return page.button(name).click();
+        await page.button(name).evaluate((node) => node.scrollIntoView({ block: "center" }));
         await page.touch([await placeIn(page.button(name))]);
       };
       await stroke([2, 3], [2, 2.5]);
