@@ -101,7 +101,7 @@ TEST(sensors_that_cannot_do_are_refused_by_name) {
         pnd_sim *sim;
         pnd_scene *scene = scene_from("cartpole control.law=lqr");
         char words[80];
-        strcpy(words, cases[i][0]);
+        snprintf(words, sizeof words, "%s", cases[i][0]);
         for (char *rest, *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
             assert_ok(scene_assign(scene, word, &error));
         assert_fails(pnd_sim_create(scene, &sim, &error), PND_BAD_SCENE, cases[i][1]);

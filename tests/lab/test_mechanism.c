@@ -31,6 +31,12 @@ static void drag_pixels(lab *self, point from, point to, lab_pointer_kind last) 
     lab_pointer(self, last, LAB_BUTTON_LEFT, to.x, to.y);
 }
 
+static void overtype(char *at, const char *typed) {
+    require(at);
+    while (*typed)
+        *at++ = *typed++;
+}
+
 TEST(the_camera_projects_by_similar_triangles) {
     viewpoint side = camera_aim((spatial){0, 1, 0}, 4, PI / 2, 0), above = camera_aim((spatial){0, 0, 0}, 4, 0, PI / 2);
     planar seen = camera_project(&side, (spatial){2, 1.5, -1}); /* half way to the eye */
@@ -140,7 +146,7 @@ TEST(formulas_change_while_it_runs_and_a_slip_is_marked) {
     play(self, 1);
     lab_draw(self, &SCREEN);
     assert_near(lab_time(self), 1, 0); /* other bodies are another start */
-    memcpy(strstr(words, "z = abs(bob.x)"), "z = abs(a - 1)", strlen("z = abs(bob.x)"));
+    overtype(strstr(words, "z = abs(bob.x)"), "z = abs(a - 1)");
     assert_ok(lab_type_text(self, words, &error));
     play(self, 1);
     assert_near(lab_time(self), 2, 0);
@@ -148,7 +154,7 @@ TEST(formulas_change_while_it_runs_and_a_slip_is_marked) {
     assert_near(hypot(tip_of(self).x, tip_of(self).y), 2, 1e-14);
     assert_true(self->stage.camera.distance > 0);
 
-    memcpy(strstr(words, "abs("), "asb", 3);
+    overtype(strstr(words, "abs("), "asb");
     assert_int_not_equal(lab_type_text(self, words, NULL), PND_OK);
     assert_non_null(strstr(lab_state(self)->notice, "»asb«(a - 1)"));
     lab_free(self);

@@ -157,7 +157,7 @@ static bool depends_on_time(surveyor *self, bool *energy_does) {
         return *energy_does;
     for (int trial = 0; trial < COUNT_OF(REACHES); trial++) {
         const double times[] = {0.2718, 1.9319};
-        double accelerations[2][MAX_COORDINATES], energies[2];
+        double accelerations[2][MAX_COORDINATES] = {0}, energies[2];
         choose_state(self, REACHES[trial], REACHES[trial]);
         if (!accelerate(self, times[0], 0, accelerations[0]) || !accelerate(self, times[1], 0, accelerations[1]))
             continue;
