@@ -4,6 +4,8 @@
 #include "scene/formats.h"
 #include "sim/columns.h"
 
+#include <stdio.h>
+
 #define ENCODERS CTMS " chain.angle=175deg control.q=100,1,100,1 control.sensors=cart_x,angle1"
 
 static double value(trial *run, const char *name) {
