@@ -14,6 +14,9 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wv
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   # Labels and messages are cut to their buffers on purpose.
   add_compile_options(-Wno-format-truncation)
+elseif(CMAKE_C_COMPILER_ID MATCHES Clang)
+  # A request to unroll a loop may be declined, which does no harm.
+  add_compile_options(-Wno-pass-failed)
 endif()
 if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   # On Windows, GCC cannot align its stack to more than 16 bytes, yet spills AVX registers as if it had.

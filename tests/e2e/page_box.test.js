@@ -108,7 +108,7 @@ inEachBrowser("the controller box", async (all, browser) => {
     await page
       .locator("#log", { hasText: "{l: 2, m: 1, M: 5, d: 1, dt: 0.01, links: 1, target: 0, limit: 200} {self: {self:" })
       .waitFor();
-    assert.match(await page.locator("#log").textContent(), /\{x: [-\d.e]{1,9}, dx: .*, angle: \[[-\d.e]+\]/);
+    await page.locator("#log", { hasText: /\{x: [-\d.e]{1,9}, dx: .*, angle: \[[-\d.e]+\]/ }).waitFor();
   });
 
   await all.test("shows a phone its error, and offers a start near upright after a fall", async (t) => {

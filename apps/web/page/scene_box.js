@@ -49,6 +49,7 @@ export class SceneBox {
     // Before anything else looks at the lab, it is given what has just been typed.
     for (const type of ["pointerdown", "focusout", "visibilitychange", "beforeunload", "drop"])
       addEventListener(type, () => this.#timer && this.#apply(), { capture: true });
+    addEventListener("keydown", ({ target }) => this.#timer && target !== area && this.#apply(), { capture: true });
     area.onkeydown = ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && this.#restart();
     whenPressed(byId("scene-restart", HTMLElement), () => this.#restart());
     whenPressed(byId("scene-done", HTMLElement), () => area.blur());

@@ -12,8 +12,7 @@ pendula_core_sources(${root} core)
 add_executable(pendula.wasm ${core} explorer.c lab.c run.c script.c)
 include(fit.cmake)
 target_include_directories(pendula.wasm PRIVATE ${root}/include ${root}/src ${CMAKE_CURRENT_BINARY_DIR})
-# At -Os a request to unroll a loop may be declined, which does no harm.
-target_compile_options(pendula.wasm PRIVATE -Os -msimd128 -mbulk-memory -mnontrapping-fptoint -Wno-pass-failed)
+target_compile_options(pendula.wasm PRIVATE -Os -msimd128 -mbulk-memory -mnontrapping-fptoint)
 
 # Besides the functions marked EXPORTED, the page calls these directly.
 set(exports malloc free lab_tick lab_time lab_is_idle lab_draw lab_key lab_pointer lab_wheel lab_actions lab_act
