@@ -49,12 +49,20 @@ inEachBrowser("the controller box", async (all, browser) => {
     await page.getByText("Edit the mechanism").click();
     const box = page.getByRole("textbox", { name: "Scene text" });
     const typed = (await until("the text", () => box.inputValue())).replace("m = 0.5 kg", "m = 0.5 kg  # <b>mine");
-    await box.fill(typed);
+    await box.evaluate((area) => {
+      const end = area.value.indexOf("m = 0.5 kg") + "m = 0.5 kg".length;
+      area.focus();
+      area.setSelectionRange(end, end);
+    });
+    await page.keyboard.type("  # <b>mine");
     await page.enter("m", "2");
     const kept = typed.replace("0.5 kg  #", "2 kg    #");
     await until("the new mass", async () => (await box.inputValue()) === kept);
     const broken = kept.replace("r*sin(a)", "r*sin(angle)");
-    await box.fill(broken);
+    await box.evaluate((area, text) => {
+      area.value = text;
+      area.dispatchEvent(new Event("input"));
+    }, broken);
     await page.notice("The last good version goes on");
     await page.reload();
     assert.equal(await page.locator("#scene-box u").textContent(), "angle");

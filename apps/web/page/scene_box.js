@@ -50,7 +50,9 @@ export class SceneBox {
     for (const type of ["pointerdown", "focusout", "visibilitychange", "beforeunload", "drop"])
       addEventListener(type, () => this.#timer && this.#apply(), { capture: true });
     addEventListener("keydown", ({ target }) => this.#timer && target !== area && this.#apply(), { capture: true });
-    area.onkeydown = ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && this.#restart();
+    area.onkeydown = ({ key, ctrlKey, metaKey }) => {
+      if (key === "Enter" && (ctrlKey || metaKey)) this.#restart();
+    };
     whenPressed(byId("scene-restart", HTMLElement), () => this.#restart());
     whenPressed(byId("scene-done", HTMLElement), () => area.blur());
     whenPressed(this.#status, () => this.#editor.goToFault());
