@@ -51,7 +51,8 @@ static period_reading find_steady_swing(const waveform *wave) {
     double mean = span(wave, 0, STEADY_SWINGS) / STEADY_SWINGS, spread = 0;
     int falls = 0;
     for (int i = 0; i < STEADY_SWINGS; i++) {
-        spread = fmax(spread, fabs(span(wave, i, 1) / mean - 1));
+        double off = fabs(span(wave, i, 1) / mean - 1);
+        spread = off > spread ? off : spread; /* gcc 12 for aarch64 crashes on fmax here */
         falls += wave->maxima[i].height < wave->maxima[i + 1].height;
     }
     bool one_way = falls == 0 || falls == STEADY_SWINGS;
