@@ -114,7 +114,7 @@ void pnd_scene_free(pnd_scene *scene) {
 }
 
 static void *duplicate(const void *bytes, size_t size, bool *failed) {
-    void *copy = bytes ? malloc(size ? size : 1) : NULL;
+    void *copy = bytes ? calloc(size ? size : 1, 1) : NULL;
     *failed |= bytes && !copy;
     return copy ? memcpy(copy, bytes, size) : NULL;
 }
