@@ -11,7 +11,8 @@ scripts/format.sh --check
 scripts/check_layers.py
 code '*.sh' '*.bash' .ci/run | xargs shellcheck --external-sources
 code '*.py' | xargs -r flake8 --max-line-length 120
-code '*.py' | grep -v ^python/tests/ | xargs build-python/bin/mypy --strict --ignore-missing-imports --cache-dir "$build/mypy"
+code '*.py' | grep -v ^python/tests/ | xargs build-python/bin/mypy --strict --ignore-missing-imports --cache-dir "$build/mypy" &
+types=$! # one slow process, so the rest go on beside it
 npx eslint --max-warnings 0 .
 npx tsc --project jsconfig.json
 
@@ -21,4 +22,5 @@ code '*.c' '*.cpp' | grep -vE '^(examples/controllers|apps/web/wasm)/' |
   xargs -P "$jobs" -n 1 clang-tidy -p "$build" --quiet --extra-arg=-Wno-unknown-warning-option \
     --extra-arg=-fno-caret-diagnostics $budget
 code 'apps/web/wasm/*.c' | xargs -P "$jobs" -n 1 clang-tidy -p "$build/apps/web/wasm" --quiet
+wait "$types"
 echo "Formatting, lint and types are clean."

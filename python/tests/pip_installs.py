@@ -45,7 +45,7 @@ def test_a_wheel_from_an_sdist_with_only_a_c_compiler(tmp_path, bare):
     succeed(sys.executable, "-c", code, cwd=SOURCE)
     (sdist,) = tmp_path.glob("*.tar.gz")
     assert sdist.stat().st_size < 3e6
-    pip("wheel", "--no-deps", "--wheel-dir", tmp_path, sdist, env=bare)
+    pip("wheel", "--no-deps", "--wheel-dir", tmp_path, QUICKLY, sdist, env=bare)
     (wheel,) = tmp_path.glob(f"pendula-*-py3-none-{sysconfig.get_platform().replace('-', '_')}.whl")
 
     site = tmp_path / "site"
