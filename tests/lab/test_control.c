@@ -49,6 +49,7 @@ TEST(the_key_that_an_ensemble_varies_is_typed_into_its_row) {
     assert_string_equal(setting(self, "ensemble.key").text, "chain.length");
     assert_ok(lab_setting_type(self, row_of(self, "ensemble.key"), "auto", &error));
     assert_string_equal(setting(self, "ensemble.key").text, "auto");
+    lab_free(self);
 }
 
 int main(void) {

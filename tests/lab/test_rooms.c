@@ -179,7 +179,8 @@ TEST(a_polygon_is_drawn_kept_in_links_moved_scaled_bent_and_deleted) {
     click(self, LAB_BUTTON_LEFT, 2, 3.1);
     assert_int_equal(red_shapes(self), 2);
     click(self, LAB_BUTTON_LEFT, 2, 2);
-    assert_ok(lab_open_text(other, lab_link(self), strlen(lab_link(self)), "", &error));
+    const char *link = lab_link(self);
+    assert_ok(lab_open_text(other, link, strlen(link), "", &error));
     assert_string_equal(lab_state(other)->mode, "Drawing an obstacle");
     click(other, LAB_BUTTON_RIGHT, 1, 2);
     click(self, LAB_BUTTON_RIGHT, 1, 2);
