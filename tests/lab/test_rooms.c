@@ -191,7 +191,8 @@ TEST(a_polygon_is_drawn_kept_in_links_moved_scaled_bent_and_deleted) {
     assert_near(planar_distance(outline_of(self, 1)->edges[0].start, (planar){0.45, 1.05}), 0, 2 * PIXEL);
     drag(self, 1.2, 1.05, 1.2, 0.7);
     assert_middle(curve_of_edge(outline_of(self, 1), 0), 1.2, 0.7);
-    assert_ok(lab_open_text(other, lab_link(self), strlen(lab_link(self)), "", &error));
+    link = lab_link(self);
+    assert_ok(lab_open_text(other, link, strlen(link), "", &error));
     assert_true(scene_same_value(lab_scene(other), lab_scene(self), KEY_ROOM_PATH));
     click(self, LAB_BUTTON_MIDDLE, 1.2, 1.8);
     assert_false(lab_is_edited(self));
