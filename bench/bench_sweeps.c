@@ -97,6 +97,8 @@ int main(void) {
         {"The double pendulum's exponents", "double", "chain.angle", 0.1, 3, {{{&map_lyapunov, -1}}, 1, .time = 20}},
         {"The driven pendulum's exponents", "driven", "drive.torque", 0.5, 1.5, {{{&map_lyapunov, -1}}, 1, .time = 20}},
         {"Where LQR balances the cart-pole", "cartpole control.law=lqr", "chain.angle", 2, 4,
+         {{{&map_balanced, -1}}, 1, .time = 10}},
+        {"Where PID balances it", "cartpole control.law=pid", "chain.angle", 2, 4,
          {{{&map_balanced, -1}}, 1, .time = 10}}};
     /* clang-format on */
     bench_table("Separate runs on vector lanes, against one at a time, on one thread");

@@ -23,14 +23,14 @@ struct lockstep {
     unsigned along;   /* and it may go along the step's own series */
     carry_request requests[RUN_LANES];
     system_motion *motions[RUN_LANES]; /* that have asked */
+    control_loop *loops[RUN_LANES];    /* the sims', where the lanes can do their ticks */
 };
 
 /* One lane, as a motion. */
 typedef struct {
     system_motion base;
     lane_seat seat;
-    control_loop *loop; /* the sim's, if the lanes can do its ticks */
-    double read_time;   /* NaN for none */
+    double read_time; /* NaN for none */
     double augmented[];
 } lane_motion;
 
@@ -52,12 +52,13 @@ static pnd_status step_lane(system_motion *base, double u, double limit, pnd_err
     step_lanes *lanes = group->steps;
     int lane = self->seat.lane;
     unsigned bit = 1U << lane;
+    control_loop *loop = group->loops[lane];
     if (!(group->arrived & bit)) {
         lanes->u[lane] = u;
         lanes->limit[lane] = limit;
         /* A tick is a corner, at which a variable may turn unseen. */
-        lanes->steering = self->loop && !(lanes->watching & bit) ? lanes->steering | bit : lanes->steering & ~bit;
-        lanes->tick[lane] = self->loop ? self->loop->tick : 0;
+        lanes->steering = loop && !(lanes->watching & bit) ? lanes->steering | bit : lanes->steering & ~bit;
+        lanes->tick[lane] = loop ? loop->tick : 0;
         group->await_step |= bit;
         return PND_BUSY;
     }
@@ -66,10 +67,10 @@ static pnd_status step_lane(system_motion *base, double u, double limit, pnd_err
     self->read_time = NAN;
     base->input = base->u = lanes->u[lane];
     base->index = (unsigned long)lanes->index[lane];
-    if (self->loop) {
-        self->loop->tick = lanes->tick[lane];
-        self->loop->tick_time = lanes->limit[lane];
-        self->loop->acting = self->loop->previous = base->u;
+    if (loop && !(lanes->asking & bit)) {
+        loop->tick = lanes->tick[lane];
+        loop->tick_time = lanes->limit[lane];
+        loop->acting = loop->previous = base->u;
     }
     base->end = base->begin = lanes->begin[lane];
     if (lanes->blown & bit)
@@ -117,15 +118,30 @@ static bool place(lane_seat seat, const struct run_lane_makers *make, const syst
     return group->steps && group->steps->ops->place(group->steps, seat.lane, model, start);
 }
 
-/* Gives the sim's loop, if that is nothing but state feedback, which the lane then has too. */
-static control_loop *share_loop(lane_seat seat, pnd_sim *sim) {
-    control_loop *loop = (control_loop *)sim_loop(sim);
+/* A law that is busy or fails is left to the sim, which asks it again with the same reading. */
+static bool ask_law(void *context, int lane, const double *state) {
+    lockstep *group = context;
+    control_loop *loop = group->loops[lane];
+    if ((loop->asked = loop_tick(loop, state, NULL) != PND_OK))
+        return false;
+    group->steps->u[lane] = loop->acting;
+    group->steps->limit[lane] = loop->tick_time;
+    return true;
+}
+
+/* The lanes work out plain state feedback themselves, and ask any other built-in law. */
+static void share_loop(lane_seat seat, control_loop *loop) {
+    step_lanes *lanes = seat.group->steps;
+    seat.group->loops[seat.lane] = loop->law && loop->law->built_in ? loop : NULL;
+    lanes->ask = ask_law;
+    lanes->context = seat.group;
+    lanes->asking |= 1U << seat.lane;
     lane_feedback feedback = {.limit = loop->limit, .ticks = loop->ticks};
     if (!loop->law || !loop->sensors->ideal || loop->delay > 0 ||
         !lqr_law_read(loop->law, &feedback.model, &feedback.gain, &feedback.target))
-        return NULL;
-    seat.group->steps->ops->load_feedback(seat.group->steps, seat.lane, &feedback);
-    return loop;
+        return;
+    lanes->ops->load_feedback(lanes, seat.lane, &feedback);
+    lanes->asking &= ~(1U << seat.lane);
 }
 
 void seat_take_steps(lane_seat seat, pnd_sim *sim) {
@@ -137,7 +153,8 @@ void seat_take_steps(lane_seat seat, pnd_sim *sim) {
     lane_motion *motion = malloc(sizeof *motion + (size_t)model->augmented_size * sizeof(double));
     if (!motion)
         return;
-    *motion = (lane_motion){{.ops = &ops, .model = model}, seat, share_loop(seat, sim), NAN};
+    *motion = (lane_motion){{.ops = &ops, .model = model}, seat, NAN};
+    share_loop(seat, (control_loop *)sim_loop(sim));
     sim_replace_motion(sim, &motion->base);
     seat.group->stepping |= 1U << seat.lane;
     seat_pass_over(seat, 0, -1);

@@ -35,7 +35,7 @@ pnd_status lockstep_run(lockstep *group, const lockstep_runs *runs, const watche
 void seat_take_steps(lane_seat seat, pnd_sim *sim);
 /* Lets that sim's next step pass over the segments that end before `until`, which must not lie past the time that it
  * is asked to reach. Those in which the state's variable `watched` may turn are kept, unless that is -1. Under
- * plain state feedback it passes over ticks too. */
+ * a built-in law it passes over ticks too. */
 void seat_pass_over(lane_seat seat, double until, int watched);
 /* After that, these keep more: the segments in which a state variable may fail to lie strictly between two values, and
  * those whose index is a multiple of `count`. */

@@ -36,6 +36,10 @@ struct step_lanes {
     /* For these lanes `limit` is the time of tick number `tick`. They pass over that too, and renew it and u. */
     unsigned steering;
     double tick[RUN_LANES];
+    /* Those of them that are `asking` have no plain feedback. This does their ticks, and says whether it could. */
+    unsigned asking;
+    bool (*ask)(void *context, int lane, const double *state);
+    void *context;
 
     double index[RUN_LANES];                 /* counts the segments */
     double begin[RUN_LANES], end[RUN_LANES]; /* s, of each lane's present segment */

@@ -256,6 +256,12 @@ TEST(slices_lanes_and_threads_give_the_same_bits) {
     check_same_bits("cartpole control.law=lqr", "chain.angle", -4, 4, ticks);
     check_same_bits("cartpole control.law=lqr chain.angle=160deg control.target=0.2", "cart.track", 0.1, 2, ticks);
     check_same_bits("acrobot control.law=lqr chain.angle=179deg chain.damping=0", "control.limit", 0, 20, ticks);
+    /* Ticks at which the lanes ask the law: one with memory, a delay, noise, a filter, and one that stops to plan. */
+    check_same_bits("single control.law=pid control.limit=5", "chain.angle", 2, 4, ticks);
+    check_same_bits("cartpole control.law=lqr control.delay=3 control.noise=0.001", "chain.angle", 2, 4, ticks);
+    check_same_bits("cartpole control.law=lqr control.sensors=cart_x,angle1", "chain.angle", 2.9, 3.3, ticks);
+    check_same_bits("cartpole", "chain.angle", -4, 4, ticks);
+    check_same_bits("cartpole chain.angle=30deg", "cart.track", 1.6, 3, ticks);
     check_same_bits("double", "chain.damping", 0, 0.1, others);
     check_same_bits("acrobot control.law=lqr chain.angle=179.9deg chain.damping=0", "control.delay", 0, 10, turns);
     check_same_bits("cartpole control.law=pid chain.angle=175deg control.delay=2", "control.period", 0.005, 0.1,

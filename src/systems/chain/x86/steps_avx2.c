@@ -123,6 +123,22 @@ INLINE unsigned tick(chain_steps *self, vector_bits due) {
     return lanes_where(due & ~done);
 }
 
+/* The same for the lanes that ask their own laws. */
+INLINE unsigned ask(chain_steps *self, unsigned due) {
+    const short_series *s = self->series;
+    double state[2 * SHORT_COORDINATES];
+    unsigned left = 0;
+    for (; due; due &= due - 1) {
+        int lane = __builtin_ctz(due);
+        for (int i = 0; i < s->count; i++) {
+            state[place_of(s, i)] = self->last[i].position[lane];
+            state[place_of(s, i) + 1] = self->last[i].rate[lane];
+        }
+        left |= (unsigned)!self->base.ask(self->base.context, lane, state) << lane;
+    }
+    return left;
+}
+
 /* As the chain's `amplitude`. */
 INLINE vector amplitude(const chain_steps *self) {
     vector largest = splat(1e-20);
@@ -301,8 +317,9 @@ static unsigned step(step_lanes *base, unsigned moving, int most) {
         base->stalled = lanes_where(sane & ~WHERE(self->excess_steps <= MOST_EXCESS_STEPS));
         arrived = base->blown | base->stalled | (moving & lanes_where(kept));
         unsigned due = moving & ~arrived & lanes_where(limited);
-        if (due)
-            arrived |= tick(self, where_set(due));
+        if (due & ~base->asking)
+            arrived |= tick(self, where_set(due & ~base->asking));
+        arrived |= ask(self, due & base->asking);
     } while (!arrived && --most > 0);
     vector_store(index, base->index);
     vector_store(t, base->begin);
