@@ -79,10 +79,10 @@ double own_cos(double angle) {
 }
 
 /* 1/3 + z/5 + z²/7 + …: the series of atan (z = -x²) and atanh (z = x²) after their first term. */
-static double odd_series(double z, int terms) {
+static inline double odd_series(double z, int terms) {
     double sum = 0;
-    for (int k = terms; k >= 1; k--)
-        sum = sum * z + 1.0 / (2 * k + 1);
+    BRIEF /* so that the compiler does the dividing */
+        for (int k = terms; k >= 1; k--) sum = sum * z + 1.0 / (2 * k + 1);
     return sum;
 }
 
@@ -146,15 +146,19 @@ double own_tanh(double x) {
     return copysign(excess / (excess + 2), x);
 }
 
+/* x = mantissa·2^twos, with the mantissa from about 1/√2 to √2. A branch here could not be predicted. */
+static inline double mantissa_near_one(double x, int *twos) {
+    double mantissa = frexp(x, twos);
+    int low = mantissa < 0.7071;
+    *twos -= low;
+    return mantissa * (1 + low);
+}
+
 double own_log(double x) {
     if (!(x > 0 && x < INFINITY))
         return x == 0 ? -INFINITY : x > 0 ? x : NAN;
     int twos;
-    double mantissa = frexp(x, &twos);
-    if (mantissa < 0.7071) {
-        mantissa *= 2;
-        twos--;
-    }
+    double mantissa = mantissa_near_one(x, &twos);
     /* log(1 + f) = 2 atanh(s) with s = f/(2 + f), and 2s = f - s·f. */
     double f = mantissa - 1, s = f / (2 + f);
     double correction = s * (f - 2 * s * s * odd_series(s * s, 11));
@@ -164,11 +168,7 @@ double own_log(double x) {
 /* The exponent magnifies the logarithm's error, so that is found to about 20 digits: 2·atanh(s) as in own_log. */
 static double_double precise_log(double x) {
     int twos;
-    double mantissa = frexp(x, &twos);
-    if (mantissa < 0.7071) {
-        mantissa *= 2;
-        twos--;
-    }
+    double mantissa = mantissa_near_one(x, &twos);
     double_double s = dd_divide(dd_of(mantissa - 1), dd_two_sum(mantissa, 1)), square = dd_multiply(s, s);
     double tail = 0;
     for (int k = 14; k >= 2; k--)

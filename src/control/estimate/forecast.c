@@ -31,19 +31,15 @@ static void carry(system_motion *motion, dynamics *equations, double *tangents) 
     }
 }
 
-bool forecast_advance(system_motion *motion, dynamics *equations, double *state, double u, double time,
-                      double *tangents, long *work) {
+bool forecast_extend(system_motion *motion, dynamics *equations, double *state, double u, double time, double *tangents,
+                     long *work) {
     int n = motion->model->size;
-    if (!isfinite(u) || !isfinite(vector_peak(n, state)))
+    double end = motion->end + time;
+    if (!isfinite(u))
         return false;
-    if (tangents) {
-        matrix_identity(n, tangents);
-        vector_fill(n, 0, tangents + n * n);
-    }
-    motion_place(motion, 0, state, NULL);
-    for (int step = 0; motion->end < time; step++) {
+    for (int step = 0; motion->end < end; step++) {
         *work += tangents ? n + 2 : 1;
-        if (step == MOST_STEPS || motion_step(motion, u, time, NULL) != PND_OK)
+        if (step == MOST_STEPS || motion_step(motion, u, end, NULL) != PND_OK)
             return false;
         tangent_set all = {tangents, n + 1, .stride = n};
         if (tangents && motion_cross(motion, &all, NULL) != PND_OK)
@@ -51,6 +47,19 @@ bool forecast_advance(system_motion *motion, dynamics *equations, double *state,
         if (tangents)
             carry(motion, equations, tangents);
     }
-    vector_copy(n, motion_read(motion, time), state);
+    vector_copy(n, motion_read(motion, end), state);
     return true;
+}
+
+bool forecast_advance(system_motion *motion, dynamics *equations, double *state, double u, double time,
+                      double *tangents, long *work) {
+    int n = motion->model->size;
+    if (!isfinite(vector_peak(n, state)))
+        return false;
+    if (tangents) {
+        matrix_identity(n, tangents);
+        vector_fill(n, 0, tangents + n * n);
+    }
+    motion_place(motion, 0, state, NULL);
+    return forecast_extend(motion, equations, state, u, time, tangents, work);
 }

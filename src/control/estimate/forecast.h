@@ -9,3 +9,6 @@
  */
 bool forecast_advance(system_motion *motion, dynamics *equations, double *state, double u, double time,
                       double *tangents, long *work);
+/* The same from where the motion last ended, which saves placing it. */
+bool forecast_extend(system_motion *motion, dynamics *equations, double *state, double u, double time, double *tangents,
+                     long *work);

@@ -95,7 +95,7 @@ static double pump_cart(const rig *of, const double *state, swing now, double el
     double gravity = pendulum_of(of).gravity, side = copysign(1, pendulum_of(of).moment);
     double s = copysign(sqrt((1 - now.cosine) / 2), now.sine * now.rate);        /* -1 to 1 from top to top */
     double to_gain = 4 * (7.0 / 15 - s * (1 - s * s * (4.0 / 3 - 0.8 * s * s))); /* ∫(rate·cos)² dt from here */
-    double c = sqrt(fmax(1 - s * s, 0)), to_turn = 2 * own_atan2(c, s);
+    double c = sqrt(fmax(1 - s * s, 0)), to_turn = now.dry > 0 || now.quadratic > 0 ? 2 * own_atan2(c, s) : 0;
     double to_lose = 4 * now.friction * (1 - s) + now.dry * to_turn + 2 * now.quadratic * (to_turn - 2 * s * c);
     double fastest = sqrt(2 * fmax(0, 2 - now.wanted)) + 0.2;
     double by_limit = fmin(1, 2 * of->limit / (at.mass * gravity)),
@@ -108,8 +108,7 @@ static double pump_cart(const rig *of, const double *state, swing now, double el
     return force_for(of, &at, state, back - k * gravity * now.rate * now.cosine);
 }
 
-static double pump_input(const rig *of, const double *state, double inertia_ratio, double elapsed) {
-    swing now = swing_of(of, state, inertia_ratio);
+static double pump_input(const rig *of, const double *state, swing now, double elapsed) {
     if (of->cart)
         return pump_cart(of, state, now, elapsed / of->units.time);
     double distance;
@@ -141,9 +140,10 @@ double energy_pump(pump_memory *memory, rig *of, const double *state) {
     if (memory->elapsed > 0)
         learn(memory, of, state);
     double inertia_ratio = 1 / (1 + clamp_to(0.7, memory->residual / (memory->excitation + 0.2)));
-    memory->u = clamp_to(of->limit, pump_input(of, state, inertia_ratio, memory->elapsed));
+    swing now = swing_of(of, state, inertia_ratio);
+    memory->u = clamp_to(of->limit, pump_input(of, state, now, memory->elapsed));
     memory->elapsed += of->beat;
-    double energy = 2 - swing_of(of, state, inertia_ratio).wanted;
+    double energy = 2 - now.wanted;
     if (energy > 1.01 * memory->most_energy) {
         memory->most_energy = energy;
         memory->last_gain = memory->elapsed;
@@ -166,7 +166,7 @@ bool energy_pump_succeeds(rig *of, const double *start) {
     double state[RIG_MAX_SIZE];
     vector_copy(of->size, start, state);
     for (int beat = 0; beat < 4 * PLAN_MAX_KNOTS && beat * of->beat < PUMPING_TIME * of->units.time; beat++) {
-        double u = clamp_to(of->limit, pump_input(of, state, 1, beat * of->beat));
+        double u = clamp_to(of->limit, pump_input(of, state, swing_of(of, state, 1), beat * of->beat));
         if (!rig_advance(of, state, u, of->beat, NULL) || fabs(state[0]) > of->track)
             return false;
         if (energy_can_hand_over(of, state))

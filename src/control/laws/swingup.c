@@ -56,17 +56,21 @@ static void start_over(swingup_law *swing) {
     enter(swing, pumps ? PUMPING : PLANNING);
 }
 
+static void trust(swingup_law *swing, double distance) {
+    swing->trusted = fmax(LEAST_STRAY, 1.3 * distance);
+}
+
 /* A forecast is made only when the state is further off than at the last one that ended well. */
 static bool is_on_course(swingup_law *swing, const swing_plan *plan, int knot, double distance) {
     if (distance <= swing->trusted) {
         swing->trusted = fmax(LEAST_STRAY, fmin(swing->trusted, 2 * distance));
         return true;
     }
-    swing->trusted = fmax(LEAST_STRAY, 1.3 * distance);
+    trust(swing, distance);
     return plan_succeeds(&swing->rig, plan, knot, swing->state);
 }
 
-/* Each of these either sets u and gives true, or enters another mode. */
+/* Each of these either sets u and gives true, or enters another mode that has yet to. */
 
 static bool hold(swingup_law *swing) {
     double distance;
@@ -80,8 +84,11 @@ static bool hold(swingup_law *swing) {
 static bool pump(swingup_law *swing) {
     rig *of = &swing->rig;
     if (swing->beats > 0 && energy_can_hand_over(of, swing->state)) {
+        double distance;
+        swing->u = rig_hold(of, swing->state, &distance);
         enter(swing, HOLDING);
-        return false;
+        trust(swing, distance); /* the hand-over has made that forecast */
+        return true;
     }
     swing->u = energy_pump(&swing->pump, of, swing->state);
     return true;
