@@ -250,6 +250,8 @@ TEST(a_run_that_cannot_go_on_says_when_and_why) {
         {ON_LINE "mechanism.potential=log(s) start.s=1", "t = 1.25331 s, leaving the domain of mechanism.potential"},
         {ON_LINE "mechanism.potential=-1/s start.s=1",
          "t = 1.11072 s, leaving the domain of mechanism.potential: it divides"},
+        {IN_PLANE "mechanism.potential=-1/hypot(x,y) start.x=1", "t = 1.11072 s, leaving the domain of mechanism.pot"},
+        {IN_PLANE "mechanism.potential=-1/hypot(x,y) start.x=1 rate.y=1e-4", "t = 1.11072 s, leaving the domain"},
         {ON_LINE "body.b.y=sqrt(1-s) rate.s=1", "t = 1 s, leaving the domain of body.b.y"},
         {ON_LINE "body.b.y=sqrt(1-s) rate.s=1 solver.method=rk4", "t = 1 s, leaving the domain of body.b.y"},
         {"top start.tilt=0", "t = 0 s, in a singular pose: spin has no inertia"},

@@ -83,7 +83,10 @@ static pnd_status refuse_for_sign(parser *in) {
     token at = in->next;
     token_text(in->last, before);
     token_text(at, word);
-    if (in->last.kind == TOKEN_NUMBER && is_unit(word) && !symbols_find(&in->scope->symbols, word))
+    bool is_grams = in->key->pattern == KEY_BODY_MASS && strcmp(word, "g") == 0;
+    if (in->last.kind == TOKEN_NAME && strncmp(at.start, "(t)", 3) == 0)
+        return REFUSE(in, at, "has %s(t); write just %s, or %s*t for a product", before, before, before);
+    if (in->last.kind == TOKEN_NUMBER && (is_grams || (is_unit(word) && !symbols_find(&in->scope->symbols, word))))
         return REFUSE(in, at, "has the unit %s; a formula is in SI units, and only a [param] takes others", word);
     if (at.kind == TOKEN_NAME || at.kind == TOKEN_NUMBER || at.kind == '(')
         return REFUSE(in, at, "lacks a * before %s; write %s*%s", word, before, word);
@@ -136,7 +139,7 @@ static const char *function_cure(const char *name) {
 }
 
 static pnd_status refuse_name(parser *in, const char *name) {
-    bool called = in->next.kind == '(';
+    bool called = in->next.kind == '(' || in->next.kind == '[';
     const char *nearest = NULL;
     text advice = {0};
     for (const formula_function *function = FORMULA_FUNCTIONS; function->name && called; function++) {

@@ -91,10 +91,12 @@ static bool advise_prime(const symbol_table *table, const char *name, text *advi
     return false;
 }
 
-/* Some Greek letters have two code points, which keyboards and typesetters choose differently. */
+/* A Greek letter may be spelled out. Some have two code points, which keyboards and typesetters choose differently. */
 static bool advise_other_form(const symbol_table *table, const char *name, text *advice) {
-    static const char *const forms[][2] = {{"φ", "ϕ"}, {"θ", "ϑ"},           {"ε", "ϵ"},
-                                           {"ρ", "ϱ"}, {"\u03bc", "\u00b5"}, {"\u03a9", "\u2126"}};
+    static const char *const forms[][2] = {{"φ", "ϕ"},           {"θ", "ϑ"},           {"ε", "ϵ"},     {"ρ", "ϱ"},
+                                           {"\u03bc", "\u00b5"}, {"\u03a9", "\u2126"}, {"θ", "theta"}, {"φ", "phi"},
+                                           {"ψ", "psi"},         {"ω", "omega"},       {"α", "alpha"}, {"β", "beta"},
+                                           {"γ", "gamma"},       {"μ", "mu"}};
     for (int i = 0; i < 2 * COUNT_OF(forms); i++) {
         const char *written = forms[i / 2][i % 2], *at = strstr(name, written);
         if (!at)

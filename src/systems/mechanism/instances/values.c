@@ -167,12 +167,26 @@ kink_fault series_kink_fault(void *memory, key_id *source) {
     return judge_kinks(memory, true, source);
 }
 
+/* A root is raised off zero on the premise that a moment hardly changes the rates. Beside a pole, as of 1/r, it does.
+ */
+static bool is_beside_pole(const series *s) {
+    bool raised = false;
+    for (int i = 0; i < s->tape->floor_count; i++)
+        raised |= s->slots[s->tape->floors[i]] == s->slots[s->tape->first.leaves.floors + i];
+    for (int i = 0; raised && i < s->count; i++) {
+        const double *terms = coordinate_series(s->tape, s->slots, i);
+        if (fabs(terms[2]) * moment_at(0) > 1e-3 * (1 + fabs(terms[1])))
+            return s->model->solver.method == METHOD_TAYLOR;
+    }
+    return false;
+}
+
 static void begin_checked(void *memory, double t, const double *augmented, const double *u) {
     series *s = memory;
     begin(s, t, augmented, u);
     key_id source;
-    if (s->tape->mode_count && !isnan(s->slots[s->tape->coordinates + 2]) &&
-        judge_kinks(s, false, &source) != KINK_PASSED)
+    if (is_beside_pole(s) || (s->tape->mode_count && !isnan(s->slots[s->tape->coordinates + 2]) &&
+                              judge_kinks(s, false, &source) != KINK_PASSED))
         s->slots[s->tape->coordinates + 2] = NAN;
 }
 
