@@ -174,6 +174,26 @@ TEST(orbits_of_one_energy_fill_the_section) {
     }
 }
 
+TEST(orbits_of_one_energy_start_inside_the_well) {
+    /* Beyond three saddles, at a distance of 1, Hénon and Heiles's potential falls without end. */
+    pnd_error error;
+    pnd_sim *sim = sim_from("world.system=mechanism mechanism.coordinates=x,y mechanism.kinetic=(x'^2+y'^2)/2 "
+                            "mechanism.potential=(x^2+y^2)/2+x^2*y-y^3/3");
+    section_fill *fill;
+    assert_ok(section_fill_create(sim, section_usual_rule(sim), 0.166, 12, 30, NULL, &fill, &error));
+    int orbit = 0;
+    double momentum;
+    for (const double *row;;) {
+        assert_ok(section_fill_next(fill, &row, &orbit, &momentum, &error));
+        if (!row)
+            break;
+        assert_between(hypot(row[1], row[2]), 0, 1);
+    }
+    assert_int_equal(orbit, 11);
+    section_fill_free(fill);
+    pnd_sim_free(sim);
+}
+
 static int distinct_points(const bifurcation_slice *slice) {
     int period = 1;
     while (period < 64 && fabs(slice->points[slice->count - 1] - slice->points[slice->count - 1 - period]) > 1e-5)
@@ -248,6 +268,7 @@ int main(void) {
         cmocka_unit_test(the_drive_is_strobed_through_the_last_whole_period),
         cmocka_unit_test(the_impact_map_of_a_box),
         cmocka_unit_test(orbits_of_one_energy_fill_the_section),
+        cmocka_unit_test(orbits_of_one_energy_start_inside_the_well),
         cmocka_unit_test(the_period_doubles_where_the_textbook_says),
         cmocka_unit_test(lanes_pass_over_no_crossing),
     };

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define MOST_SHRINKS 1000
+#define CLEAR_SHRINKS 64 /* which bring a pose to a thousandth of its way from rest */
 
 static energy_parts energy_of(const system_model *model, double *state) {
     model_augment(model, state, state);
@@ -37,6 +38,21 @@ static double rest_energy(const system_model *model, double *state) {
     return energy_at_rest(model, state);
 }
 
+/* Draws a pose in towards rest until it, and the way from there to rest, lie under the ceiling. Beyond a ridge, the
+ * potential may fall without end. `kept` has room for a state, of which it uses the coordinates. */
+static void shrink_into_well(const system_model *model, double ceiling, double *state, double *kept) {
+    int first = model_first_coordinate(model);
+    for (int tries = 0, clear = 0; clear < CLEAR_SHRINKS && tries < MOST_SHRINKS; tries++) {
+        clear = energy_at_rest(model, state) <= ceiling ? clear + 1 : 0;
+        for (int i = first; i < model->size; i += 2) {
+            kept[i] = clear <= 1 ? state[i] : kept[i];
+            state[i] = model->variables[i].rest + (state[i] - model->variables[i].rest) * 0.9;
+        }
+    }
+    for (int i = first; i < model->size; i += 2)
+        state[i] = kept[i];
+}
+
 /* A cart starts with no momentum in all, which it keeps: another would belong to another section. */
 static pnd_status draw_smooth_state(const system_model *model, double total, random_stream *chance, double *state,
                                     pnd_error *error) {
@@ -52,11 +68,8 @@ static pnd_status draw_smooth_state(const system_model *model, double total, ran
         state[i] += random_between(chance, -PI, PI) * variables[i].scale;
         rates[i + 1] = random_normal(chance) * variables[i].scale;
     }
-    double still;
-    for (int tries = 0; !((still = energy_at_rest(model, state)) <= ceiling) && tries < MOST_SHRINKS; tries++)
-        for (int i = first; i < model->size; i += 2)
-            state[i] = variables[i].rest + (state[i] - variables[i].rest) * 0.9;
-    double frame = energy_of(model, state).kinetic;
+    shrink_into_well(model, ceiling, state, rates);
+    double still = energy_at_rest(model, state), frame = energy_of(model, state).kinetic;
     for (int i = 1; i < model->size; i += 2)
         state[i] = rates[i];
     free(rates);
