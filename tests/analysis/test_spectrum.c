@@ -71,6 +71,23 @@ TEST(a_dying_swing_has_one_peak) {
     }
 }
 
+TEST(too_few_swings_make_no_peak_and_hide_no_tone) {
+    for (int round = 0; round < 60; round++) {
+        double swings = 0.1 * (2 + (round >> 1)), tone = round % 2 * 0.01;
+        for (int i = 0; i < COUNT; i++) {
+            times[i] = (double)i / (COUNT - 1);
+            values[i] = cos(2 * M_PI * swings * times[i] + round) + tone * cos(200 * times[i]);
+        }
+        spectrum found = analysed();
+        assert_int_equal(found.peak_count, (swings > 1.75) + round % 2);
+        if (swings > 1.75)
+            assert_near(found.peaks[0].frequency, 2 * M_PI * swings, 1e-3);
+        if (tone > 0)
+            assert_near(found.peaks[found.peak_count - 1].frequency, 200, 0.01);
+        spectrum_free(&found);
+    }
+}
+
 TEST(noise_has_no_peaks_and_hides_no_tone) {
     random_stream chance = {3};
     for (int round = 0; round < 20; round++) {
@@ -163,6 +180,7 @@ int main(void) {
         cmocka_unit_test(the_fast_transform_is_the_plain_sum),
         cmocka_unit_test(two_tones_give_two_peaks_at_any_times),
         cmocka_unit_test(a_dying_swing_has_one_peak),
+        cmocka_unit_test(too_few_swings_make_no_peak_and_hide_no_tone),
         cmocka_unit_test(noise_has_no_peaks_and_hides_no_tone),
         cmocka_unit_test(a_double_pendulum_shows_its_normal_modes),
         cmocka_unit_test(what_does_not_swing_has_no_peaks),

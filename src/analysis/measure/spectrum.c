@@ -8,12 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LEAST_POINTS 8192 /* of the transform, so that a short series has a smooth curve */
-#define LONGEST_GAP 4.5   /* in usual intervals, that the curve bridges */
-#define ROUNDING 1e-11    /* of the values' size */
-#define FAINTEST 1e-6     /* of the highest point */
-#define PROMINENCE 5      /* over the median nearby. Noise gets that high at one frequency in 2^25 */
-#define NEARBY 32         /* resolutions to each side */
+#define LEAST_POINTS 8192  /* of the transform, so that a short series has a smooth curve */
+#define LONGEST_GAP 4.5    /* in usual intervals, that the curve bridges */
+#define ROUNDING 1e-11     /* of the values' size */
+#define FAINTEST 1e-6      /* of the highest point */
+#define PROMINENCE 5       /* over the median nearby. Noise gets that high at one frequency in 2^25 */
+#define FEWEST_SWINGS 1.75 /* of a peak. With fewer, it merges with its mirror image below zero */
+#define NEARBY 32          /* resolutions to each side */
 #define MOST_CANDIDATES (4 * SPECTRUM_MAX_PEAKS)
 #define ROUNDS 2 /* in which each peak is fitted again, with all the others taken out */
 #define MOST_PASSES 4
@@ -260,6 +261,31 @@ static bool fit_candidates(spectrum *self, long *budget) {
     return true;
 }
 
+static double swings_of(const spectrum *self, const spectrum_peak *peak) {
+    return peak->frequency / self->resolution;
+}
+
+/* How high the curve is within three resolutions of zero, beyond what the peaks could raise it to. */
+static double slow_height(const spectrum *self) {
+    double height = 0;
+    for (size_t k = 0; (double)k * self->step < 3 * self->resolution && k < self->points; k++)
+        height = fmax(height, self->curve[k]);
+    for (const spectrum_peak *each = self->peaks; each < self->peaks + self->peak_count; each++)
+        if (swings_of(self, each) > FEWEST_SWINGS)
+            height -= 2 * each->amplitude / pow(fmax(1, swings_of(self, each) - 5), 2);
+    return height;
+}
+
+/* A motion with too few swings is no peak, and the fits to its side lobes are none either. */
+static void drop_unresolved(spectrum *self) {
+    double slow = slow_height(self);
+    int kept = 0;
+    for (const spectrum_peak *each = self->peaks; each < self->peaks + self->peak_count; each++)
+        if (swings_of(self, each) > FEWEST_SWINGS && each->amplitude > 6 * slow / pow(swings_of(self, each), 2))
+            self->peaks[kept++] = *each;
+    self->peak_count = kept;
+}
+
 bool spectrum_advance(spectrum *self, long *budget) {
     struct spectrum_work *work = self->work;
     for (;; work->passes++) {
@@ -279,6 +305,7 @@ bool spectrum_advance(spectrum *self, long *budget) {
                                 wrap_angle(own_atan2(fit->sine, fit->cosine) + fit->frequency * work->middle)};
     }
     qsort(self->peaks, (size_t)self->peak_count, sizeof *self->peaks, compare_peaks);
+    drop_unresolved(self);
     return true;
 }
 
