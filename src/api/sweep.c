@@ -189,6 +189,9 @@ static pnd_status work(api_call *call, const pnd_options *options, void *context
         status = sweep_run(made, threads, &call->watcher, error);
     if (status == PND_OK)
         describe(call, &request, made);
+    for (int i = 0; status == PND_OK && i < request.plan.count && !option_find(options, "skip"); i++)
+        if (request.plan.chosen[i].measure == &map_phase)
+            CALL_NOTE(call, "the measures include the start; for the steady response, add `skip` until that dies away");
     sweep_close(made);
     return status;
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define MOST_DOTS 100 /* values that are each marked */
+#define LEVEL 1e-11   /* a curve that varies by less than this share of itself shows only rounding */
 
 typedef struct {
     const map_measure *measure;
@@ -99,6 +100,8 @@ static plot_spec panel_spec(sweep_plot *chart, const figure *sheet, int panel) {
         chart->legends[panel][spec.legend_count++] = (plot_key){each->name, theme_series(sheet->theme, which)};
     }
     spec.legend_count = spec.legend_count > 1 ? spec.legend_count : 0;
+    if (spec.y.high - spec.y.low < LEVEL * fabs(spec.y.high))
+        spec.y.low = spec.y.high;
     axis_pad(&spec.x, 0.02);
     axis_pad(&spec.y, 0.06);
     return spec;

@@ -175,6 +175,9 @@ static pnd_status read_entries(reader *in, const char *path, pnd_error *error) {
         if (status != PND_OK && in->values == 0 && (text_ends_fold(path, ".csv") || text_ends_fold(path, ".tsv")))
             return FAIL(error, PND_BAD_FILE,
                         "%s is a table, not a scene; give a recording as `data`, or an outline as room.file", path);
+        if (status != PND_OK && in->values == 0 && text_ends_fold(path, ".svg"))
+            return FAIL(error, PND_BAD_FILE, "%s is a drawing, not a scene; write world.system=ball room.file=%s", path,
+                        path);
         if (status != PND_OK) {
             error_prefix(error, "%s:%d: ", path, line);
             return status;

@@ -97,6 +97,12 @@ TEST(a_weak_drive_gives_the_linear_resonance) {
     }
 }
 
+TEST(a_resonance_curve_asks_for_a_skip) {
+    pnd_result *found = swept(SIMPLE "chain.damping=0.8 drive.torque=0.1 --x=drive.omega=2:4 --count=2");
+    assert_contains(text_at(found, "notes", 0), "`skip`");
+    pnd_result_free(found);
+}
+
 TEST(rounding_makes_no_period) {
     pnd_result *found = swept("double chain.angle=90deg --x=chain.mass=1:2 --count=3 --of=energy");
     for (int i = 0; i < 3; i++) {
@@ -276,6 +282,7 @@ TEST(bad_requests_name_what_is_wrong) {
                                            {"double --x=chain.mass=1:2 --of=x1 --measure=flip", "`of`"},
                                            {"double --x=chain.angle=0:1rad --carry", "chain.angle"},
                                            {"double --x=view.fade=1:2", "view.fade"},
+                                           {"double --x=chain.length=10:100cm", "10cm:100cm"},
                                            {"double --x=chain.mass=-2:-1", "at chain.mass = -2"},
                                            {"double --energy=-90:-80", "hanging at rest"},
                                            {"driven --energy=0:1", "keeps its energy"}};
@@ -344,6 +351,7 @@ int main(void) {
         cmocka_unit_test(extremes_are_those_of_the_motion),
         cmocka_unit_test(a_mean_and_a_final_value_follow_the_cosine),
         cmocka_unit_test(a_weak_drive_gives_the_linear_resonance),
+        cmocka_unit_test(a_resonance_curve_asks_for_a_skip),
         cmocka_unit_test(rounding_makes_no_period),
         cmocka_unit_test(a_lean_is_measured_across_its_jump),
         cmocka_unit_test(a_bouncing_ball_has_the_period_of_its_fall),

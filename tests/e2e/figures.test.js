@@ -45,6 +45,12 @@ test("limits and logarithmic axes put a curve where it belongs", () => {
     assertNear(y, 0.25 + x / 2, 2e-3);
 });
 
+test("a period that does not depend on the key is drawn level", () => {
+  const { lines, words } = drawn("sweep single chain.angle=1deg --x chain.mass=1:5 --count 20 --measure period");
+  assert.ok(words.includes("period (s)"));
+  for (const [, y] of lines[0]) assertNear(y, 0.5, 1e-3);
+});
+
 test("a table is laid over a plot by its headings and units", () => {
   writeFileSync(join(cwd, "lab.csv"), "Pendulum lab\nx (cm);θ (°);Time (ms)\n9;0,5;1000\n9;-1;3000\n");
   const { rings, words } = drawn(SWING, "--overlay", "lab.csv", "--ylim", "-1deg:1deg");

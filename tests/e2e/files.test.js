@@ -113,3 +113,8 @@ for (const [line, signal] of [
     assert.deepEqual(await ended, [null, signal]);
     assert.deepEqual(contents(cwd), [[name, "old"]]);
   });
+
+test("a drawing that is given as the scene is pointed to room.file", () => {
+  const cwd = folderOf({ "plan.svg": '<svg width="4" height="3"><rect width="4" height="3"/></svg>' });
+  refused("run plan.svg", 2, /room\.file=plan\.svg/, { cwd });
+});
