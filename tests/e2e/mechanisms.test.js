@@ -58,6 +58,7 @@ function fitted(truth, guess, free, headings, offsets = []) {
 test("a fit takes a recording's columns by the names of coordinates and of bodies", () => {
   for (const [headings, offsets] of [
     [{ a: "a", r: "r" }],
+    [{ a: "a", r: "r" }, [0, -3]],
     [{ bob_x: "bob_x", bob_y: "bob_y", bob_z: "bob_z" }],
     [{ "X (m)": "bob_x", "Y (m)": "bob_y" }, [2, 3]],
   ]) {

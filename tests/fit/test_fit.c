@@ -197,6 +197,13 @@ TEST(a_wrong_model_is_reported) {
     finish(&made);
 }
 
+TEST(a_row_a_swing_is_too_few) {
+    trial made = record(SINGLE "chain.angle=20deg chain.damping=0.001", (camera){"a", 40, 0.775, 0.001, .seed = 1});
+    solve(&made, SINGLE, "", "chain.length,chain.damping");
+    assert_contains(text_string(&made.result.warnings), "over half a swing");
+    finish(&made);
+}
+
 TEST(slips_of_the_tracker_are_left_out) {
     trial made = record(RIG, (camera){"aa", 4, 60, 0.003, .seed = 12});
     made.data.channels[0].values[30] += 1;
@@ -380,6 +387,7 @@ int main(void) {
         cmocka_unit_test(keys_that_cannot_be_told_apart_are_named),
         cmocka_unit_test(values_stay_in_their_range),
         cmocka_unit_test(a_wrong_model_is_reported),
+        cmocka_unit_test(a_row_a_swing_is_too_few),
         cmocka_unit_test(slips_of_the_tracker_are_left_out),
         cmocka_unit_test(a_sensors_offset_is_fitted_and_reported),
         cmocka_unit_test(a_gyroscopes_bias_is_fitted),

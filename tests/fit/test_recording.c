@@ -140,6 +140,8 @@ TEST(dialects_read_alike) {
          "t\tA\tB\n", '.', "\"Angle 2 (°)\""},
         {"t,angle (rad),t,angle (rad)\n", "t,a,t,b\n", '.', "200 rows"},
         {"t\tθ1\tθ2\n", "t\tA°\tB°\n", ',', "in deg"},
+        {"Время (с);Angolo 1 (gradi);Theta 2 (Deg.)\n", "t;A;B\n", ',', "in deg"},
+        {"t\tpixelx\tpixely\tpixelx\tpixely\n", "t\tx\ty\tX\tY\n", '.', "at (0.4, 1.1)"},
         {"t,joint1,joint2\n", "t,a,j\n", '.', "from the link before"},
         {"#multi:\n,mass A,,,mass B,,,\nt,frame,x,y,frame,x,y,\n", "t,n,x,y,n,X,Y,\n", '.', "at (0.4, 1.1)"},
         {"#multi:\n\ttip\t\t\telbow\nt\tx\ty\tθ\tx\ty\tθ\n", "t\tX\tY\te\tx\ty\te\n", ',', "of elbow, 0.3 from"},
@@ -150,6 +152,20 @@ TEST(dialects_read_alike) {
     };
     for (int i = 0; i < COUNT_OF(files); i++)
         check_reads(make_file(files[i].top, files[i].row, files[i].mark), for_links(2), 2, files[i].told);
+}
+
+TEST(a_log_of_labelled_values_is_a_table) {
+    for (int i = 0; i < 2; i++) {
+        text log = {0};
+        text_append(&log, "Starting...\noffset: 12\n");
+        for (int row = -1; row < ROWS; row++)
+            text_printf(&log,
+                        i ? "time:%.0f ms,angle1:%.7f deg,angle2:%.7f deg\n"
+                          : "14:02:03.120 -> t (ms) = %.0f  Angle 1 = %.7f°  Angle 2 = %.7f°\n",
+                        5000 + 1000 * row * INTERVAL, angle_at(0, row) / DEGREE, angle_at(1, row) / DEGREE);
+        text_append(&log, "time:90");
+        check_reads(log, for_links(2), 2, "lines 4 to 203");
+    }
 }
 
 TEST(utf16_and_unicode_minus_read_alike) {
@@ -215,7 +231,12 @@ TEST(a_gyroscope_gives_its_liveliest_axis) {
     assert_true(data.channel_count == 1 && data.channels[0].is_rate);
     assert_near(data.channels[0].values[10], -3.6 * sin(0.6), 1e-8);
     recording_free(&data);
-    check_refused(make_file(top, "t,r,r,e,r\n", '.'), options, "more than one axis");
+    check_refused(make_file(top, "t,r,a,b,r\n", '.'), options, "more than one axis");
+    /* Taped on askew, each of two axes shows 1/√2 of the rate. */
+    assert_ok(read_text(make_file(top, "t,r,0,r,r\n", '.'), &options, &data, &error));
+    assert_contains(text_string(&data.account), "45° off");
+    assert_near(data.channels[0].values[10], -3.6 * sin(0.6) * sqrt(2), 1e-8);
+    recording_free(&data);
 }
 
 TEST(zero_and_the_y_axis_are_questioned_and_can_be_given) {
@@ -268,11 +289,11 @@ TEST(faults_name_their_line_and_cause) {
         check_refused(make_file(faults[i][0], faults[i][1], '.'), for_links(2), faults[i][2]);
 }
 
-TEST(a_short_noisy_arc_needs_its_pivot) {
-    text arcs[2] = {{0}, {0}};
+TEST(a_short_noisy_arc_is_read_by_its_x_or_needs_its_pivot) {
+    text arcs[3] = {0};
     random_stream random = {3};
-    for (int i = 0; i < 2; i++) {
-        text_append(&arcs[i], "t,x (cm),y (cm)\n");
+    for (int i = 0; i < 3; i++) {
+        text_append(&arcs[i], i ? "t,x (cm),y (cm)\n" : "t,x (px),y (px)\n");
         for (int row = 0; row < ROWS; row++) {
             double angle = angle_at(0, row) / 50;
             text_printf(&arcs[i], "%g,%f,%f\n", row * INTERVAL, 10 + 100 * sin(angle),
@@ -281,13 +302,36 @@ TEST(a_short_noisy_arc_needs_its_pivot) {
     }
     recording_options options = for_links(1);
     check_refused(arcs[0], options, "`pivot`");
+    pnd_error error;
+    recording data;
+    assert_ok(read_text(arcs[2], &options, &data, &error));
+    assert_contains(text_string(&data.account), "y is not used");
+    assert_near(data.channels[0].values[0] - data.channels[0].values[50], (1.2 - angle_at(0, 50)) / 50, 1e-6);
+    recording_free(&data);
     options.has_pivot = true;
     options.pivot[0] = 10;
     options.pivot[1] = 50;
-    pnd_error error;
-    recording data;
     assert_ok(read_text(arcs[1], &options, &data, &error));
     assert_near(data.channels[0].values[0], 1.2 / 50, 1e-4);
+    recording_free(&data);
+}
+
+TEST(slips_do_not_move_the_pivot) {
+    text file = {0};
+    text_append(&file, "t,x,y\n");
+    for (int row = 0; row < ROWS; row++)
+        append_row(&file,
+                   row == 70       ? "t,0.5,0.9\n"
+                   : row % 50 == 9 ? "t,0.2,0.7\n"
+                                   : "t,x,y\n",
+                   row, '.', &(random_stream){1});
+    recording_options options = for_links(1);
+    pnd_error error;
+    recording data;
+    assert_ok(read_text(file, &options, &data, &error));
+    assert_contains(text_string(&data.account), "off its circle in 5 of the rows");
+    assert_near(data.channels[0].radius, 0.3, 1e-8);
+    assert_near(data.channels[0].values[0], 1.2, 1e-8);
     recording_free(&data);
 }
 
@@ -514,13 +558,15 @@ TEST(too_many_rows_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dialects_read_alike),
+        cmocka_unit_test(a_log_of_labelled_values_is_a_table),
         cmocka_unit_test(utf16_and_unicode_minus_read_alike),
         cmocka_unit_test(columns_can_be_named),
         cmocka_unit_test(lost_frames_are_gaps),
         cmocka_unit_test(a_gyroscope_gives_its_liveliest_axis),
         cmocka_unit_test(zero_and_the_y_axis_are_questioned_and_can_be_given),
         cmocka_unit_test(faults_name_their_line_and_cause),
-        cmocka_unit_test(a_short_noisy_arc_needs_its_pivot),
+        cmocka_unit_test(a_short_noisy_arc_is_read_by_its_x_or_needs_its_pivot),
+        cmocka_unit_test(slips_do_not_move_the_pivot),
         cmocka_unit_test(a_held_start_is_left_out_unless_asked_for),
         cmocka_unit_test(a_workbook_is_named),
         cmocka_unit_test(runs_side_by_side_are_listed_and_chosen),

@@ -1,6 +1,7 @@
 /* What a user should know before quoting a fit. */
 #include "fit/assess/assess.h"
 
+#include "fit/recording/samples.h"
 #include "numeric/elementary.h"
 
 #include <math.h>
@@ -79,6 +80,17 @@ static void warn_of_outliers(const fit_problem *fit, fit_result *result) {
                     outliers == 1 ? "value that lies" : "values that lie", fit->data->origin + fit->data->times[first]);
 }
 
+/* Fewer than two rows a swing, such as a table of its peaks, are met as well by other frequencies. */
+static void warn_of_sparse_rows(const fit_problem *fit, fit_result *result) {
+    const system_model *model = fit->nominal.model;
+    double spacing = samples_spacing(fit->data->times, fit->data->rows);
+    if (model->size == 2 && spacing > PI * model->units.time)
+        text_printf(&result->warnings,
+                    "the rows are %.3g s apart, which is over half a swing, so quite other values may fit as well. "
+                    "Record the whole motion, with ten rows or more in a swing\n",
+                    spacing);
+}
+
 static bool shows_offset(const fitted_channel *found, const channel *measured) {
     return fabs(found->offset) > fmax(3 * found->offset_error, measured->periodic ? 0.01 * DEGREE : NEGLIGIBLE);
 }
@@ -130,6 +142,7 @@ void assess_warnings(const solution *of, const solution *fuller, fit_result *res
     for (int group = 1; group <= result->group_count; group++)
         warn_of_group(result, group);
     warn_of_outliers(&of->fit, result);
+    warn_of_sparse_rows(&of->fit, result);
     /* What a missing law of friction accounts for needs no other advice. */
     if (fuller && !residuals_are_poor(&fuller->fit, &fuller->path.residuals) && fuller->path.last.count == 1)
         return;

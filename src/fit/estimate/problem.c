@@ -101,8 +101,9 @@ static double guess_offset(const fit_problem *fit, const channel *measured) {
     const recording *data = fit->data;
     samples_summary all = samples_summarise(measured->values, data->rows);
     double evenness;
-    if (measured->variable == NO_VARIABLE) {
-        double away = all.mean - fit->rest_readings[measured - data->channels];
+    if (!measured->periodic && !measured->is_rate) {
+        double away = all.mean - (measured->variable == NO_VARIABLE ? fit->rest_readings[measured - data->channels]
+                                                                    : fit->rest[measured->variable]);
         return fabs(away) > all.high - all.low + 0.3 * fit->nominal.model->units.length ? away : 0;
     }
     bool swings =

@@ -18,14 +18,14 @@ typedef struct {
 } spelling;
 
 static const spelling units[] = {
-    {" s sec secs second seconds ", COLUMN_TIME, 1},
+    {" s sec secs second seconds sek sekunden seg с ", COLUMN_TIME, 1},
     {" ms msec millis millisecond milliseconds ", COLUMN_TIME, 1e-3},
     {" µs μs us usec micros microseconds ", COLUMN_TIME, 1e-6},
     {" ns nanoseconds ", COLUMN_TIME, 1e-9},
     {" min minutes ", COLUMN_TIME, 60},
     {" rad rads radian radians ", COLUMN_ANGLE, 1},
     {" mrad ", COLUMN_ANGLE, 1e-3},
-    {" deg ° º ˚ degs degree degrees grados graus degrés ", COLUMN_ANGLE, DEGREE},
+    {" deg ° º ˚ degs degree degrees grados graus degrés gradi graden grader град ", COLUMN_ANGLE, DEGREE},
     {" rev turn turns ", COLUMN_ANGLE, TAU},
     {" rad/s rad/sec radians/s rads-1 rads^-1 rad·s-1 rads⁻¹ rad·s⁻¹ 1/s ", COLUMN_RATE, 1},
     {" deg/s °/s º/s deg/sec °/sec degrees/s dps ", COLUMN_RATE, DEGREE},
@@ -41,7 +41,7 @@ static const spelling units[] = {
 
 static const spelling names[] = {
     {" t time times zeit temps tiempo tempo tijd tid timestamp elapsed elapsedtime timeelapsed secondselapsed seconds "
-     "millis datetime dateandtime clock clocktime timeofday uhrzeit ",
+     "millis datetime dateandtime clock clocktime timeofday uhrzeit Время время ",
      COLUMN_TIME, 0},
     {" angle ang winkel angulo ángulo angolo hoek vinkel angularposition θ Θ ϑ φ ϕ theta phi th θr thetar ",
      COLUMN_ANGLE, 0},
@@ -49,8 +49,8 @@ static const spelling names[] = {
     {" rate omega ω w angularvelocity angularspeed angularrate angvel thetadot dtheta winkelgeschwindigkeit gyroscope "
      "gyroskop gyro rotationrate ",
      COLUMN_RATE, 0},
-    {" x posx xpos positionx xposition ", COLUMN_X, 0},
-    {" y posy ypos positiony yposition ", COLUMN_Y, 0},
+    {" x posx xpos positionx xposition pixelx ", COLUMN_X, 0},
+    {" y posy ypos positiony yposition pixely ", COLUMN_Y, 0},
 };
 
 static bool is_listed(const char *word, const char *list) {
@@ -80,7 +80,7 @@ static void squeeze(const char *from, size_t size, const char *dropped, char to[
 /* Takes a known unit, or a frame rate such as 30fps for times that count frames. */
 static bool take_unit(const char *start, size_t size, column_meaning *into) {
     char word[HEADING_NAME_SIZE];
-    squeeze(start, size, " ()[]", word);
+    squeeze(start, size - (size > 1 && start[size - 1] == '.'), " ()[]", word);
     const spelling *unit = look_up(units, COUNT_OF(units), word);
     double per_second = 0;
     const char *rest = number_parse(word, &per_second);

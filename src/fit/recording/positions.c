@@ -9,6 +9,7 @@
 #define STILL 0.02    /* a track that moves less than this share of the liveliest one marks the pivot */
 #define SLACK 0.08    /* how far a link's length may vary, as a share of it */
 #define UNSURE 0.05   /* how large a share of the radius its error may be */
+#define FLAT 0.2      /* how much a small swing may move up and down, as a share of its sideways motion */
 #define MOST_METRES 8 /* a longer link with no unit is in pixels, or centimetres */
 
 typedef struct {
@@ -106,13 +107,32 @@ static const char *sensor_hint(const recording_reader *from) {
     for (int i = 0; i < from->table.columns; i++)
         if (text_equal_fold(from->table.headings[i].text, "z"))
             return ". If x, y and z are an accelerometer's, record the gyroscope instead; name a gyroscope's axis as "
-                   "in "
-                   "`columns` rate1=z";
+                   "in `columns` rate1=z";
     return "";
+}
+
+/* A small swing is too flat to show its circle, but its x alone gives the angle, if that is a true length. */
+static bool take_as_sideways(recording_reader *from, const tracked_chain *seen) {
+    const marker_path *end = seen->tracks;
+    if (from->model->size != 2 || from->choice.count != 3 ||
+        !(samples_summarise(end->y, seen->rows).deviation < FLAT * samples_summarise(end->x, seen->rows).deviation))
+        return false;
+    for (size_t row = 0; row < seen->rows; row++)
+        end->x[row] /= from->choice.at[1].is.scale;
+    if (reader_take_sideways(from, NULL) != PND_OK)
+        return false;
+    text_append(&from->data->account, "the swing is too small to show where its pivot is, so y is not used\n");
+    from->choice.count = 2;
+    from->choice.positions = false;
+    return true;
 }
 
 static pnd_status find_pivot(recording_reader *from, tracked_chain *seen, pnd_error *error) {
     char label[LABEL_SIZE];
+    size_t slips = marker_drop_slips(&seen->tracks[0], seen->rows);
+    if (slips > 0)
+        text_printf(&from->data->account,
+                    "link 1's track lies far off its circle in %zu of the rows, which count as lost\n", slips);
     seen->pivot = marker_circle(&seen->tracks[0], seen->rows);
     seen->pivot_source = "from a circle through link 1's track";
     if (!(seen->pivot.radius_error < UNSURE * seen->pivot.radius))
@@ -204,8 +224,8 @@ pnd_status reader_take_positions(recording_reader *from, pnd_error *error) {
     if (!from->choice.numbered)
         order_tracks(&seen);
     number_tracks(&from->choice, &seen);
-    if (!seen.pivot_source)
-        TRY(find_pivot(from, &seen, error));
+    if (!seen.pivot_source && find_pivot(from, &seen, error) != PND_OK)
+        return take_as_sideways(from, &seen) ? PND_OK : PND_BAD_FILE;
     for (int part = 0; part < seen.count; part++)
         TRY(describe_part(from, &seen, part, error));
     bool y_is_down = from->options->y == Y_DOWN;

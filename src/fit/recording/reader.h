@@ -15,6 +15,10 @@ typedef struct {
     recording *data;
 } recording_reader;
 
+/* If the text is a log of labelled values, rewrites it as a table with the same line numbers, whose first row gives way
+ * to the headings. */
+void labels_into_table(char *contents);
+
 /* Opens the table, and chooses the run's columns and rows. */
 pnd_status reader_open(recording_reader *from, const char *contents, const char *name, pnd_error *error);
 
@@ -30,6 +34,9 @@ pnd_status reader_take_rows(recording_reader *from, pnd_error *error);
 pnd_status reader_take_sideways(recording_reader *from, pnd_error *error);
 pnd_status reader_take_variables(recording_reader *from, pnd_error *error);
 pnd_status reader_take_positions(recording_reader *from, pnd_error *error);
+
+/* Of a gyroscope's chosen columns, gives the one that turns the most, and leaves the rate about the pivot in it. */
+pnd_status reader_find_axis(recording_reader *from, int *axis, pnd_error *error);
 
 /* Leaves out the rows at the start in which a hand holds the pendulum aside. */
 void recording_skip_held_start(recording *data);

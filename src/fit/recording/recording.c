@@ -164,6 +164,16 @@ static pnd_status take_verbatim(recording_reader *from, pnd_error *error) {
     return check_channel(from, made, error);
 }
 
+static void describe_unmeasured(const recording_reader *from) {
+    recording *data = from->data;
+    key_id size_key = scene_schema_of(from->options->scene)->size_key;
+    text_printf(&data->account, "only %d of the scene's %d %ss %s measured", data->channel_count, from->model->size / 2,
+                part_name(from), data->channel_count == 1 ? "is" : "are");
+    if (size_key && !from->model->cart && !scene_is_set(from->options->scene, size_key))
+        text_printf(&data->account, "; if there is no other, set %s=%d", size_key->name, data->channel_count);
+    text_append(&data->account, "\n");
+}
+
 static pnd_status read_table(recording_reader *from, const char *contents, const char *name, pnd_error *error) {
     TRY(reader_open(from, contents, name, error));
     TRY(reader_take_rows(from, error));
@@ -180,8 +190,7 @@ static pnd_status read_table(recording_reader *from, const char *contents, const
             TRY(move_zero(from, &data->channels[i], error));
     }
     if (data->channel_count < from->model->size / 2 && data->channels[data->channel_count - 1].variable != NO_VARIABLE)
-        text_printf(&data->account, "only %d of the scene's %d %ss %s measured\n", data->channel_count,
-                    from->model->size / 2, part_name(from), data->channel_count == 1 ? "is" : "are");
+        describe_unmeasured(from);
     if (isinf(from->options->from) && !from->model->driven && !data->input)
         recording_skip_held_start(data);
     data->unsure_zero = from->options->zero == ZERO_AUTO;
@@ -192,6 +201,7 @@ pnd_status recording_parse(char *contents, const char *name, const recording_opt
                            pnd_error *error) {
     *data = (recording){0};
     cells_plain_text(contents);
+    labels_into_table(contents);
     recording_reader from = {.options = options, .data = data};
     pnd_status status = read_table(&from, contents, name, error);
     pnd_status described = reader_describe_columns(&from, error);

@@ -7,6 +7,8 @@
 
 #define MOST_POINTS 20000 /* a circle is fitted to no more, evenly spread */
 #define OTHER_GRIDS 32
+#define SLIP 4 /* times the scatter */
+#define SLIP_ROUNDS 4
 
 static double norm_of(double x, double y) {
     return sqrt(x * x + y * y);
@@ -113,6 +115,30 @@ circle marker_circle(const marker_path *of, size_t rows) {
     double scatter = size * norm / sqrt((double)problem.used - 3);
     return (circle){problem.extent.x + size * at[0], problem.extent.y + size * at[1], size * at[2], scatter,
                     scatter / qr_row(&factor, 2)[2]};
+}
+
+static double off_circle(const marker_path *of, size_t row, const circle *found) {
+    return fabs(norm_of(of->x[row] - found->x, of->y[row] - found->y) - found->radius);
+}
+
+size_t marker_drop_slips(const marker_path *of, size_t rows) {
+    size_t dropped = 0;
+    for (int round = 0; round < SLIP_ROUNDS; round++) {
+        circle found = marker_circle(of, rows);
+        double limit = fmax(SLIP * found.scatter, 1e-3 * found.radius), squares[2] = {0};
+        for (size_t i = 0; i < rows; i++) {
+            double off = off_circle(of, i, &found);
+            squares[off > limit] += isnan(off) ? 0 : off * off;
+        }
+        if (!(squares[1] > squares[0] / 2))
+            break;
+        for (size_t i = 0; i < rows; i++)
+            if (off_circle(of, i, &found) > limit) {
+                of->x[i] = of->y[i] = NAN;
+                dropped++;
+            }
+    }
+    return dropped;
 }
 
 /* What the points are rounded to, as far as the least move from one to the next shows it. */

@@ -17,6 +17,9 @@ typedef struct {
 /* The circle nearest to a track's points. */
 circle marker_circle(const marker_path *of, size_t rows);
 
+/* Turns into lost frames the few points that lie so far off the track's circle that they bend it. Returns how many. */
+size_t marker_drop_slips(const marker_path *of, size_t rows);
+
 /* One standard deviation of the radius of a track's circle, from the rounding of its points alone; or 0. */
 double marker_rounding_error(const marker_path *of, size_t rows, const circle *found);
 

@@ -50,26 +50,6 @@ static pnd_status question_unit(const recording_reader *from, int chosen, pnd_er
                 values[all.farthest], degrees, radians, is_rate ? "rate" : "angle", source->is.part, degrees);
 }
 
-/* A pendulum turns about one of a gyroscope's axes: the one that shows far more than the others. */
-static pnd_status find_axis(recording_reader *from, int *axis, pnd_error *error) {
-    double most = -1, next = 0;
-    for (int i = 1; i < from->choice.count; i++) {
-        double deviation = samples_summarise(from->numbers.values[i], from->data->rows).deviation;
-        next = fmax(next, fmin(most, deviation));
-        if (deviation > most) {
-            most = deviation;
-            *axis = i;
-        }
-    }
-    if (next > most / 3)
-        return FAIL(error, PND_BAD_FILE,
-                    "%s:%d: the gyroscope turns about more than one axis; name the one along the pivot, as in "
-                    "`columns` rate1=%d",
-                    from->table.name, reader_top_line(from), from->choice.at[*axis].column + 1);
-    text_printf(&from->data->account, "of the gyroscope's axes, %c turns the most\n", from->choice.at[*axis].is.axis);
-    return PND_OK;
-}
-
 static pnd_status add_angle_before(const recording_reader *from, channel *joint, int part, pnd_error *error) {
     if (joint == from->data->channels || joint[-1].variable != angle_variable(from->model, part - 1))
         return FAIL(error, PND_BAD_FILE, "%s:%d: joint%d is measured from link %d, whose angle is not in the file",
@@ -119,7 +99,7 @@ static pnd_status take_column(recording_reader *from, int chosen, pnd_error *err
 pnd_status reader_take_variables(recording_reader *from, pnd_error *error) {
     if (from->choice.gyroscope) {
         int axis = 1;
-        TRY(find_axis(from, &axis, error));
+        TRY(reader_find_axis(from, &axis, error));
         for (int i = 1; i < from->choice.count; i++)
             from->choice.at[i].is.role = i == axis ? COLUMN_RATE : COLUMN_NONE;
         return take_column(from, axis, error);
