@@ -76,7 +76,9 @@ class Scene(Owner):
         if isinstance(source, Scene):
             self._handle, self._name, self._edits = source._snapshot(), source._name, dict(source._edits)
         elif source is None or isinstance(source, Mapping):
-            self._handle = Handle("scene", pnd.scene_open, None)
+            # Only a scene's text brings in a parameter.
+            declared = "".join(f"{key} = 0\n" for key in source or {} if str(key).startswith("param."))
+            self._handle = Handle("scene", pnd.scene_read, encode(declared, "a key"))
             self.update(source or {})
         else:
             self._handle = Handle("scene", pnd.scene_open, encode(source, "a scene's name, file or link"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import os
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from ctypes import byref, c_int, c_size_t
 from typing import Any
 
@@ -87,7 +87,7 @@ def _as_text(value: object, what: str) -> bytes | None:
         return f"{float(value.real)!r}{float(value.imag):+}i".encode() if value.imag else _spelled(value.real, what)
     if isinstance(value, Mapping):
         return b",".join(encode(name, what) + b"=" + _spelled(each, what) for name, each in value.items())
-    if isinstance(value, (list, tuple)) or getattr(value, "ndim", 0) == 1:
+    if isinstance(value, (list, tuple, Set)) or getattr(value, "ndim", 0) == 1:
         items: Any = value
         if any(_is_text(each) or isinstance(each, (complex, np.complexfloating)) for each in items):
             return b",".join(_spelled(each, what) for each in items)
@@ -96,7 +96,7 @@ def _as_text(value: object, what: str) -> bytes | None:
 
 def _spelled(value: object, what: str) -> bytes:
     text = _as_text(value, what)
-    return repr(number(value, what)).encode() if text is None else text
+    return repr(float(number(value, what))).encode() if text is None else text
 
 
 def assign(kind: str, pointer: object, name: str, value: object) -> None:

@@ -114,6 +114,7 @@ def assert_same(found, expected, loosely=False):
         ("lqr acrobot --discrete", lambda scene: scene.lqr(discrete=True)),
         ("lqr cartpole --about down", lambda scene: scene.lqr(about="down")),
         ("place cartpole --poles=-2,-2,-3+1i,-3-1i", lambda scene: scene.place(poles=[-2, -2, -3 + 1j, -3 - 1j])),
+        ("place cartpole --poles=-1,-2,-3+1i,-3-1i", lambda scene: scene.place(np.array([-1, -2, -3 + 1j, -3 - 1j]))),
         ("place cartpole --poles=-1,-2,-3,-4", lambda scene: scene.place(-np.arange(1, 5))),
         ("response crane --time 20", lambda scene: scene.response(time=20)),
         ("spectrum double --of rate2 --time 20", lambda scene: scene.spectrum(of="rate2", time=20)),

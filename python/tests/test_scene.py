@@ -37,6 +37,14 @@ def test_a_mechanism_is_read_from_text_and_set_by_keys():
     assert batch.step(0, 1)[:, 0] == pytest.approx(0.1 * np.cos([2, 6]), rel=1e-12)
 
 
+def test_a_mechanism_is_made_from_keys_alone():
+    keys = {"world.system": "mechanism", "mechanism.coordinates": ["s"], "mechanism.kinetic": "s'^2/2"}
+    scene = pendula.Scene({**keys, "mechanism.potential": "k/2*s^2", "param.k": 4})
+    assert scene.linearize().frequencies == pytest.approx([2])
+    with pytest.raises(pendula.UnknownKeyError):
+        scene["param.K"] = 9
+
+
 def test_a_refusal_is_the_built_in_exception_of_its_kind_and_changes_nothing():
     scene = Scene("double")
     for keys, kind, words in [
