@@ -119,6 +119,7 @@ TEST(mistakes_in_a_scene_have_a_line_and_a_cure) {
         {HEAD "[draw]\nrods = origin bob\n", "'bob', which is not a body"},
         {HEAD "[draw]\nrods = origin\n", "write pairs"},
         {HEAD "[control]\nlaw = lqr\n", "force.s = u"},
+        {HEAD "[disturbance]\nimpulse = 1\n", "m.ini:7: disturbance.impulse acts where u does"},
         {"[mechanism]\ncoordinates = energy\nkinetic = energy'^2\n", "two columns the name energy"},
         {"[mechanism]\ncoordinates = s, idle\nkinetic = s'^2\n",
          "m.ini:4: mechanism.coordinates has idle, but nothing"},

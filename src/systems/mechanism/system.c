@@ -162,6 +162,15 @@ static void describe_input(system_model *model) {
     utf8_clean(model->input_name);
 }
 
+static pnd_status check_disturbance(const pnd_scene *scene, const system_model *model, pnd_error *error) {
+    disturbance given = disturbance_of(scene);
+    if (model->input_unit || !given.acts)
+        return PND_OK;
+    return refuse_key(scene, given.impulse != 0 ? KEY_DISTURBANCE_IMPULSE : KEY_DISTURBANCE_FORCE, NULL, error,
+                      "acts where u does, and no force has u; add one, such as force.%s = u",
+                      mechanism_parts_of(model)->coordinates[0].name);
+}
+
 static pnd_status note_friction(const pnd_scene *scene, system_model *model, pnd_error *error) {
     const mechanism_parts *parts = mechanism_parts_of(model);
     int count = 0;
@@ -187,6 +196,7 @@ static pnd_status compile_variant(const pnd_scene *scene, mechanism_variant vari
     model->cost = 1 + (of->sum_count + of->row_count) / 12;
     TRY(model_reserve(model, size, of->mode_count, size + 3 * (parts->body_count - 1) + 1, error));
     describe_input(model);
+    TRY(check_disturbance(scene, model, error));
     TRY(mechanism_survey(scene, model, error));
     describe(scene, model);
     TRY(check_columns(scene, model, error));
