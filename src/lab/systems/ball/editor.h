@@ -86,7 +86,8 @@ typedef struct {
 /* The ball to show, and whether the present press makes, moves or throws it. */
 bool editor_held_ball(const experiment *of, const stage *on, ball_start *ball);
 
-/* ---- picture.c ---- */
+/* ---- picture.c and bins.c ---- */
 
+void bins_draw(const experiment *of, const stage *on);
 void editor_draw_room(const experiment *of, const stage *on);
 void editor_draw_ball(const experiment *of, const stage *on, double presence);

@@ -175,6 +175,7 @@ static void draw_room(const experiment *of, const stage *on) {
 void editor_draw_room(const experiment *of, const stage *on) {
     const room_editor *editor = of->own;
     stage_scale_bar(on);
+    bins_draw(of, on);
     if (!editor->no_room)
         draw_room(of, on);
     if (editor_is_sketching(editor))
@@ -194,9 +195,12 @@ void editor_draw_ball(const experiment *of, const stage *on, double presence) {
         return;
     point centre = stage_point(on, ball.centre);
     float radius = (float)clamp(ball.radius * on->scale, on->coarse ? 2.2 : 3.5 * on->pen, 1e5);
-    colour ink = held || of->trial.main.sim ? stage_colour(on, 0.8) : on->theme->error;
-    if (presence > 0)
-        stage_bob(on, centre, radius * (float)presence, ink);
+    if (!held && !of->trial.main.sim) { /* the walls that are in its way show through it */
+        shapes_disc(on->list, centre, radius, 0, colour_fade(on->theme->error, 0.3), SHAPE_DECOR);
+        shapes_disc(on->list, centre, radius, 2 * on->pen, on->theme->error, 0);
+    } else if (presence > 0) {
+        stage_bob(on, centre, radius * (float)presence, stage_colour(on, 0.8));
+    }
     if (on->pointer.part == PART_BALL)
         stage_handle(on, centre, radius);
     if (!held || !on->pointer.moved || on->pointer.part == PART_BALL)
