@@ -7,6 +7,7 @@
 #define LIGHT_TEXT 11 /* the range of the text size that is chosen by the area */
 #define HEAVY_TEXT 44
 #define LEAST_FRACTAL 220 /* pixels, for the explorer to stay beside plots */
+#define SMALL_SCREEN 500
 
 /* Cuts a share off the right of a wide area or the bottom of a tall one. */
 static box split(box *area, bool sideways, float share) {
@@ -72,6 +73,15 @@ typedef struct {
     box stage, fractal, plots;
 } panes;
 
+/* The explorer is square, so it takes the longer way, and more of a small screen. */
+static box split_for_explorer(box *area) {
+    return split(area, area->width > area->height, fmaxf(area->width, area->height) < SMALL_SCREEN ? 0.68F : 0.6F);
+}
+
+static box split_for_turns(box *area) {
+    return split(area, area->width > 1.25F * area->height, 0.62F);
+}
+
 static panes share_out(const experiment *of, const stage *on, box area, bool exploring, int plots) {
     panes all = {.stage = area};
     if (plots > 0 || experiment_shows(of, KEY_VIEW_PLOTS) || experiment_shows(of, KEY_VIEW_SECTION)) {
@@ -79,7 +89,7 @@ static panes share_out(const experiment *of, const stage *on, box area, bool exp
         all.plots = split(&all.stage, sideways, sideways && exploring ? 0.3F : sideways || !exploring ? 0.45F : 0.36F);
     }
     if (exploring)
-        all.fractal = stage_inset(on, split(&all.stage, all.stage.width > all.stage.height, 0.6F));
+        all.fractal = stage_inset(on, split_for_explorer(&all.stage));
     return all;
 }
 
@@ -103,14 +113,18 @@ static void follow_instruments(tabs *row, bool exploring, const plot_panel *pane
     tabs_follow(row, names, exploring + count);
 }
 
-/* One pane under tabs holds the explorer, or else the chosen plot and as many of the next as fit. */
+/* One pane under tabs holds the explorer, or else the chosen plot and as many of the next as fit. The explorer's pane
+ * has a shape of its own, so its tabs keep still above the whole. */
 static void draw_in_turn(lab *self, box area, bool exploring, const plot_panel *panels, int count) {
     const experiment *of = &self->experiment;
     const stage *on = &self->stage;
-    box pane = split(&area, area.width > 1.25F * area.height, 0.62F);
-    draw_stage(self, area);
-    tabs_place(&self->tabs, on, &pane);
     int first = self->tabs.chosen - exploring, shown = 1;
+    if (exploring)
+        tabs_place(&self->tabs, on, &area);
+    box pane = first < 0 ? split_for_explorer(&area) : split_for_turns(&area);
+    if (!exploring)
+        tabs_place(&self->tabs, on, &pane);
+    draw_stage(self, area);
     explorer_panel_draw(&self->explorer, of, on, first < 0 ? stage_inset(on, pane) : (box){0});
     if (first >= 0) {
         shown = (int)fmax(plots_fitting(of, on, pane, count - first), 1);
@@ -140,6 +154,10 @@ const shapes *lab_draw(lab *self, const lab_viewport *viewport) {
     bool exploring = self->explorer.map && !on->coarse;
     follow_instruments(&self->tabs, exploring, panels, count);
     panes all = share_out(of, on, area, exploring, count);
+    if (!exploring && !of->trial.film && plots_fitting(of, on, all.plots, count) < count) { /* try a larger share */
+        all.stage = area;
+        all.plots = split_for_turns(&all.stage);
+    }
     int fitting = plots_fitting(of, on, all.plots, count);
     bool cramped = exploring && count > 0 && fminf(all.fractal.width, all.fractal.height) < LEAST_FRACTAL;
     if ((fitting < count || cramped) && !of->trial.film) {

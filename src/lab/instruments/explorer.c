@@ -34,6 +34,7 @@ explorer *explorer_create(int threads) {
         return NULL;
     }
     pane->pool = pool;
+    pane->font = metrics_of_font(12);
     pane->zoom = 1;
     pane->reach = (map_point){PI, PI};
     return pane;
@@ -174,10 +175,14 @@ void explorer_colour_rest(explorer *pane, int index, colour ink) {
     pane->rest_inks[index] = ink;
 }
 
+void explorer_set_font(explorer *pane, text_metrics font) {
+    pane->font = font;
+}
+
 /* The picture is square, so that the first view holds each start once. The margins are fixed, so that it keeps its
  * place as the labels change; a narrow pane gives up its colour scale. */
 void explorer_place(explorer *pane, box area, float density) {
-    text_metrics font = metrics_of_font(EXPLORER_FONT_SIZE);
+    text_metrics font = pane->font;
     pane->has_scale = area.width >= 46 * font.advance;
     float left = 7.5F * font.advance, right = (pane->has_scale ? 9.0F : 2.0F) * font.advance;
     float above = 1.4F * font.line, below = 3.7F * font.line;

@@ -4,7 +4,7 @@
  * logical pixels of the list of shapes. */
 #pragma once
 
-#include "draw/shapes.h"
+#include "draw/metrics.h"
 #include "scene/scene.h"
 
 typedef struct explorer explorer;
@@ -25,6 +25,8 @@ pnd_status explorer_set_scene(explorer *pane, const pnd_scene *scene, pnd_error 
 const double *explorer_rest(const explorer *pane, int index);
 void explorer_colour_rest(explorer *pane, int index, colour ink);
 
+/* The font of its labels, from the next time that it is placed. */
+void explorer_set_font(explorer *pane, text_metrics font);
 /* The pane's place, with its axes and legend, and the device pixels in a logical one. Cheap if nothing changed. */
 void explorer_place(explorer *pane, box area, float density);
 

@@ -118,6 +118,7 @@ static axis pane_axis(const explorer *pane, key_ref key, map_range range, axis_n
 /* The resting places are named in the legend by their first two coordinates. */
 static void describe_rests(const explorer *pane, plot_spec *spec, plot_key *keys, char names[MOST_RESTS][48]) {
     const survey *plan = &pane->plan;
+    bool has_room = pane->area.width > (float)(12 * plan->rest_count + 10) * pane->font.advance;
     for (int i = 0; i < plan->rest_count; i++) {
         double place[2];
         for (int k = 0; k < 2; k++) {
@@ -126,8 +127,8 @@ static void describe_rests(const explorer *pane, plot_spec *spec, plot_key *keys
             place[k] =
                 round_to_power(plan->rests[i][variable] / unit, power_of_ten_below(plan->scales[variable] / unit / 20));
         }
-        snprintf(names[i], sizeof names[i], plan->variables[1] == 1 ? "%s%g" : "%s%g, %g", i ? "" : "rests at ",
-                 place[0], place[1]);
+        snprintf(names[i], sizeof names[i], plan->variables[1] == 1 ? "%s%g" : "%s%g, %g",
+                 i || !has_room ? "" : "rests at ", place[0], place[1]);
         keys[i] = (plot_key){names[i], pane->rest_inks[i]};
     }
     spec->legend = keys;
@@ -154,7 +155,7 @@ void explorer_draw(explorer *pane, theme_id look, shapes *list) {
     axis_names x_names, y_names;
     plot_spec spec = {
         .theme = theme_get(look),
-        .metrics = metrics_of_font(EXPLORER_FONT_SIZE),
+        .metrics = pane->font,
         .x =
             pane_axis(pane, pane->question.x, (map_range){raster_x(frame, 0), raster_x(frame, frame->width)}, &x_names),
         .y = pane_axis(pane, pane->question.y, (map_range){raster_y(frame, frame->height), raster_y(frame, 0)},

@@ -28,6 +28,7 @@ void explorer_panel_draw(explorer_panel *panel, const experiment *of, const stag
     panel->area = area.width >= 32 && area.height >= 32 ? area : (box){0};
     if (panel->area.width == 0)
         return;
+    explorer_set_font(panel->map, on->metrics);
     explorer_place(panel->map, area, on->density);
     while (on->film && of->trial.film && explorer_is_busy(panel->map))
         explorer_work(panel->map);

@@ -6,8 +6,6 @@
 #include "lab/instruments/explorer_work.h"
 #include "numeric/elementary.h"
 
-#define EXPLORER_FONT_SIZE 12
-
 struct explorer {
     pnd_scene *scene; /* NULL until there is one */
     map_question question;
@@ -20,6 +18,7 @@ struct explorer {
     bool failed; /* for lack of memory; it rests until the next change */
 
     box outer, area;
+    text_metrics font;
     bool has_scale; /* of colours, beside the picture */
     double zoom;
     raster_frame frame; /* the raster follows it when next needed, since many events may come in one frame */

@@ -37,7 +37,8 @@ void tabs_draw(const tabs *self, const stage *on, int shown) {
         bool is_shown = i >= self->chosen && i < self->chosen + shown;
         float left = row.x + width * (float)i;
         metrics_draw(on->list, on->metrics, (point){left + width / 2, row.y + row.height / 2}, width,
-                     is_shown ? on->theme->accent : on->theme->muted, SHAPE_CENTRED, self->names[i]);
+                     is_shown ? on->theme->accent : on->theme->muted,
+                     SHAPE_CENTRED | (is_shown && on->coarse ? SHAPE_BOLD : 0), self->names[i]);
         if (is_shown && !on->coarse)
             shapes_line(on->list, (point){left, bottom}, (point){left + width, bottom}, 2, on->theme->accent,
                         SHAPE_FLAT_ENDS);
