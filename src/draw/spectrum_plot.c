@@ -42,24 +42,36 @@ static box label_place(const spectrum_plot *of, const plot *graph, size_t peak, 
         float apart = top.x - plot_point(graph, of->frequencies[i], of->amplitudes[i]).x;
         side = fabsf(apart) > width ? side : apart > 0 ? 1 : -1;
     }
+    float beside = (float)side * (width + font.advance / 2);
+    side = top.x + beside < area.x || top.x + beside > area.x + area.width ? 0 : side; /* or it would cover its dot */
     float left = top.x - width / 2 + (float)side * (width + font.advance) / 2;
     return (box){fmaxf(fminf(left, area.x + area.width - width), area.x),
                  fmaxf(top.y - (side ? 0.35F : 1.4F) * font.line, area.y), width, font.line};
 }
 
-/* The strongest are labelled first, and one that would run into those goes without. */
-static void label_peaks(const spectrum_plot *of, const plot *graph) {
+/* The strongest are labelled first, and one that would run into those goes without. If its dot would stand by
+ * another's label, and so seem to be the one that is meant, it has no dot either. */
+static void mark_peaks(const spectrum_plot *of, const plot *graph, float diameter, colour ink) {
     text_metrics font = graph->spec.metrics;
     box taken[MOST_LABELS];
     int labels = 0;
-    for (size_t i = 0; i < of->peaks && labels < MOST_LABELS; i++) {
+    for (size_t i = 0; i < of->peaks; i++) {
         char label[32];
         snprintf(label, sizeof label, "%.*g", of->digits, of->frequencies[i]);
         float width = metrics_width(font, label) + font.advance;
-        box place = label_place(of, graph, i, width);
-        bool fits = box_holds(graph->area, plot_point(graph, of->frequencies[i], of->amplitudes[i]));
-        for (int k = 0; k < labels; k++)
+        point top = plot_point(graph, of->frequencies[i], of->amplitudes[i]);
+        if (!box_holds(graph->area, top))
+            continue;
+        box place = label_place(of, graph, i, width), near = {top.x, top.y - font.line, 0, 1.5F * font.line};
+        bool fits = labels < MOST_LABELS, stands_clear = true;
+        for (int k = 0; k < labels; k++) {
             fits &= !overlap(place, taken[k]);
+            stands_clear &= !overlap(near, taken[k]);
+        }
+        if (fits || stands_clear) {
+            shapes_dots(graph->list, diameter, ink, 0);
+            shapes_point(graph->list, top);
+        }
         if (!fits)
             continue;
         taken[labels++] = place;
@@ -72,8 +84,6 @@ void spectrum_plot_draw(const spectrum_plot *of, plot *graph, float pen, colour 
     plot_line(graph, pen, line_ink, 0);
     for (size_t k = 0; k < of->points; k++)
         plot_add(graph, (double)k * of->step, fmax(height_at(of, k), 1e-300));
-    plot_dots(graph, graph->spec.metrics.cells ? 1 : 3.85F * pen, peak_ink, 0);
-    for (size_t i = 0; i < of->peaks; i++)
-        plot_add(graph, of->frequencies[i], of->amplitudes[i]);
-    label_peaks(of, graph);
+    plot_add(graph, NAN, NAN);
+    mark_peaks(of, graph, graph->spec.metrics.cells ? 1 : 3.85F * pen, peak_ink);
 }

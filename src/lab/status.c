@@ -49,10 +49,16 @@ const lab_pair *lab_hints(lab *self, int *count) {
 
 const lab_pair *lab_help(lab *self, int *count) {
     const experiment *of = &self->experiment;
-    const lab_action *actions = lab_actions(self, count);
-    for (int i = 0; i < *count; i++)
-        self->help[i] = (lab_pair){of->finger ? actions[i].label : actions[i].key, actions[i].help};
-    append(self->help, count, of->finger && of->system->touches ? of->system->touches : of->system->gestures);
+    int offered = *count = 0;
+    const lab_action *actions = lab_actions(self, &offered);
+    if (of->finger)
+        append(self->help, count, of->system->touches ? of->system->touches : of->system->gestures);
+    /* A front end has buttons of its own for requests, under other names. */
+    for (int i = 0; i < offered && *count < LAB_MOST_PAIRS; i++)
+        if (!of->finger || !(actions[i].flags & LAB_ACTION_REQUEST))
+            self->help[(*count)++] = (lab_pair){of->finger ? actions[i].label : actions[i].key, actions[i].help};
+    if (!of->finger)
+        append(self->help, count, of->system->gestures);
     return self->help;
 }
 

@@ -103,6 +103,46 @@ TEST(the_spectrum_labels_the_normal_modes_and_follows_the_column) {
     lab_free(self);
 }
 
+TEST(no_dot_of_the_spectrum_lies_under_a_label) {
+    lab *self = run_to("mushroom view.spectrum=on", 30);
+    const shapes *list = lab_draw(self, &(lab_viewport){700, 400, 1, 0, 0});
+    const shape *end = list->items + list->count;
+    int dots = 0;
+    for (const shape *dot = list->items; dot < end; dot++) {
+        if (dot->kind != SHAPE_DOTS || dot->colour != self->stage.theme->text)
+            continue;
+        dots++;
+        for (const shape *label = list->items; label < end; label++) {
+            float width =
+                label->kind == SHAPE_TEXT ? metrics_width(self->stage.metrics, list->strings.data + label->first) : 0;
+            assert_false(width > 0 &&
+                         box_holds((box){label->area.x, label->area.y - 5, width, 10}, list->points[dot->first]));
+        }
+    }
+    assert_between(dots, 3, 6);
+    lab_free(self);
+}
+
+TEST(a_sweep_shows_regular_motion_as_near_zero_and_says_when_it_plans) {
+    lab *self = run_to("ellipse view.sweep=on", 0);
+    for (lab_draw(self, &SCREEN); self->sweep.busy;)
+        lab_tick(self, 0);
+    const shapes *list = lab_draw(self, &SCREEN);
+    box area = self->sweep.area;
+    int dots = 0;
+    for (const shape *item = list->items; item < list->items + list->count; item++)
+        for (uint32_t i = 0; item->kind == SHAPE_DOTS && i < item->count; i++)
+            dots += box_holds((box){area.x, area.y + 0.7F * area.height, area.width, area.height},
+                              list->points[item->first + i]);
+    assert_between(dots, 60, 81);
+    lab_free(self);
+
+    self = open_lab("cartpole2");
+    lab_key(self, 'h');
+    assert_true(shows_text(self, "Planning the first run"));
+    lab_free(self);
+}
+
 static void press_at_share(lab *self, lab_pointer_kind kind, float share) {
     box area = self->sweep.area;
     lab_pointer(self, kind, LAB_BUTTON_LEFT, area.x + share * area.width, area.y + area.height / 2);
@@ -220,6 +260,8 @@ int main(void) {
         cmocka_unit_test(a_motion_without_a_period_never_shows_one),
         cmocka_unit_test(the_period_is_forgotten_after_a_change_and_at_rest),
         cmocka_unit_test(the_spectrum_labels_the_normal_modes_and_follows_the_column),
+        cmocka_unit_test(no_dot_of_the_spectrum_lies_under_a_label),
+        cmocka_unit_test(a_sweep_shows_regular_motion_as_near_zero_and_says_when_it_plans),
         cmocka_unit_test(the_sweep_grows_in_slices_and_leaves_the_motion_alone),
         cmocka_unit_test(a_click_on_the_curve_sets_the_key_and_keeps_the_curve),
         cmocka_unit_test(the_settings_choose_the_sweep_and_a_link_keeps_it),

@@ -55,6 +55,91 @@ TEST(every_instrument_has_room_on_a_phone) {
     lab_free(self);
 }
 
+TEST(the_explorer_is_large_enough_to_tap_on_a_small_phone) {
+    static const lab_viewport small[] = {{360, 326, 2, 0, 0}, {353, 310, 2, 0, 0}};
+    for (int i = 0; i < 4; i++) {
+        lab *self = open_live(i < 2 ? DOUBLE " view.explorer=on" : DOUBLE " view.explorer=on view.plots=on");
+        assert_between(least_plot_height(lab_draw(self, &small[i % 2])), 150, 326);
+        lab_free(self);
+    }
+}
+
+TEST(a_projector_enlarges_every_label) {
+    lab *self = open_live(DOUBLE " view.explorer=on view.plots=on");
+    const shapes *list = lab_draw(self, &(lab_viewport){1900, 900, 1, 24, 0});
+    require(find_text(list, "Start angle 2"));
+    for (const shape *item = list->items; item < list->items + list->count; item++)
+        assert_true(item->kind != SHAPE_TEXT || item->size >= 20);
+    lab_free(self);
+}
+
+TEST(tabs_come_only_when_a_plot_is_left_out) {
+    lab *self = open_live(DOUBLE " view.plots=on view.section=on view.spectrum=on");
+    play(self, 1);
+    int with_tabs = 0;
+    for (int width = 300; width <= 1100; width += 40) {
+        const shapes *list = lab_draw(self, &(lab_viewport){(float)width, 400, 1, 0, 0});
+        bool all_show = find_text(list, "ω") && find_text(list, "angle2") && find_text(list, "angle1");
+        with_tabs += self->tabs.row.width > 0;
+        assert_int_equal(self->tabs.row.width > 0, !all_show);
+    }
+    assert_between(with_tabs, 1, 20);
+    lab_free(self);
+}
+
+TEST(readings_keep_to_five_digits_and_zero_has_no_sign) {
+    lab *self = open_lab(ROOM " world.gravity=0 ball.vx=250 ball.vy=0 ball.x=0 ball.y=-0.5 view.plots=on "
+                              "room.vertices=-1,-1,1,-1,1,1,-1,1");
+    assert_string_equal(readout(self, "Kinetic"), "31250 J");
+    assert_string_equal(readout(self, "Speed"), "250.00 m/s");
+    assert_true(shows_text(self, "potential 0 J"));
+    lab_free(self);
+    self = open_lab("elastic");
+    assert_string_equal(readout(self, "r"), "1.300 m");
+    lab_free(self);
+}
+
+TEST(a_galton_board_counts_its_balls_in_a_bell) {
+    pnd_error error;
+    lab *self = open_lab("galton ensemble.count=300");
+    assert_ok(lab_advance(self, 8, NULL, &error));
+    const shapes *list = lab_draw(self, &DESKTOP);
+    long total = 0, middle = 0;
+    for (const shape *item = list->items; item < list->items + list->count; item++) {
+        char *end = NULL;
+        long count = item->kind == SHAPE_TEXT ? strtol(list->strings.data + item->first, &end, 10) : 0;
+        count = count && !*end ? count : 0;
+        total += count;
+        middle += fabs(stage_place(&self->stage, (point){item->area.x, 0}).x) < 0.75 ? count : 0;
+    }
+    assert_between(total, 295, 300);
+    assert_between(middle, 180, 290);
+    lab_free(self);
+}
+
+TEST(a_fingers_help_begins_with_gestures_and_names_no_button_that_is_missing) {
+    lab *self = open_lab(ROOM);
+    lab_use_finger(self, true);
+    int count = 0;
+    const lab_pair *help = lab_help(self, &count);
+    assert_string_equal(help[0].label, "Tap");
+    for (int i = 0; i < count; i++)
+        assert_true(!strstr("Quit Save Screenshot", help[i].label) && !strstr(help[i].text, "click"));
+    lab_free(self);
+}
+
+TEST(a_ball_that_is_too_large_lets_its_room_show) {
+    pnd_error error;
+    lab *self = open_lab(ROOM);
+    assert_ok(lab_set(self, "ball.radius", "100", &error));
+    const shapes *list = lab_draw(self, &SCREEN);
+    for (const shape *item = list->items; item < list->items + list->count; item++)
+        assert_false(item->kind == SHAPE_BOX && item->area.width > SCREEN.width && !item->outline &&
+                     (item->colour & 0xFF) > 0x80);
+    assert_int_equal(shapes_in_colour(self, self->stage.theme->error), 1);
+    lab_free(self);
+}
+
 TEST(compare_brings_up_the_drift_with_a_legend) {
     lab *self = open_live(DOUBLE " view.plots=on");
     assert_null(find_text(lab_draw(self, &PHONE), "energy change"));
@@ -112,6 +197,13 @@ TEST(the_horizon_is_left_out_where_it_is_not_known) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instrument_has_room_on_a_phone),
+        cmocka_unit_test(the_explorer_is_large_enough_to_tap_on_a_small_phone),
+        cmocka_unit_test(a_projector_enlarges_every_label),
+        cmocka_unit_test(tabs_come_only_when_a_plot_is_left_out),
+        cmocka_unit_test(readings_keep_to_five_digits_and_zero_has_no_sign),
+        cmocka_unit_test(a_galton_board_counts_its_balls_in_a_bell),
+        cmocka_unit_test(a_fingers_help_begins_with_gestures_and_names_no_button_that_is_missing),
+        cmocka_unit_test(a_ball_that_is_too_large_lets_its_room_show),
         cmocka_unit_test(compare_brings_up_the_drift_with_a_legend),
         cmocka_unit_test(the_scale_bar_follows_the_length_and_stays_out_of_films),
         cmocka_unit_test(a_fall_is_mentioned_with_a_way_back_up),

@@ -16,18 +16,27 @@ static void add_text(readouts *list, unsigned flags, const char *label, int numb
     list->rows[row] = (lab_readout){name, value, flags};
 }
 
+const char *readouts_number(double value, int decimals, char out[READING_SIZE]) {
+    double last_places = fabs(value);
+    for (int i = 0; i < decimals; i++)
+        last_places *= 10;
+    for (; decimals > 0 && last_places >= 1e5; decimals--)
+        last_places /= 10;
+    if (fabs(value) < 1e5)
+        snprintf(out, READING_SIZE, "%.*f", decimals, last_places <= 0.5 ? 0 : value);
+    else
+        snprintf(out, READING_SIZE, "%.1e", value);
+    return out;
+}
+
 void readouts_add(readouts *list, unsigned flags, const char *label, int number, double value, int decimals,
                   const char *unit) {
     if (isnan(value)) { /* outside a formula's domain */
         add_text(list, flags, label, number, "—");
         return;
     }
-    double least = 0.5;
-    for (int i = 0; i < decimals; i++)
-        least /= 10;
-    /* A value that rounds to zero shows no sign, which would only flicker. */
-    add_text(list, flags, label, number, fabs(value) < 1e5 ? "%.*f%s" : "%.*e%s", fabs(value) < 1e5 ? decimals : 1,
-             fabs(value) <= least ? 0 : value, unit);
+    char digits[READING_SIZE];
+    add_text(list, flags, label, number, "%s%s", readouts_number(value, decimals, digits), unit);
 }
 
 void readouts_add_law(readouts *list, const pnd_sim *sim) {

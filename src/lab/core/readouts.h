@@ -4,6 +4,7 @@
 #include "lab/core/trial.h"
 
 #define MAX_READOUTS 20
+#define READING_SIZE 16
 
 typedef struct {
     double seconds; /* NaN unless the column repeats */
@@ -21,6 +22,8 @@ typedef struct readouts {
 /* Lists the time, the system's own readouts, the period, the energies and the horizon. `speed` is view.speed. */
 void readouts_gather(readouts *list, const trial *of, double speed, period_reading period);
 
+/* Writes a number with at most so many decimals and five digits. A zero has no sign, which would only flicker. */
+const char *readouts_number(double value, int decimals, char out[READING_SIZE]);
 /* `flags` are LAB_READOUT's. `number` follows the label unless it is 0. */
 void readouts_add(readouts *list, unsigned flags, const char *label, int number, double value, int decimals,
                   const char *unit);

@@ -1,5 +1,6 @@
 #include "lab/instruments/plots.h"
 
+#include "lab/core/readouts.h"
 #include "lab/instruments/ghosts.h"
 #include "numeric/elementary.h"
 
@@ -56,10 +57,11 @@ static void draw_energy(const experiment *of, const stage *on, box area) {
     bool brief = width < 44 * on->metrics.advance;
     int decimals = full > 100 ? 0 : full > 1 ? 2 : 4;
     float y = area.y + area.height - 1.5F * line;
-    shapes_text(on->list, (point){left, y}, on->metrics.size, potential_ink, 0, "%s %.*f J", brief ? "V" : "potential",
-                decimals, potential);
-    shapes_text(on->list, (point){left + width, y}, on->metrics.size, kinetic_ink, SHAPE_RIGHT, "%s %.*f J",
-                brief ? "T" : "kinetic", decimals, fmax(total - potential, 0));
+    char digits[READING_SIZE];
+    shapes_text(on->list, (point){left, y}, on->metrics.size, potential_ink, 0, "%s %s J", brief ? "V" : "potential",
+                readouts_number(potential, decimals, digits));
+    shapes_text(on->list, (point){left + width, y}, on->metrics.size, kinetic_ink, SHAPE_RIGHT, "%s %s J",
+                brief ? "T" : "kinetic", readouts_number(fmax(total - potential, 0), decimals, digits));
 }
 
 /* ---- Columns ---- */

@@ -2,6 +2,7 @@
 #include "draw/names.h"
 #include "lab/core/settings.h"
 #include "lab/core/slider.h"
+#include "lab/core/sweep_setup.h"
 #include "lab/instruments/plots.h"
 #include "lab/instruments/sweep_panel.h"
 #include "numeric/elementary.h"
@@ -33,6 +34,9 @@ static axis measure_axis(const sweep_panel *panel, const char *name) {
         axis_include(&along, 1);
         along.kind = AXIS_WHOLE;
     }
+    /* Regular motion gives a few over the time of a run, which must look like the zero that it tends to. */
+    if (measure == &map_lyapunov)
+        axis_include(&along, 40 / panel->request.plan.time);
     for (int i = 0; i < sweep_done(panel->work); i++)
         axis_include(&along, value_of(panel, i));
     /* Values that agree to rounding are a level line, not a picture to be magnified. */
@@ -43,7 +47,7 @@ static axis measure_axis(const sweep_panel *panel, const char *name) {
     return along;
 }
 
-static void draw_curve(const sweep_panel *panel, const stage *on, plot *graph) {
+static void draw_curve(const sweep_panel *panel, const stage *on, plot *graph, bool plans) {
     colour ink = theme_series(on->theme, MAIN_COLOUR);
     int done = sweep_done(panel->work);
     plot_line(graph, plots_pen(on), ink, 0);
@@ -59,6 +63,10 @@ static void draw_curve(const sweep_panel *panel, const stage *on, plot *graph) {
         bar.height = on->coarse ? 1 : 3;
         shapes_box(on->list, bar, 0, 0, on->theme->muted, 0);
     }
+    box area = graph->area;
+    if (panel->busy && done == 0 && plans)
+        metrics_draw(on->list, on->metrics, (point){area.x + area.width / 2, area.y + area.height / 2}, area.width,
+                     on->theme->muted, SHAPE_CENTRED, "Planning the first run…");
 }
 
 static void draw_pointer(const sweep_panel *panel, const experiment *of, const stage *on, plot *graph, slider like) {
@@ -121,7 +129,7 @@ void sweep_panel_draw(void *own, const experiment *of, const stage *on, box area
     double present = settings_value(of, key);
     if (key.item != KEY_ALL || scene_items_are(of->scene, key.id, present))
         plot_rule(&graph, true, present, on->theme->accent, NULL);
-    draw_curve(panel, on, &graph);
+    draw_curve(panel, on, &graph, sweep_setup_plans(of->scene));
     if (panel->hovered && !on->film)
         draw_pointer(panel, of, on, &graph, like);
     plot_end(&graph);

@@ -55,8 +55,8 @@ static void add_readouts(const trajectory *of, readouts *list) {
         if (coordinate->is_angle)
             readouts_add(list, 0, coordinate->name, 0, state[0] / DEGREE, 1, "°");
         else
-            readouts_add(list, 0, coordinate->name, 0, state[0], of->size < 0.1 ? 5 : 3, "");
-        readouts_add(list, LAB_READOUT_BESIDE, primed, 0, state[1], 2, coordinate->is_angle ? " rad/s" : "");
+            readouts_add(list, 0, coordinate->name, 0, state[0], of->size < 0.1 ? 5 : 3, " m");
+        readouts_add(list, LAB_READOUT_BESIDE, primed, 0, state[1], 2, coordinate->is_angle ? " rad/s" : " m/s");
         if (i == 0)
             readouts_add_law(list, of->sim);
     }
