@@ -3,12 +3,17 @@
 #include <math.h>
 #include <string.h>
 
-static const float TOOLBAR = 44, STATUS_LINE = 30, SIDEBAR = 332, NARROW = 760, LOG_LINE = 16;
+static const float TOOLBAR = 44, STATUS_LINE = 30, CAPTION = 26, SIDEBAR = 332, NARROW = 760, LOG_LINE = 16;
 enum { LOG_LINES = 5 };
 
 static int log_lines(const ui *self) {
     const livecode *controller = host_controller(self->session);
     return controller && livecode_log_count(controller) && self->height > 400 ? LOG_LINES : 0;
+}
+
+/* Where the stage and the sidebar end. A low window keeps no room for the caption. */
+static float caption_top(const ui *self) {
+    return roundf(self->height - STATUS_LINE) - (self->height > 400 ? CAPTION : 0);
 }
 
 void ui_lay_out(ui *self, float width, float height, float scale) {
@@ -20,8 +25,8 @@ void ui_lay_out(ui *self, float width, float height, float scale) {
     float log = log_lines(self) ? LOG_LINES * LOG_LINE + 2 * GAP : 0;
     self->projecting = !has_sidebar && self->sidebar_toggled;
     float top = TOOLBAR + projector_height(self);
-    self->stage = (box){0, top, fmaxf(roundf(width - (has_sidebar ? SIDEBAR : 0)), 1),
-                        fmaxf(roundf(height - top - STATUS_LINE - log), 1)};
+    self->stage =
+        (box){0, top, fmaxf(roundf(width - (has_sidebar ? SIDEBAR : 0)), 1), fmaxf(caption_top(self) - top - log, 1)};
 }
 
 lab_viewport ui_viewport(const ui *self) {
@@ -149,20 +154,28 @@ static void draw_log(ui *self) {
                  livecode_log_line(controller, i));
 }
 
-static void draw_notice(ui *self) {
+/* Under the picture: a notice, or else what to try. Only a notice of several lines reaches up over anything. */
+static void draw_caption(ui *self) {
     const lab_status *status = lab_state(self->lab);
-    if (!*status->notice)
-        return;
+    const theme *colours = self->colours;
     const colour edges[] = {
-        [LAB_INFO] = self->colours->accent, [LAB_WARNING] = self->colours->warning, [LAB_ERROR] = self->colours->error};
+        [LAB_INFO] = colours->accent, [LAB_WARNING] = colours->warning, [LAB_ERROR] = colours->error};
     const int most = 5;
-    float room = fminf(fmaxf(self->stage.width, 320) - 4 * MARGIN, 680);
-    point extent = ui_paragraph(self, (point){0}, room, most, TEXT_SIZE, 0, status->notice);
-    box area = {fmaxf((self->stage.width - extent.x) / 2 - MARGIN, GAP), self->stage.y + 10, extent.x + 2 * MARGIN,
-                extent.y + 16};
-    ui_card(self, area, edges[status->severity]);
-    ui_paragraph(self, (point){area.x + MARGIN, area.y + 8}, room, most, TEXT_SIZE, self->colours->text,
-                 status->notice);
+    float bottom = roundf(self->height - STATUS_LINE), top = caption_top(self), room = self->width - 2 * MARGIN;
+    if (top < bottom)
+        draw_bar(self, (box){0, top, self->width, CAPTION}, top);
+    char advice[320];
+    snprintf(advice, sizeof advice, "Try this. %s", lab_scene_suggestion(self->lab));
+    if (*status->notice) {
+        top = bottom - 8 - ui_paragraph(self, (point){0}, room, most, TEXT_SIZE, 0, status->notice).y;
+        colour edge = edges[status->severity];
+        shapes_box(&self->drawn, (box){0, top, self->width, bottom - top}, 0, 0, colour_mix(colours->panel, edge, 0.16),
+                   0);
+        shapes_box(&self->drawn, (box){0, top, 4, bottom - top}, 0, 0, edge, 0);
+        ui_paragraph(self, (point){MARGIN, top + 4}, room, most, TEXT_SIZE, colours->text, status->notice);
+    } else if (top < bottom && *lab_scene_suggestion(self->lab) && ui_text_width(self, advice, TEXT_SIZE, 0) <= room) {
+        ui_label(self, (point){MARGIN, top + CAPTION / 2}, room, TEXT_SIZE, colours->muted, 0, advice);
+    }
 }
 
 void ui_draw(ui *self) {
@@ -180,9 +193,8 @@ void ui_draw(ui *self) {
     if (log_lines(self))
         draw_log(self);
     if (self->stage.width < self->width - 1)
-        sidebar_draw(self,
-                     (box){self->stage.width, TOOLBAR, SIDEBAR + 1, roundf(self->height - STATUS_LINE) - TOOLBAR});
+        sidebar_draw(self, (box){self->stage.width, TOOLBAR, SIDEBAR + 1, caption_top(self) - TOOLBAR});
     draw_status_line(self);
-    draw_notice(self);
+    draw_caption(self);
     overlay_draw(self);
 }

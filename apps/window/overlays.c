@@ -21,6 +21,8 @@ static point begin_card(ui *self, box *area) {
         shapes_box(&self->drawn, (box){area->x, area->y + 3, area->width, area->height}, 9, 2 * spread, 0x00000012, 0);
     }
     ui_card(self, *area, ui_face(self, 0.25));
+    if (wanted > area->height + 1)
+        ui_scroll_mark(self, *area, self->overlay_scroll, wanted, false);
     ui_clip(self, (box){area->x, area->y + 2, area->width, area->height - 4});
     return (point){area->x, area->y - self->overlay_scroll};
 }

@@ -157,10 +157,7 @@ static void draw_list(ui *self, box area) {
     self->scroll_range = fmaxf(height - area.height, 0);
     if (self->scroll_range > 0) {
         bool lit = ui_control(self, HIT_SCROLLBAR, 0, (box){area.x + area.width - 13, area.y, 13, area.height}, NULL);
-        float share = area.height / height;
-        shapes_box(&self->drawn,
-                   (box){area.x + area.width - 9, area.y + self->scroll * share + 3, 5, area.height * share - 6}, 2.5F,
-                   0, ui_face(self, lit ? 0.45 : 0.22), 0);
+        ui_scroll_mark(self, area, self->scroll, height, lit);
     }
     ui_clip(self, (box){0});
 }

@@ -125,6 +125,8 @@ point ui_paragraph(ui *self, point top_left, float room, int most, float size, c
 /* A colour between the panel's and the text's, for a control's face. */
 colour ui_face(const ui *self, double share);
 void ui_card(ui *self, box area, colour edge);
+/* A bar at the right of `area`, for the part of a `whole` height that is in view. */
+void ui_scroll_mark(ui *self, box area, float scroll, float whole, bool lit);
 void ui_chevron(ui *self, point centre);
 float ui_button_width(const ui *self, const char *label);
 void ui_button(ui *self, box area, const lab_action *action);

@@ -82,6 +82,12 @@ void ui_card(ui *self, box area, colour edge) {
     shapes_box(&self->drawn, (box){area.x + 0.5F, area.y + 0.5F, area.width - 1, area.height - 1}, 8.5F, 1, edge, 0);
 }
 
+void ui_scroll_mark(ui *self, box area, float scroll, float whole, bool lit) {
+    float share = area.height / whole;
+    shapes_box(&self->drawn, (box){area.x + area.width - 9, area.y + scroll * share + 3, 5, area.height * share - 6},
+               2.5F, 0, ui_face(self, lit ? 0.45 : 0.22), 0);
+}
+
 void ui_chevron(ui *self, point centre) {
     shapes_path(&self->drawn, 1.5F, self->colours->muted, 0);
     for (int i = -1; i <= 1; i++)

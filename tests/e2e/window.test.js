@@ -10,10 +10,11 @@ import { assertNear, pendula, readPicture, refused, scratch, succeed, until } fr
 
 const { env } = await startDisplay();
 
-// The layout at this size: a toolbar, a status line and a sidebar round the stage.
-const SIZE = "--size 932x674";
+// The layout at this size: a toolbar, a caption, a status line and a sidebar round the stage.
+const SIZE = "--size 932x700";
 const STAGE = { x: 0, y: 44, width: 600, height: 600 };
 const SIDEBAR = { x: 720, y: 200, width: 110, height: 390 };
+const CAPTION = { x: 0, y: 644, width: 932, height: 26 };
 const PIVOT = [300, 344];
 const BUTTONS = { scenes: [70, 22], pause: [195, 22], reset: [268, 22] };
 const ACCENT = [0x5c, 0xb3, 0xff];
@@ -109,6 +110,7 @@ test("a drag poses the chain, and a slider and a typed value set keys", async (t
 test("the picker, the help, the theme, resizing and the screenshot key", async (t) => {
   const window = await openWindow(t, env, `double --paused ${SIZE}`);
   const start = await settled(window);
+  assert.ok(places(start, CAPTION, (colour) => Math.max(...colour) > 120).length > 500, "what to try");
   window.keys("question");
   await window.shows("the help", (screen) => changed(start, screen) > 50000);
   window.keys("Escape", "l");
@@ -184,7 +186,7 @@ test("a controller is written, reloaded and outlived in the window", async (t) =
   const law = join(window.cwd, "law.c");
   await until("the starter", () => existsSync(law));
   const noticed = (screen) =>
-    places(screen, { ...STAGE, height: 14 }, (colour) => distance(colour, [0xff, 0x7b, 0x78]) < 4).length > 100;
+    places(screen, CAPTION, (colour) => distance(colour, [0xff, 0x7b, 0x78]) < 4).length > 100;
   writeFileSync(law, "*(volatile int *)0 = 1;");
   await window.shows("the crash", noticed);
   writeFileSync(law, "u = 0;");
