@@ -212,6 +212,16 @@ inEachBrowser("the fit in the page", async (all, browser) => {
     assertNear((await page.fit())[0], GRAVITY, 0.02);
   });
 
+  await all.test("takes a short or a sideways table for a recording, and not for a room", async (t) => {
+    const page = await openPanel(t, browser, "room");
+    const sideways = [0, 1].map((column) => swing(2).map((row) => row[column]));
+    await page.drop("sideways.csv", table([], sideways));
+    await page.says(/sideways\.csv.*rows/);
+    await page.button("Close").click();
+    await page.drop("short.csv", table(["Time (s),angle (rad)"], swing(0.5)));
+    await page.says("short.csv");
+  });
+
   await all.test("refuses what is no recording, and keeps a user's text as text", async (t) => {
     const page = await openPanel(t, browser);
     for (const [name, contents, reason] of [

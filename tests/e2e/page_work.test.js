@@ -35,6 +35,19 @@ async function serve(t, file) {
 }
 
 inEachBrowser("the work in the page", async (all, browser) => {
+  await all.test("is shared from the header on a wide screen, which stays one row", async (t) => {
+    const page = await openPage(t, browser, DOUBLE, { ...STILL, viewport: { width: 1280, height: 720 } });
+    assert.ok((await page.locator("header").boundingBox()).height < 60);
+    assert.ok(await page.locator("header #copy-link").isVisible());
+    await page.getByText("Your own controller").click();
+    await until("the whole box", async () => {
+      const { y, height } = await page.locator("#controller").boundingBox();
+      return y + height < 722;
+    });
+    await page.setViewportSize({ width: 1000, height: 720 });
+    await page.locator("aside #copy-link").waitFor();
+  });
+
   for (const from of ["a file", "a server"])
     await all.test(`follows Reload, Back and Forward, from ${from}`, async (t) => {
       const home = from === "a file" ? DOUBLE : await serve(t, new URL(DOUBLE));
@@ -55,7 +68,9 @@ inEachBrowser("the work in the page", async (all, browser) => {
 
       await page.pick("rope");
       await page.isNamed("rope");
+      await page.locator("#scenes").click();
       await go(page, -1);
+      await page.locator("#gallery").waitFor({ state: "hidden" });
       await page.fieldShows("Gravity", "30");
       await go(page, -1);
       await page.isNamed("double");

@@ -43,7 +43,10 @@ export class Address {
     this.home = this.#entry;
     if (location.hash) this.#follow();
     lab.ask("lab_forget_changes");
-    addEventListener("popstate", () => this.#follow());
+    addEventListener("popstate", () => {
+      for (const dialog of document.querySelectorAll("dialog")) dialog.close(); // on a phone it would hide the change
+      this.#follow();
+    });
     // The end of a gesture is written at once.
     for (const type of ["pointerup", "click", "keyup", "change", "visibilitychange", "beforeunload"])
       addEventListener(type, () => this.write());

@@ -45,6 +45,8 @@ export class ControllerBox {
     });
     this.#whenPressed(this.#button, () => this.#apply());
     this.#whenPressed(this.#upright, () => lab.tell("lab_key", NEAR_UPRIGHT_KEY));
+    const reveal = () => requestAnimationFrame(() => this.#section.scrollIntoView({ block: "nearest" }));
+    this.#section.firstElementChild?.addEventListener("click", reveal);
     this.#editor.onblur = lab.changed;
     this.#editor.oninput = () => {
       clearTimeout(this.#timer);

@@ -8,12 +8,14 @@ import { takesText } from "./keys.js";
 const LARGEST_SCENE = 16 * 2 ** 20; // bytes, as in the engine
 
 /**
- * Rooms and recordings are both tables. A room has two columns, and since it closes, its x cannot rise all the way.
+ * Rooms and recordings are both tables. A room has two columns, neither of them time, and since it closes, its x cannot
+ * rise all the way.
  * @param {string} start of the file
  */
 function looksLikeRecording(start) {
   const fewestRows = 20;
-  if (/^\s*[[{<]/.test(start) || /^\[\w+\]\s*$/m.test(start)) return false;
+  if (/^\s*[[{<]|#v=/.test(start) || /^(\[\w+\]\s*$|\w+\.\w+ *=)/m.test(start)) return false;
+  if (/^"?(t|time)( ?[([].*?)?"?[,;\t]/im.test(start) || /([,;\t]-?\d+(\.\d+)?){40}/.test(start)) return true;
   const rows = start
     .split(/[\r\n]+/)
     .filter((line) => /^[\s"]*[-+−]?[.,]?\d/.test(line))

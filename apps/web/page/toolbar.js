@@ -24,6 +24,12 @@ export class Toolbar {
     byId("show-help", HTMLButtonElement).onclick = () => this.showHelp();
     for (const id of EDITS) byId(id, HTMLButtonElement).onclick = () => lab.tell("lab_act", ACTION[id]);
     byId("present", HTMLButtonElement).onclick = () => this.togglePresenting();
+    // Where the header has room for them, these leave the sidebar to the settings.
+    const wide = matchMedia("(min-width: 1280px) and (min-height: 501px)");
+    const files = byId("files", HTMLElement);
+    const place = () => byId(wide.matches ? "run" : "tools", HTMLElement).after(files);
+    wide.onchange = place;
+    place();
   }
 
   togglePresenting() {
