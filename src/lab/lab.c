@@ -67,7 +67,8 @@ const char *lab_scene_name(const lab *self) {
 
 const char *lab_scene_suggestion(const lab *self) {
     const builtin_scene *builtin = builtin_scene_find(self->name);
-    return builtin ? builtin->suggestion : "";
+    bool same_system = scene_schema_of(lab_scene(self)) == scene_schema_of(self->original);
+    return builtin && same_system ? builtin->suggestion : "";
 }
 
 void lab_prefer_theme(lab *self, theme_id preferred) {

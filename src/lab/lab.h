@@ -46,7 +46,7 @@ pnd_status lab_open_text(lab *self, const char *bytes, size_t size, const char *
 const pnd_scene *lab_scene(const lab *self);
 enum { LAB_NAME_SIZE = 128 };
 const char *lab_scene_name(const lab *self);
-/* A sentence on what to try in the present built-in scene, or "". */
+/* A sentence on what to try in the present built-in scene; or "", as once its system has been changed. */
 const char *lab_scene_suggestion(const lab *self);
 
 /* The theme of a scene that sets none. It is no part of the scene, so no link carries it. */

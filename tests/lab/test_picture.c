@@ -268,6 +268,9 @@ TEST(every_built_in_scene_suggests_something_and_follows_its_topic) {
             if (strcmp(builtin_scene_at(k - 1)->topic, topic) == 0)
                 assert_string_equal(builtin_scene_at(k)->topic, topic);
     }
+    assert_ok(lab_open_builtin(self, 0, &error));
+    assert_ok(lab_set(self, "world.system", "ball", &error));
+    assert_string_equal(lab_scene_suggestion(self), "");
     lab_free(self);
 }
 

@@ -50,8 +50,9 @@ export class Toolbar {
     const edited = this.lab.ask("lab_is_edited");
     byId("edited", HTMLElement).hidden = !edited;
     setText(byId("scene-name", HTMLElement), name);
-    setText(byId("summary", HTMLElement), this.summaries.get(name) ?? "");
-    setText(byId("suggestion", HTMLElement), this.lab.read("lab_scene_suggestion"));
+    const suggestion = this.lab.read("lab_scene_suggestion");
+    setText(byId("summary", HTMLElement), (suggestion && this.summaries.get(name)) ?? "");
+    setText(byId("suggestion", HTMLElement), suggestion);
     document.title = `Pendula: ${name}${edited ? " (edited)" : ""}`;
 
     const actions = this.lab.actions().filter((action) => !action.request);
