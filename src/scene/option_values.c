@@ -1,7 +1,5 @@
 /* Reading the values of options. */
-#include "base/number.h"
 #include "base/parallel.h"
-#include "formats/characters.h"
 #include "scene/options.h"
 #include "scene/schema.h"
 #include "scene/value.h"
@@ -133,12 +131,6 @@ pnd_status option_axis(const pnd_options *options, const char *name, const pnd_s
     } else {
         TRY(value_parse_for(*key, equals + 1, low, error));
         TRY(value_parse_for(*key, colon + 1, high, error));
-        /* 10:100cm would run down from 10 m. */
-        double bare, typed;
-        const char *rest = number_parse(equals + 1, &bare), *unit = number_parse(colon + 1, &typed);
-        if (rest && !*rest && unit && is_letter(unit[*unit == ' ']) && bare<typed && * low> * high)
-            return FAIL(error, PND_BAD_ARGUMENT, "`%s` is '%s'; give both ends a unit, as in %s%s:%s", name,
-                        given->text, equals + 1, unit, colon + 1);
     }
     if (!isfinite(*high - *low))
         return FAIL(error, PND_BAD_ARGUMENT, "`%s` is '%s'; both ends must be finite numbers", name, given->text);

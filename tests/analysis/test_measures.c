@@ -282,7 +282,6 @@ TEST(bad_requests_name_what_is_wrong) {
                                            {"double --x=chain.mass=1:2 --of=x1 --measure=flip", "`of`"},
                                            {"double --x=chain.angle=0:1rad --carry", "chain.angle"},
                                            {"double --x=view.fade=1:2", "view.fade"},
-                                           {"double --x=chain.length=10:100cm", "10cm:100cm"},
                                            {"double --x=chain.mass=-2:-1", "at chain.mass = -2"},
                                            {"double --energy=-90:-80", "hanging at rest"},
                                            {"driven --energy=0:1", "keeps its energy"}};
