@@ -316,13 +316,15 @@ TEST(a_short_noisy_arc_is_read_by_its_x_or_needs_its_pivot) {
     recording_free(&data);
 }
 
-TEST(slips_do_not_move_the_pivot) {
+TEST(slips_and_marks_of_lost_frames_do_not_move_the_pivot) {
     text file = {0};
     text_append(&file, "t,x,y\n");
     for (int row = 0; row < ROWS; row++)
         append_row(&file,
                    row == 70       ? "t,0.5,0.9\n"
                    : row % 50 == 9 ? "t,0.2,0.7\n"
+                   : row % 10 == 3 ? "t,0,0\n"
+                   : row % 10 == 4 ? "t,-1,-1\n"
                                    : "t,x,y\n",
                    row, '.', &(random_stream){1});
     recording_options options = for_links(1);
@@ -330,6 +332,7 @@ TEST(slips_do_not_move_the_pivot) {
     recording data;
     assert_ok(read_text(file, &options, &data, &error));
     assert_contains(text_string(&data.account), "off its circle in 5 of the rows");
+    assert_contains(text_string(&data.account), "(-1, -1) is taken to mark a lost frame, in 20 of");
     assert_near(data.channels[0].radius, 0.3, 1e-8);
     assert_near(data.channels[0].values[0], 1.2, 1e-8);
     recording_free(&data);
@@ -566,7 +569,7 @@ int main(void) {
         cmocka_unit_test(zero_and_the_y_axis_are_questioned_and_can_be_given),
         cmocka_unit_test(faults_name_their_line_and_cause),
         cmocka_unit_test(a_short_noisy_arc_is_read_by_its_x_or_needs_its_pivot),
-        cmocka_unit_test(slips_do_not_move_the_pivot),
+        cmocka_unit_test(slips_and_marks_of_lost_frames_do_not_move_the_pivot),
         cmocka_unit_test(a_held_start_is_left_out_unless_asked_for),
         cmocka_unit_test(a_workbook_is_named),
         cmocka_unit_test(runs_side_by_side_are_listed_and_chosen),

@@ -29,11 +29,19 @@ static void swap_tracks(tracked_chain *seen, int a, int b) {
 }
 
 static void gather_tracks(recording_reader *from, tracked_chain *seen) {
+    for (int i = 1; i + 1 < from->choice.count; i += 2)
+        seen->tracks[seen->count++] = (marker_path){from->numbers.values[i], from->numbers.values[i + 1], i};
+    for (int mark = -1; mark <= 0; mark++) { /* what tracking scripts write when they see nothing */
+        size_t lost = 0;
+        for (int i = 0; i < seen->count; i++)
+            lost += marker_drop_marks(&seen->tracks[i], seen->rows, mark);
+        if (lost > 0)
+            text_printf(&from->data->account, "(%d, %d) is taken to mark a lost frame, in %zu of the points\n", mark,
+                        mark, lost);
+    }
     for (int i = 1; i < from->choice.count; i++)
         for (size_t row = 0; row < seen->rows; row++)
             from->numbers.values[i][row] *= from->choice.at[i].is.scale;
-    for (int i = 1; i + 1 < from->choice.count; i += 2)
-        seen->tracks[seen->count++] = (marker_path){from->numbers.values[i], from->numbers.values[i + 1], i};
 }
 
 /* Takes the pivot from the option, or from a track that stays still or is named x0, y0. */

@@ -9,6 +9,7 @@
 #define OTHER_GRIDS 32
 #define SLIP 4 /* times the scatter */
 #define SLIP_ROUNDS 4
+#define CLEAR 0.25 /* of the way to the track's far end */
 
 static double norm_of(double x, double y) {
     return sqrt(x * x + y * y);
@@ -115,6 +116,23 @@ circle marker_circle(const marker_path *of, size_t rows) {
     double scatter = size * norm / sqrt((double)problem.used - 3);
     return (circle){problem.extent.x + size * at[0], problem.extent.y + size * at[1], size * at[2], scatter,
                     scatter / qr_row(&factor, 2)[2]};
+}
+
+size_t marker_drop_marks(const marker_path *of, size_t rows, double mark) {
+    double nearest = INFINITY, farthest = 0;
+    size_t marks = 0;
+    for (size_t i = 0; i < rows; i++) {
+        double distance = norm_of(of->x[i] - mark, of->y[i] - mark);
+        marks += distance == 0;
+        nearest = distance > 0 ? fmin(nearest, distance) : nearest;
+        farthest = fmax(farthest, distance);
+    }
+    if (2 * marks > rows || !(nearest > CLEAR * farthest))
+        return 0;
+    for (size_t i = 0; i < rows; i++)
+        if (of->x[i] == mark && of->y[i] == mark)
+            of->x[i] = of->y[i] = NAN;
+    return marks;
 }
 
 static double off_circle(const marker_path *of, size_t row, const circle *found) {

@@ -17,6 +17,9 @@ typedef struct {
 /* The circle nearest to a track's points. */
 circle marker_circle(const marker_path *of, size_t rows);
 
+/* Turns into lost frames the points at (mark, mark), if most lie elsewhere and none of those near. Returns how many. */
+size_t marker_drop_marks(const marker_path *of, size_t rows, double mark);
+
 /* Turns into lost frames the few points that lie so far off the track's circle that they bend it. Returns how many. */
 size_t marker_drop_slips(const marker_path *of, size_t rows);
 
