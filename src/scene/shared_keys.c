@@ -4,9 +4,9 @@
 #include "scene/instrument_keys.h"
 #include "scene/key_rows.h"
 
-const key_group GROUP_WORLD = {"World", 0}, GROUP_SOLVER = {"Solver", 20}, GROUP_START = {"Start", 30},
+const key_group GROUP_WORLD = {"World", 0}, GROUP_SOLVER = {"Solver", 57}, GROUP_START = {"Start", 30},
                 GROUP_CONTROL = {"Control", 50}, GROUP_VIEW = {"View", 60}, GROUP_INSTRUMENTS = {"Instruments", 70},
-                GROUP_ENSEMBLE = {"Ensemble", 90};
+                GROUP_DISTURBANCE = {"Disturbance", 85}, GROUP_ENSEMBLE = {"Ensemble", 90};
 
 /* clang-format off */
 key_info KEY_WORLD_SYSTEM[] = {{"world.system", "System", "", "a chain on a pivot, a cart that carries one, a ball in a room, or a mechanism of your own",
@@ -49,7 +49,6 @@ const key_info KEY_CONTROL_PLANT_ERROR[] = {{"control.plant_error", "Plant error
     &GROUP_CONTROL, ROLE_LOOP, NUMBER(PLAIN), RANGE(POSITIVE, 0, -1, 1000, -0.5, 0.5)}};
 const key_info KEY_CONTROL_SCRIPT[] = {{"control.script", "Script", "", "the JavaScript that the page runs when control.law is script",
     NULL, ROLE_LOOP, OF(TEXT)}};
-static const key_group GROUP_DISTURBANCE = {"Disturbance", 85};
 const key_info KEY_DISTURBANCE_IMPULSE[] = {{"disturbance.impulse", "Impulse", "", "a blow at disturbance.time where u acts, in N s on a cart or N m s at a joint",
     &GROUP_DISTURBANCE, ROLE_LOOP, NUMBER(PLAIN), RANGE(0, 0, -BIG, BIG, -10, 10)}};
 const key_info KEY_DISTURBANCE_FORCE[] = {{"disturbance.force", "Steady push", "", "acts where u does from disturbance.time on, and is no part of u",

@@ -41,7 +41,7 @@ extern const key_id camera_keys[];
 extern const key_info KEY_CAMERA_AZIMUTH[1], KEY_CAMERA_ELEVATION[1], KEY_CAMERA_ZOOM[1], KEY_CAMERA_SPIN[1];
 
 extern const key_group GROUP_WORLD, GROUP_SOLVER, GROUP_START, GROUP_CONTROL, GROUP_VIEW, GROUP_INSTRUMENTS,
-    GROUP_ENSEMBLE;
+    GROUP_DISTURBANCE, GROUP_ENSEMBLE;
 
 /* The choices of a key, in the order of its `choices`. */
 typedef enum { METHOD_TAYLOR, METHOD_RK4, METHOD_SEMI_EULER, METHOD_EULER, METHOD_IMPLICIT } method_id;

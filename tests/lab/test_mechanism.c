@@ -130,6 +130,7 @@ TEST(a_slider_keeps_its_range_and_its_unit) {
     assert_int_not_equal(lab_set(self, "param.l", "0.5", NULL), PND_OK); /* shorter than its swing is wide */
     assert_near(tip_of(self).y, -sqrt(8), 1e-14);
     assert_true(row_of(self, "rate.south") >= 0 && row_of(self, "control.law") < 0);
+    assert_true(row_of(self, "disturbance.force") < 0);
     lab_free(self);
 }
 

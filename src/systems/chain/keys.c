@@ -44,7 +44,7 @@ static void tell_controller(const pnd_scene *scene, controller_facts *facts) {
     facts->joint = scene_int(scene, KEY_CONTROL_JOINT);
 }
 
-static const key_group GROUP_LINKS = {"Links", 10}, GROUP_CART = {"Cart", 40}, GROUP_DRIVE = {"Drive", 80},
+static const key_group GROUP_LINKS = {"Links", 10}, GROUP_CART = {"Cart", 40}, GROUP_DRIVE = {"Drive", 45},
                        GROUP_SHAPE = {"Shape of the links", 100};
 
 /* clang-format off */

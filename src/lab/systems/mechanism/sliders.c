@@ -109,6 +109,6 @@ void sliders_tune(const experiment *of, key_id id, slider *range) {
         tune_named(of, id, range);
     if (id == KEY_CAMERA_AZIMUTH || id == KEY_CAMERA_ELEVATION || id == KEY_CAMERA_SPIN)
         range->hidden = !parts_of(main)->leaves_plane;
-    else if (id->group == &GROUP_CONTROL)
+    else if (id->group == &GROUP_CONTROL || id->group == &GROUP_DISTURBANCE)
         range->hidden = !sim_model(main->sim)->input_unit;
 }
