@@ -65,6 +65,8 @@ static void describe(api_call *call, const horizon_reading *reading, const error
                         "With %s, %s is right to %.3g %s until then.\n"
                         "After that the motion is plausible, but no longer a prediction.",
                         method, subject, reading->limit, reading->unit);
+    else if (method && reading->error == 0)
+        result_add_text(result, "verdict", "With %s, %s is right to rounding throughout.", method, subject);
     else if (method)
         result_add_text(result, "verdict", "With %s, %s is right to %.2g %s throughout.", method, subject,
                         reading->error, reading->unit);
