@@ -56,8 +56,10 @@ pnd_status call_begin(api_call *call, const call_kind *kind, void *context, cons
     result_set_extras(call->result, true);
     call->notes = result_add_list(call->result, "notes");
     result_set_extras(call->result, false);
+    pnd_error unread = {0}, warning;
+    if (scene_left_out(call->scene, &warning))
+        CALL_NOTE(call, "%s", warning.text);
     TRY(watcher_report(&call->watcher, 0, error));
-    pnd_error unread = {0};
     TRY(kind->work(call, options, context, error ? error : &unread));
     if (call->cancelled)
         return FAIL(error, PND_CANCELLED, "interrupted");

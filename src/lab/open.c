@@ -58,6 +58,9 @@ static pnd_status open_with_text(lab *self, const pnd_scene *scene, const char *
     pnd_scene *copy = scene_clone(scene); /* it may be the lab's own, which the end of a drag replaces */
     work_let_go(self);
     pnd_status status = copy ? work_open(self, copy, copy, name, "", written, error) : FAIL_NO_MEMORY(error);
+    pnd_error warning;
+    if (status == PND_OK && scene_left_out(copy, &warning))
+        lab_notify(self, LAB_WARNING, warning.text);
     pnd_scene_free(copy);
     manuscript_release(written);
     return status;
@@ -187,6 +190,9 @@ static pnd_status open_room(lab *self, text *contents, const char *name, pnd_err
         error_prefix(error, "This is not a room file: ");
     else if (status_blames_input(status))
         error_set(error, status, "%s is not a scene file, a link or a room file (CSV, JSON or SVG).", name);
+    pnd_error warning;
+    if (status == PND_OK && points_left_out(name, outlines.left_out, &warning))
+        lab_notify(self, LAB_WARNING, warning.text);
     outlines_free(&outlines);
     return status;
 }

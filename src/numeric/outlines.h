@@ -25,6 +25,7 @@ typedef struct {
     plane_outline *at;
     int count, capacity;
     bool failed;
+    int left_out; /* the line of its file with the first shape that was not taken, or 0 */
 } outline_list;
 
 /* Adds an outline with no edges. */

@@ -109,11 +109,23 @@ static pnd_status assign_outlines(pnd_scene *scene, key_id id, const char *value
     outline_list list = {0};
     pnd_status status =
         id->fills ? points_read_file(value, &list, error) : points_parse_path(value, id->name, &list, error);
+    int left_out = list.left_out;
     if (status == PND_OK)
         status = id->fills ? store_simplest(scene, id->fills, &list, from, error)
                            : store_outlines(scene, id, &list, from, error);
     outlines_free(&list);
-    return status == PND_OK && id->fills ? store_text(scene, id, value, from, error) : status;
+    if (status != PND_OK || !id->fills)
+        return status;
+    TRY(store_text(scene, id, value, from, error));
+    slot_of(scene, id)->number = left_out;
+    return PND_OK;
+}
+
+bool scene_left_out(const pnd_scene *scene, pnd_error *warning) {
+    for (const slot *at = scene->slots; at < scene->slots + scene->count; at++)
+        if (at->id->fills && at->text && scene_uses(scene, at->id))
+            return points_left_out(at->text, (int)at->number, warning);
+    return false;
 }
 
 static pnd_status assign_law_file(pnd_scene *scene, const char *path, origin from, pnd_error *error) {

@@ -18,3 +18,5 @@ pnd_status points_parse_path(const char *value, const char *name, outline_list *
 pnd_status points_read_file(const char *path, outline_list *list, pnd_error *error);
 /* From a file's decoded contents, which are overwritten. */
 pnd_status points_read_text(text *contents, const char *name, outline_list *list, pnd_error *error);
+/* Words a list's `left_out` as a warning, and says whether there is one. */
+bool points_left_out(const char *name, int line, pnd_error *warning);

@@ -1,5 +1,6 @@
 /* Outlines from the shapes of an SVG drawing. A user unit is a metre, and y is flipped. */
 #include "formats/svg_reader.h"
+#include "scene/points.h"
 #include "scene/points_list.h"
 
 #include <math.h>
@@ -183,11 +184,21 @@ static void nest_outline(shape_nest *nest, const plane_outline *of, const svg_el
     nest->high = (planar){fmax(high.x, nest->high.x), fmax(high.y, nest->high.y)};
 }
 
+/* Of the rectangles and circles that are skipped, all but a background may have been meant as walls. */
+static void note_left_out(outline_reader *in, const svg_element *tag) {
+    bool fills_page = svg_length(tag, "width", 0, 0) >= 0.999 * tag->viewport[0] &&
+                      svg_length(tag, "height", 1, 0) >= 0.999 * tag->viewport[1];
+    if (!fills_page && !in->list->outlines.left_out)
+        in->list->outlines.left_out = line_number_at(in->contents, tag->name);
+}
+
 static pnd_status add_element(outline_reader *in, const svg_element *tag, void *context) {
     shape_nest *nest = context;
     outline_list *outlines = &in->list->outlines;
-    int first = outlines->count;
-    if (rank_as_room(tag) != in->rank)
+    int first = outlines->count, rank = rank_as_room(tag);
+    if (rank > 0 && rank < in->rank && in->rank != RANK_NAMED)
+        note_left_out(in, tag);
+    if (rank != in->rank)
         return PND_OK;
     TRY(read_shape(in, tag));
     nest->second = ++nest->count == 2 ? tag->name : nest->second;
@@ -229,4 +240,13 @@ pnd_status points_from_svg(const char *contents, const char *name, point_list *l
     if (status != PND_OK)
         error_prefix(error, "%s:%d: ", name, line_number_at(contents, in.at));
     return status;
+}
+
+bool points_left_out(const char *name, int line, pnd_error *warning) {
+    if (line > 0)
+        error_set(warning, PND_BAD_FILE,
+                  "%s:%d: a circle or rectangle is left out, since it may be the ball or a background; to make it a "
+                  "wall, turn all the shapes into paths",
+                  name, line);
+    return line > 0;
 }

@@ -45,6 +45,8 @@ const outline_list *scene_outlines(const pnd_scene *scene, key_id id);
  * such as an index. scene_keep takes over a reference, and drops it in the end with `release`. */
 void *scene_kept(const pnd_scene *scene);
 void scene_keep(const pnd_scene *scene, void *built, void (*release)(void *built));
+/* Whether a shape in its room's file was left out, and if so a warning that says which. */
+bool scene_left_out(const pnd_scene *scene, pnd_error *warning);
 /* Whether a file, a link or the user gave the key a value. */
 bool scene_is_set(const pnd_scene *scene, key_id id);
 /* Whether the user did, after the scene was opened. */

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { linkSync, mkdirSync, readFileSync, readdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { PENDULA, execute, pendula, refused, scratch, until } from "./support.js";
+import { PENDULA, attempt, execute, pendula, refused, scratch, until } from "./support.js";
 
 const ROOM = "0,0\n4,0\n4,3\n0,3\n";
 const SCENE = "[chain]\nlinks = 1\nangle = 1rad\n";
@@ -117,4 +117,16 @@ for (const [line, signal] of [
 test("a drawing that is given as the scene is pointed to room.file", () => {
   const cwd = folderOf({ "plan.svg": '<svg width="4" height="3"><rect width="4" height="3"/></svg>' });
   refused("run plan.svg", 2, /room\.file=plan\.svg/, { cwd });
+});
+
+test("a shape that is left out of a drawn room is named, unless it is a background", () => {
+  const room = '<polygon points="0,0 4,0 4,3 0,3"/>';
+  const cwd = folderOf({
+    "disc.svg": `<svg width="4" height="3">${room}\n<circle cx="1" cy="1" r="0.2"/></svg>`,
+    "plain.svg": `<svg width="4" height="3"><rect width="100%" height="100%"/>${room}</svg>`,
+  });
+  const said = (words) => attempt(`run world.system=ball ${words} --time 1`, { cwd }).stderr;
+  assert.match(said("room.file=disc.svg"), /disc\.svg:2: a circle or rectangle is left out/);
+  assert.doesNotMatch(said("room.file=plain.svg"), /left out/);
+  assert.doesNotMatch(said("room.file=disc.svg room.vertices=0,0,5,0,5,5,0,5"), /left out/);
 });

@@ -23,7 +23,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const double disc[] = {data[0] >> 4, data[1] >> 4, (data[2] >> 5) / 4.0};
     ball_motion ball = {.gravity = data[0] % 4 * 4, .radius = data[1] % 8 / 4.0, .restitution = data[2] % 5 / 4.0};
     double state[] = {data[3] % 64 / 4.0, data[4] % 64 / 4.0, data[5] % 16 - 8, data[6] % 16 - 8};
-    if (room_build(&(outline_list){&outline, 1, 1, false}, disc, disc[2] > 0, &ball.room, NULL, NULL) == PND_OK &&
+    if (room_build(&(outline_list){&outline, .count = 1, .capacity = 1}, disc, disc[2] > 0, &ball.room, NULL, NULL) ==
+            PND_OK &&
         ball_motion_place(&ball, 0, state, NULL) == PND_OK) {
         double energy = ball_energy(&ball, state);
         for (int piece = 0; piece < 300 && ball.mode != BALL_REST; piece++) {

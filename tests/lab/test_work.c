@@ -258,6 +258,8 @@ TEST(scenes_and_rooms_are_told_apart_by_their_contents) {
     static const char *const rooms[] = {"x,y\n10,10\n50,10\n10,40\n", "[[10,10],[50,10],[10,40]]",
                                         "<svg><polygon points='10,10 50,10 10,40'/></svg>"};
     lab *self = open_lab(DOUBLE);
+    assert_ok(open_text(self, "<svg><rect width='9' height='9'/>\n<circle cx='4' cy='4' r='1'/></svg>", "a.svg"));
+    assert_contains(lab_state(self)->notice, "a.svg:2: a circle or rectangle is left out");
     for (int i = 0; i < COUNT_OF(rooms); i++) {
         assert_ok(open_text(self, rooms[i], ""));
         int count = 0;
