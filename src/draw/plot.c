@@ -109,6 +109,7 @@ void plot_begin(plot *graph, shapes *list) {
     const plot_spec *spec = &graph->spec;
     box area = graph->area;
     graph->list = list;
+    graph->foot_is_ruled = false;
     graph->pen.held = 0;
     graph->lined_keys = graph->ringed_keys = 0;
     graph->pen.started = false;

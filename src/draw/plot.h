@@ -47,6 +47,7 @@ struct plot {
 
     /* The rest is private. */
     shapes *list;
+    bool foot_is_ruled;
     axis_ticks x_ticks, y_ticks, bar_ticks;
     bool x_title_inline;              /* on the row of the ticks, for lack of height */
     uint32_t lined_keys, ringed_keys; /* a bit for each of the legend's */

@@ -186,10 +186,12 @@ void plot_rule(plot *graph, bool upright, double value, colour ink, const char *
                   area.y + (upright ? 1 : 1 - (float)share) * area.height};
     point to = upright ? (point){from.x, area.y} : (point){area.x + area.width, from.y};
     shapes_line(graph->list, from, to, 1, ink, 0);
+    graph->foot_is_ruled |= !upright && area.y + area.height - from.y < 1.3F * font.line;
     if (!label)
         return;
-    /* An upright rule is labelled at its foot, on the roomier side; a level one at its left end. */
-    bool leftward = upright && share > 0.5, below = !upright && from.y - area.y < 1.3F * font.line;
+    /* An upright rule is labelled on the roomier side, at its foot if that is clear; a level one at its left end. */
+    from = upright && graph->foot_is_ruled ? to : from;
+    bool leftward = upright && share > 0.5, below = from.y - area.y < 1.3F * font.line;
     point at = {from.x + (leftward ? -font.advance : font.advance), from.y + (below ? 0.75F : -0.75F) * font.line};
     float room = leftward ? at.x - area.x : area.x + area.width - at.x;
     float width = fminf(metrics_width(font, label), room) + font.advance;

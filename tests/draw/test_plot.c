@@ -178,6 +178,23 @@ TEST(ramps_grow_lighter_evenly) {
     assert_int_equal(palette_look_up(&table, 7), palette_ramp(COLOURS_OCEAN, 0));
 }
 
+TEST(a_rule_is_not_labelled_across_another) {
+    for (int level = 0; level < 2; level++) {
+        plot_spec spec = {.theme = theme_get(THEME_DARK), .metrics = metrics_of_font(12)};
+        spec.x = spec.y = (axis){"a", "m", -0.05, 1.05, AXIS_LINEAR};
+        shapes list = {0};
+        plot graph;
+        plot_fit(&graph, &spec, (box){0, 0, 400, 250});
+        plot_begin(&graph, &list);
+        plot_rule(&graph, false, level, spec.theme->muted, NULL);
+        plot_rule(&graph, true, 0.3, spec.theme->muted, "settled");
+        box label = text_bounds(&list, &list.items[list.count - 1], spec.metrics);
+        assert_true(fabsf(label.y - plot_point(&graph, 0, level).y) > graph.area.height / 2);
+        plot_end(&graph);
+        shapes_free(&list);
+    }
+}
+
 TEST(everything_stands_out_from_its_background) {
     for (theme_id id = THEME_DARK; id <= THEME_LIGHT; id++) {
         const theme *look = theme_get(id);
@@ -202,6 +219,7 @@ int main(void) {
         cmocka_unit_test(a_value_that_is_not_finite_leaves_a_gap),
         cmocka_unit_test(text_is_cleaned_and_cut_between_characters),
         cmocka_unit_test(ramps_grow_lighter_evenly),
+        cmocka_unit_test(a_rule_is_not_labelled_across_another),
         cmocka_unit_test(everything_stands_out_from_its_background),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
