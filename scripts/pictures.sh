@@ -13,12 +13,12 @@ mkdir -p "$folder"
 "$pendula" render sketch --time 40 --size 360 -o "$folder/sketch.png"
 "$pendula" render elastic --time 6 --size 260 --fps 20 -o "$folder/elastic.gif"
 "$pendula" render top --time 6 --size 360 -o "$folder/top.png"
-"$pendula" render magnets view.explorer=on --time 20 --size 760x420 -o "$folder/basins.png"
+"$pendula" render magnets view.explorer=on --time 20 --size 760x421 -o "$folder/basins.png"
 
 # docs/ball.md
 "$pendula" render ellipse --time 30 --size 360 -o "$folder/ellipse.png"
 "$pendula" render sinai --time 30 --size 360 -o "$folder/sinai.png"
-"$pendula" render galton --time 3 --size 360 -o "$folder/galton.png"
+"$pendula" render galton --time 5 --size 360 -o "$folder/galton.png"
 
 # The worked examples, by the commands that their pages show.
 plot() {
