@@ -86,9 +86,10 @@ int main(int count, char **words) {
         return 2;
     pnd_scene *scene;
     pnd_options *options;
-    must(pnd_scene_open(words[2], &scene, &error));
+    bool named = !strchr(words[2], '=');
+    must(pnd_scene_open(named ? words[2] : NULL, &scene, &error));
     must(pnd_options_create(&options, &error));
-    for (char **word = words + 3; *word; word++) {
+    for (char **word = words + 2 + named; *word; word++) {
         char *equals = strchr(*word, '=');
         if (strncmp(*word, "--", 2) == 0 && word[1]) {
             must(pnd_options_set(options, *word + 2, word[1], &error));
