@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "pendula/pendula.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
