@@ -111,7 +111,7 @@ FOR_A_FORM bool extend(short_form form, held_work *work, int vectors, int degree
         s->driven = s->base.shaken = false; /* as they already are: this tells the compiler */
         EACH_SHORT_ROW(r)
             if (odd && turns(form, r))
-                short_convolve(&s->row[r], degree - 2, a->sums[r]);
+                short_convolve(&s->row[r], degree - 2, false, a->sums[r]);
         short_solve(form, s, &a->pose, degree - 2, false, a->sums, !odd);
         a->power *= a->left;
         if (degree < FIRST_TESTED)

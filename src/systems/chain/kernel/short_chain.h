@@ -6,6 +6,10 @@
 
 #include "systems/chain/kernel/lone_link.h"
 
+#if defined(ARITHMETIC_DOUBLE) && defined(__AVX__)
+#include <immintrin.h>
+#endif
+
 typedef struct {
     int count;
     bool cart; /* the last row is a cart's alone */
@@ -133,11 +137,39 @@ FOR_A_FORM void add_terms(const short_row *row, int k, int turn, short_sums sums
     }
 }
 
-/* Orders k and k + 1 are summed together because they read the same terms. The newest are left for short_solve. */
-FOR_A_FORM void short_convolve(const short_row *row, int k, short_sums sums[2]) {
+/* One trajectory with AVX has the two orders in the halves of a wider vector, which gives the same bits. Returns the
+ * turn that is next. */
+FOR_A_FORM int add_wide_terms(const short_row *row, int k, int last_turn, short_sums sums[2]) {
+    int turn = k;
+#if defined(ARITHMETIC_DOUBLE) && defined(__AVX__)
+    __m256d along = _mm256_set1_pd(-0.0), across = along, push = along, pull = along;
+    for (; turn > last_turn; turn -= 2)
+        EACH(i, 0, 2) {
+            int j = k - turn + i;
+            __m256d cosine = _mm256_broadcast_pd(row->along + turn - i),
+                    sine = _mm256_broadcast_pd(row->across + turn - i);
+            __m256d rate = _mm256_loadu_pd((const double *)(row->rate + j + 1));
+            along -= rate * sine;
+            across += rate * cosine;
+            push += _mm256_loadu_pd((const double *)(row->push + j)) * cosine;
+            pull += _mm256_loadu_pd((const double *)(row->pull + j)) * sine;
+        }
+    sums[0] = (short_sums){_mm256_castpd256_pd128(along), _mm256_castpd256_pd128(across), _mm256_castpd256_pd128(push),
+                           _mm256_castpd256_pd128(pull)};
+    sums[1] = (short_sums){_mm256_extractf128_pd(along, 1), _mm256_extractf128_pd(across, 1),
+                           _mm256_extractf128_pd(push, 1), _mm256_extractf128_pd(pull, 1)};
+#else
+    (void)row, (void)last_turn, (void)sums;
+#endif
+    return turn;
+}
+
+/* Orders k and k + 1 are summed together because they read the same terms. The newest are left for short_solve. With
+ * only one row, the next newest have only just been stored, so a wide load would wait for them. */
+FOR_A_FORM void short_convolve(const short_row *row, int k, bool only_row, short_sums sums[2]) {
     const vector none = splat(-0.0);
     short_sums both[2] = {{none, none, none, none}, {none, none, none, none}};
-    for (int turn = k; turn >= 2; turn -= 2) {
+    for (int turn = add_wide_terms(row, k, only_row ? 4 : 2, both); turn >= 2; turn -= 2) {
         add_terms(row, k, turn, both);
         add_terms(row, k, turn - 1, both);
     }
@@ -239,7 +271,7 @@ FOR_A_FORM void short_expand(short_form form, short_series *s, vector t, int deg
         EACH_SHORT_ROW(r) {
             sums[r][0] = sums[r][1] = (short_sums){splat(0), splat(0), splat(-0.0), splat(0)};
             if (turns(form, r))
-                short_convolve(&s->row[r], k, sums[r]);
+                short_convolve(&s->row[r], k, ROWS_FOR(form.count) == 1, sums[r]);
         }
         EACH(which, 0, 2)
             short_solve(form, s, &pose, k + which, false, sums, which);
