@@ -26,6 +26,7 @@
 #define SOARING 12          /* the growth since half the allowance was spent; a power of the time gives 8 at most */
 #define FIXED_STEP_WORK 0.4 /* of a Taylor step */
 #define IMPLICIT_STEP_WORK 12
+#define FAR_OFF 1e-5 /* of the limit */
 #define STEPS_A_REPORT 4096
 
 /* Measuring the error outright. */
@@ -227,12 +228,14 @@ static double segment_length(const pnd_sim *sim) {
 }
 
 /* Several comparisons a step, since the error swings with the motion; more as it nears the limit; and always a small
- * share of the time so far, which is what the horizon can be short by. */
+ * share of the time so far, which is what the horizon can be short by. A quick search makes fewer while it is far off.
+ */
 static double sample_interval(const horizon *tracker, const pnd_sim *sim, bool quick) {
     double t = tracker->reading.time, step = segment_length(tracker->twins[0]);
-    double interval = tracker->reading.error > tracker->reading.limit / 8
-                          ? fmin(fmin(step / 16, segment_length(sim) / 4), t / 500)
-                          : fmin(quick ? step : step / 3, t / 16);
+    double share = tracker->reading.error / tracker->reading.limit;
+    double interval = share > 1.0 / 8            ? fmin(fmin(step / (quick ? 4 : 16), segment_length(sim) / 4), t / 500)
+                      : quick && share < FAR_OFF ? fmin(8 * step, t / 2)
+                                                 : fmin(quick ? step : step / 3, t / 16);
     return fmax(interval, 1e-9 * (1 + t));
 }
 
