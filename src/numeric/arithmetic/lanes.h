@@ -25,7 +25,7 @@ INLINE void set_parameter(real *to, int lane, double value) {
 }
 
 /* (cos, sin) */
-static inline plane normal_at(real angle) {
+INLINE plane normal_at(real angle) {
     plane normal;
     vector_sincos(angle, &normal.y, &normal.x);
     return normal;
