@@ -24,8 +24,14 @@ INLINE void set_parameter(real *to, int lane, double value) {
     (*to)[lane] = (number)value;
 }
 
+#ifdef vector_mad /* unfused, a sine is long enough to be quicker as a call */
+#define FOR_A_SINE static inline
+#else
+#define FOR_A_SINE INLINE
+#endif
+
 /* (cos, sin) */
-INLINE plane normal_at(real angle) {
+FOR_A_SINE plane normal_at(real angle) {
     plane normal;
     vector_sincos(angle, &normal.y, &normal.x);
     return normal;
