@@ -61,6 +61,10 @@ void implicit_open(implicit_step *self, const system_model *model, int parts, do
     *self = (implicit_step){order_of(model), parts * model->size, fmin(span, LONGEST_STEP)};
 }
 
+void implicit_shorten(implicit_step *self, double span) {
+    self->next = fmin(self->next, span);
+}
+
 const double *implicit_terms(const implicit_step *self, int variable) {
     return self->memory + (self->order + 2) * variable;
 }

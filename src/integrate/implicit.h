@@ -24,3 +24,6 @@ const double *implicit_terms(const implicit_step *self, int variable);
 
 /* How much it has changed, a time `after` into the step. */
 double implicit_rise(const implicit_step *self, int variable, double after);
+
+/* The next step will be no longer than `span` s. */
+void implicit_shorten(implicit_step *self, double span);

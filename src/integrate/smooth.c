@@ -15,7 +15,8 @@
 #include <string.h>
 
 #define NO_GUARD (-1)
-#define EXCESS_A_SWITCH 16 /* more steps are forgiven, since many joints may stop at nearly the same time */
+#define TRANSIENT_STEP 1e-6 /* of the model's unit of time */
+#define EXCESS_A_SWITCH 16  /* more steps are forgiven, since many joints may stop at nearly the same time */
 
 /* Where each part lies in a motion's memory, counted in doubles. */
 typedef struct {
@@ -156,6 +157,9 @@ static double expand_taylor(smooth_motion *self, double limit) {
 
 static double expand_implicit(smooth_motion *self, double limit) {
     system_motion *base = &self->base;
+    /* A long step passes over a stiff transient, and so can contradict a mode that is right while that lasts. */
+    if (self->wavering)
+        implicit_shorten(implicit_of(self), fmax(self->span / 8, TRANSIENT_STEP * base->model->units.time));
     double end = implicit_expand(implicit_of(self), base->model, self->memory + self->at.series, base->begin,
                                  self->memory + self->at.first, &base->input, limit);
     if (end < limit)

@@ -90,6 +90,12 @@ TEST(a_thousand_damped_rods_fall_as_a_hundred_do) {
     assert_near(tip_height(1000), tip_height(100), 1e-3);
 }
 
+TEST(stiff_joints_break_loose_when_they_should) {
+    const char *rope =
+        "chain.links=12 chain.length=0.05 chain.mass=0.01 chain.angle=1rad chain.damping=1 chain.friction=0.001";
+    assert_between(error_of(rope, 1e-7, 0.05), 0, 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pendulum_in_treacle_creeps_down_in_few_steps),
@@ -97,6 +103,7 @@ int main(void) {
         cmocka_unit_test(it_follows_carts_drives_laws_and_every_friction),
         cmocka_unit_test(no_kind_of_damping_keeps_its_steps_short),
         cmocka_unit_test(a_thousand_damped_rods_fall_as_a_hundred_do),
+        cmocka_unit_test(stiff_joints_break_loose_when_they_should),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
