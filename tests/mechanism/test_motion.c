@@ -348,6 +348,15 @@ TEST(lanes_have_the_bits_of_one_trajectory) {
     }
 }
 
+/* From s = 0, the series of a well s^n has a term only in every n-th place. */
+TEST(a_steep_well_keeps_its_energy_from_its_centre) {
+    for (int n = 6; n <= 18; n += 2) {
+        char words[200];
+        snprintf(words, sizeof words, ON_LINE "mechanism.potential=s^%d rate.s=1", n);
+        assert_near(energy_change(words, 5), 0, 1e-11);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_built_in_scenes_keep_their_energy_unless_they_are_damped),
@@ -363,6 +372,7 @@ int main(void) {
         cmocka_unit_test(a_run_that_cannot_go_on_says_when_and_why),
         cmocka_unit_test(the_reference_has_more_digits_in_every_function),
         cmocka_unit_test(lanes_have_the_bits_of_one_trajectory),
+        cmocka_unit_test(a_steep_well_keeps_its_energy_from_its_centre),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -136,17 +136,28 @@ static inline vector guarded_term(const tape *of, const real *slots, int count, 
     return largest;
 }
 
-/* The sizes that choose the step. A series may have gaps, as that of x'' = -x³ has from x = 0, so the last term is
- * taken to be not far below what each of the four before it foretells. */
-static inline vector last_size(const tape *of, const real *slots, int count, int degree) {
-    vector last = guarded_term(of, slots, count, degree), foretold = splat(LOG_FRAME);
-    for (int j = degree - 4; j < degree && degree >= 8; j++) {
+/* The last term, or if more, what those from `first` on foretell of it, less `discount` bits for each order between. */
+INLINE vector foretold_size(const tape *of, const real *slots, int count, int degree, int first, double discount,
+                            vector last) {
+    vector foretold = splat(LOG_FRAME);
+    for (int j = first; j < degree; j++) {
         vector log = framed_log(largest_term(of, slots, count, j, 0)) - LOG_OF_ONE;
-        foretold =
-            vector_max(log * splat(degree * reciprocal(j).rounded) + (LOG_OF_ONE - 1 - 1.5 * (degree - j)), foretold);
+        foretold = vector_max(log * splat(degree * reciprocal(j).rounded) + (LOG_OF_ONE - 1 - discount * (degree - j)),
+                              foretold);
     }
     foretold = vector_min(foretold, splat(LOG_OF_ONE + 1000));
     return vector_choose(WHERE(foretold > framed_log(last)), framed_exp(foretold), last);
+}
+
+/* The sizes that choose the step. A series may have gaps, as that of x'' = -x³ has from x = 0, so the last term is
+ * taken to be not far below what each of the four before it foretells; and if all five are zero, what any does. */
+static inline vector last_size(const tape *of, const real *slots, int count, int degree) {
+    vector last = foretold_size(of, slots, count, degree, degree >= 8 ? degree - 4 : degree, 1.5,
+                                guarded_term(of, slots, count, degree));
+    vector_bits in_gap = WHERE(last == 0);
+    return lanes_at_most(last, splat(0))
+               ? vector_choose(in_gap, foretold_size(of, slots, count, degree, 4, 0, last), last)
+               : last;
 }
 
 /* A rate's error is its coordinate's over the step, which a very short step must heed. */
