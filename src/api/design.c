@@ -17,11 +17,14 @@ pnd_status design_begin(api_call *call, const pnd_options *options, const char *
     TRY(design_take_pose(call, options, &about, error));
     *period = discrete ? scene_number(call->scene, KEY_CONTROL_PERIOD) : 0;
     TRY(regulator_model(call->scene, purpose, REGULATOR_MAX_LINKS, model, error));
-    design_note_left_out(call, *model);
+    design_note_left_out(call, *model, true);
     return PND_OK;
 }
 
-void design_note_left_out(api_call *call, const system_model *model) {
+void design_note_left_out(api_call *call, const system_model *model, bool goal) {
+    if (linear_plant_has_kink(model, goal))
+        CALL_NOTE(call, "the pose lies on a kink of abs, min or max, so no linear model holds on both sides of it, and "
+                        "this one is only a guide");
     for (const key_id *key = model->not_linear; *key; key++)
         CALL_NOTE(call, "%s is left out: its force has no linear part at rest", (*key)->name);
 }

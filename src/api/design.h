@@ -11,7 +11,7 @@ pnd_status design_take_pose(api_call *call, const pnd_options *options, about_id
 pnd_status design_begin(api_call *call, const pnd_options *options, const char *purpose, system_model **model,
                         double *period, pnd_error *error);
 
-void design_note_left_out(api_call *call, const system_model *model);
+void design_note_left_out(api_call *call, const system_model *model, bool goal);
 void design_add_state_names(pnd_result *result, const system_model *model);
 /* As [real, imaginary] pairs. */
 void design_add_poles(pnd_result *to, const char *name, const pole *poles, int count);

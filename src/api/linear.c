@@ -102,7 +102,7 @@ static pnd_status describe_plant(api_call *call, const eigen_solver *eigen, cons
     pnd_result *result = call->result;
     if (model->drive_left_out)
         CALL_NOTE(call, "the drive is left out: nothing rests under it");
-    design_note_left_out(call, model);
+    design_note_left_out(call, model, upright);
     TRY(linear_plant_about(model, upright, plant, error));
     result_add_text(result, "about", "%s", upright ? "up" : "down");
     design_add_state_names(result, model);

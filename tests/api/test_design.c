@@ -148,6 +148,29 @@ TEST(a_steady_push_leaves_an_error_of_the_force_over_the_gain) {
     pnd_result_free(step);
 }
 
+TEST(a_pose_on_a_kink_is_pointed_out) {
+    const struct {
+        const char *force;
+        bool kinked;
+    } cases[] = {{"u-max(0,s)", true},
+                 {"u-max(0,s')", true},
+                 {"max(u,u/2)", true},
+                 {"u-max(0,s-0.1)", false},
+                 {"u-abs(s')*s'", false}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char words[200];
+        snprintf(words, sizeof words,
+                 "single world.system=mechanism mechanism.coordinates=s mechanism.kinetic=s'^2/2 "
+                 "mechanism.potential=s^2 force.s=%s",
+                 cases[i].force);
+        pnd_result *result = result_of(pnd_linearize, request_from(words));
+        assert_int_equal(pnd_result_count(pnd_result_field(result, "notes")), cases[i].kinked);
+        if (cases[i].kinked)
+            assert_contains(text_at(result, "notes", 0), "kink");
+        pnd_result_free(result);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tutorial_has_its_poles_and_zeros),
@@ -158,6 +181,7 @@ int main(void) {
         cmocka_unit_test(the_tutorial_has_its_step_response),
         cmocka_unit_test(a_recovery_has_the_figures_of_a_second_order_system),
         cmocka_unit_test(a_steady_push_leaves_an_error_of_the_force_over_the_gain),
+        cmocka_unit_test(a_pose_on_a_kink_is_pointed_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,6 +17,9 @@ void linear_plant_free(linear_plant *plant);
 /* The model should be undriven, since no state is at rest under a drive. */
 pnd_status linear_plant_about(const system_model *model, bool goal, linear_plant *plant, pnd_error *error);
 
+/* Whether a formula has different slopes on the two sides of the pose, as max(0, x) has at 0. */
+bool linear_plant_has_kink(const system_model *model, bool goal);
+
 /* Turns a continuous plant into the exact one for u held over `period`. */
 pnd_status linear_plant_sample(linear_plant *plant, double period, pnd_error *error);
 
