@@ -86,11 +86,14 @@ static pnd_status open_store(batch *self, lane_request request, pnd_error *error
 }
 
 pnd_status batch_open(batch *self, const lane_request *request, double t, pnd_error *error) {
+    int widest = request->models[0]->augmented_size; /* a copy with friction carries more than one without */
+    for (int i = 1; i < request->model_count; i++)
+        widest = request->models[i]->augmented_size > widest ? request->models[i]->augmented_size : widest;
     *self = (batch){.models = calloc((size_t)request->model_count, sizeof(system_model *)),
                     .count = request->count,
                     .t = t,
                     .pool = thread_pool_create(request->threads),
-                    .augmented = calloc((size_t)request->models[0]->augmented_size, sizeof(double))};
+                    .augmented = calloc((size_t)widest, sizeof(double))};
     if (!self->models || !self->pool || !self->augmented)
         return FAIL_NO_MEMORY(error);
     for (; self->model_count < request->model_count; self->model_count++)
