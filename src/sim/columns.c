@@ -32,7 +32,7 @@ static void describe_energy(const pnd_sim *sim, named_column *column) {
 
 static double read_energy(const column_moment *at, int index) {
     energy_parts parts = at->model->system->energy(at->model, at->t, at->augmented);
-    return index ? parts.potential : parts.kinetic;
+    return index ? parts.potential : parts.kinetic + parts.imposed;
 }
 
 static int count_leans(const pnd_sim *sim) {

@@ -100,7 +100,8 @@ typedef struct system_model {
 } system_model;
 
 typedef struct {
-    double kinetic, potential; /* J */
+    double kinetic, potential; /* J; their sum is the energy */
+    double imposed;            /* J of kinetic energy that it leaves out, where t itself moves a body */
 } energy_parts;
 
 /* The scene must have passed scene_check. With NULL options, this is the model that laws are told. */

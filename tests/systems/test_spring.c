@@ -165,7 +165,7 @@ static pnd_status compile(const pnd_scene *scene, const model_options *options, 
 static energy_parts energy(const system_model *model, double t, const double *state) {
     (void)t;
     const spring *of = model->constants;
-    return (energy_parts){of->mass * state[V] * state[V] / 2, of->stiffness * state[X] * state[X] / 2};
+    return (energy_parts){of->mass * state[V] * state[V] / 2, of->stiffness * state[X] * state[X] / 2, 0};
 }
 
 static void row(const system_model *model, double t, const double *state, double *columns) {

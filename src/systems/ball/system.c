@@ -117,7 +117,7 @@ static pnd_status compile(const pnd_scene *scene, const model_options *options, 
 static energy_parts energy(const system_model *model, double t, const double *state) {
     (void)t;
     return (energy_parts){(state[VX] * state[VX] + state[VY] * state[VY]) / 2,
-                          ball_potential(ball_of_model(model), state)};
+                          ball_potential(ball_of_model(model), state), 0};
 }
 
 static void row(const system_model *model, double t, const double *state, double *columns) {

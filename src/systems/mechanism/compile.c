@@ -83,11 +83,14 @@ static void make_readouts(lagrangian *from, compiled_mechanism *made) {
     finish_readout(&self, &made->pose);
 
     graph_map along = derivative_along_rates();
-    node_id kinetic = expanded(&self, from->kinetic), potential = expanded(&self, from->potential);
-    kinetic = graph_subtract(g, graph_image(g, &along, kinetic), kinetic);
+    node_id whole = expanded(&self, from->kinetic), potential = expanded(&self, from->potential), imposed = ZERO;
+    node_id kinetic = graph_subtract(g, graph_image(g, &along, whole), whole);
+    for (int i = 0; i < 3 * from->parts.body_count; i++)
+        if (graph_depends(g, from->positions[i], ON_TIME))
+            imposed = graph_subtract(g, whole, kinetic);
     potential = graph_subtract(g, potential, graph_image(g, &along, potential));
     add_results(&self, from->positions, 3 * from->parts.body_count);
-    add_results(&self, (node_id[]){kinetic, potential}, 2);
+    add_results(&self, (node_id[]){kinetic, potential, imposed}, 3);
     finish_readout(&self, &made->row);
 
     add_results(&self, &(node_id){graph_image(g, &along, expanded(&self, from->dissipation))}, 1);

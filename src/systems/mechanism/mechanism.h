@@ -23,7 +23,7 @@ typedef struct {
     mechanism_parts parts;
     tape tape;
     readout pose;      /* x, y, z of each body */
-    readout row;       /* the same, and then the kinetic and the potential energy */
+    readout row;       /* the same, and then the energy_parts */
     readout constants; /* each body's mass, each coordinate's friction, and then frequencies */
     readout losses;    /* Σ q'·∂D/∂q', and each force when u is 0 */
     bool timed;        /* t is in its equations or its energy */

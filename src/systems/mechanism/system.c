@@ -50,14 +50,14 @@ static void points(const system_model *model, double t, const double *augmented,
 
 static energy_parts energy(const system_model *model, double t, const double *augmented) {
     const readout *of = &mechanism_of(model)->compiled->row;
-    double parts[2];
-    readout_run(mechanism_of(model), of, of->count - 2, t, augmented, parts);
-    return (energy_parts){parts[0], parts[1]};
+    double parts[3];
+    readout_run(mechanism_of(model), of, of->count - 3, t, augmented, parts);
+    return (energy_parts){parts[0], parts[1], parts[2]};
 }
 
 /* The columns are the coordinates, their rates, x, y and z of each body but the origin, and the energy. */
 static void row(const system_model *model, double t, const double *augmented, double *columns) {
-    double values[MOST_POSITIONS + 2];
+    double values[MOST_POSITIONS + 3];
     int positions = 3 * (model->point_count - 1);
     readout_run(mechanism_of(model), &mechanism_of(model)->compiled->row, 3, t, augmented, values);
     for (int i = 0; i < model->size; i++)
