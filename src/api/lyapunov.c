@@ -14,6 +14,9 @@ static void add_verdict(pnd_result *result, const lyapunov_spectrum *spectrum) {
     if (largest > margin)
         result_add_text(result, "verdict", "Nearby starts part: a small difference doubles every %.3g s.%s",
                         log(2) / largest, more);
+    else if (largest == -INFINITY)
+        result_add_text(result, "verdict", "It comes to rest. The exponents do not say whether that place is stable.%s",
+                        more);
     else if (largest < -margin)
         result_add_text(result, "verdict", "Stable: nearby starts come together.%s", more);
     else

@@ -54,13 +54,14 @@ static void add_notes(pnd_result *notes, const char *name, const score_card *car
     if (card->ran && card->tally.time < time)
         result_add_text(notes, NULL, "%s ran away, and was stopped at %.3g s.", name, card->tally.time);
     if (card->moved_start)
-        result_add_text(notes, NULL, "Resting upright is no test, so %s is scored from %g rad off it.", name,
+        result_add_text(notes, NULL, "Resting at the goal is no test, so %s is scored from %g rad off it.", name,
                         SCORE_NEAR_UPRIGHT);
     if (card->needs_no_law)
-        result_add_text(notes, NULL,
-                        "With no law at all it also stays upright for %g s, so %s has earned no margins. Try a longer "
-                        "time, or a start further off.",
-                        time, name);
+        result_add_text(
+            notes, NULL,
+            "With no law at all it also stays at the goal for %g s, so %s has earned no margins. Try a longer "
+            "time, or a start further off.",
+            time, name);
     if (card->from_upright)
         result_add_text(notes, NULL,
                         "%s does not balance from this start, so what it survives is from %g rad off upright.", name,

@@ -1,4 +1,5 @@
 #include "analysis/measure/spectrum.h"
+#include "analysis/chaos/poise.h"
 #include "api/call.h"
 #include "fit/recording/options.h"
 #include "sim/columns.h"
@@ -271,6 +272,12 @@ static pnd_status find(spectrum_job *job, const pnd_options *options, pnd_error 
     TRY(spectrum_begin(&job->found, &job->series, error));
     for (long budget = SLICE; !spectrum_advance(&job->found, &budget); budget = SLICE)
         TRY(watcher_report(&job->call->watcher, 2.0 / 3, error));
+    bool tipped = false;
+    if (!job->data.rows)
+        TRY(poise_try(job->call->scene, job->skip + job->time, &job->call->watcher, &tipped, error));
+    if (tipped)
+        CALL_NOTE(job->call, "the start is an unstable equilibrium, and only rounding tips it over, so rounding sets "
+                             "these frequencies; move the start a little");
     describe(job);
     return PND_OK;
 }

@@ -1,4 +1,5 @@
 #include "analysis/measure/sweep.h"
+#include "analysis/chaos/poise.h"
 #include "api/call.h"
 #include "scene/value.h"
 
@@ -8,6 +9,7 @@
 
 #define USUAL_COUNT 60
 #define USUAL_ORBITS 8
+#define MOST_TRIED 400         /* values, for a start that rounding tips over; of more, only the ends are */
 #define USUAL_TIME 30          /* s */
 #define USUAL_AVERAGE_TIME 200 /* s, for an exponent */
 
@@ -177,6 +179,27 @@ static void describe(api_call *call, const sweep_request *request, const sweep *
                   request->count * request->orbits, failures->cause.text);
 }
 
+static pnd_status note_tipping(api_call *call, const sweep_request *request, const sweep *done, pnd_error *error) {
+    pnd_scene *scene = scene_clone(call->scene);
+    pnd_status status = scene ? PND_OK : FAIL_NO_MEMORY(error);
+    int count = request->carry ? 1 : request->count;
+    bool tipped = false;
+    for (int i = 0; status == PND_OK && !tipped && i<count; i += count> MOST_TRIED ? count - 1 : 1) {
+        if (scene_set_number(scene, request->key, sweep_value(done, i), NULL) == PND_OK &&
+            scene_check(scene, NULL) == PND_OK)
+            status = poise_try(scene, request->plan.skip + request->plan.time, &call->watcher, &tipped, error);
+        if (status == PND_OK)
+            status = watcher_report(&call->watcher, 1, error);
+        if (tipped)
+            CALL_NOTE(call,
+                      "at %s = %.6g the start is an unstable equilibrium, and only rounding tips it over, so rounding "
+                      "sets the measures; move the start a little",
+                      key_name(request->key, (char[KEY_NAME_SIZE]){0}), sweep_value(done, i));
+    }
+    pnd_scene_free(scene);
+    return status;
+}
+
 static pnd_status work(api_call *call, const pnd_options *options, void *context, pnd_error *error) {
     (void)context;
     sweep_request request = {call->scene, .make_law = call_make_law, .law_context = call};
@@ -187,6 +210,8 @@ static pnd_status work(api_call *call, const pnd_options *options, void *context
     pnd_status status = sweep_open(&request, &made, error);
     if (status == PND_OK)
         status = sweep_run(made, threads, &call->watcher, error);
+    if (status == PND_OK && request.key.id)
+        status = note_tipping(call, &request, made, error);
     if (status == PND_OK)
         describe(call, &request, made);
     for (int i = 0; status == PND_OK && i < request.plan.count && !option_find(options, "skip"); i++)

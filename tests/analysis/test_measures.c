@@ -344,6 +344,50 @@ TEST(the_wave_forms_two_rows_and_meets_again) {
     free(all);
 }
 
+/* A moving joint's friction is a steady torque, which shifts the centre of a small swing. */
+TEST(copies_with_and_without_friction_run_together) {
+    double *all =
+        table_of(SIMPLE "chain.angle=1e-5rad chain.friction=9e-6 ensemble.count=3 ensemble.key=chain.friction "
+                        "ensemble.spread=18e-6 --select=angle1,kinetic --skip=0.5 --time=0",
+                 6);
+    for (int i = 0; i < 3; i++) {
+        double centre = i * 1e-6, rate = 3 * (1e-5 - centre) * sin(1.5);
+        assert_near(all[2 * i], centre + (1e-5 - centre) * cos(1.5), 1e-14);
+        assert_near(all[2 * i + 1], rate * rate / 2, 1e-18);
+    }
+    free(all);
+}
+
+TEST(a_bead_on_a_turning_wire_has_its_whole_kinetic_energy) {
+    double *all =
+        table_of("single world.system=mechanism world.gravity=0 mechanism.coordinates=r start.r=1 body.b.mass=2 "
+                 "body.b.x=r*cos(t) body.b.z=r*sin(t) --select=kinetic,energy --skip=1 --time=0",
+                 2);
+    assert_near(all[0], cosh(2), 1e-13); /* r = cosh t */
+    assert_near(all[1], -1, 1e-13);
+    free(all);
+}
+
+static bool blames_rounding(result_call *call, const char *words) {
+    pnd_result *result = result_of(call, request_from(words));
+    const pnd_result *notes = pnd_result_field(result, "notes");
+    bool blames = pnd_result_count(notes) > 0 && strstr(text_at(result, "notes", 0), "only rounding");
+    pnd_result_free(result);
+    return blames;
+}
+
+TEST(rounding_is_blamed_for_a_fall_only_if_nothing_else_starts_it) {
+    assert_true(blames_rounding(pnd_sweep, SIMPLE "--x=chain.angle=0:360deg --count=5 --measure=amplitude"));
+    assert_false(blames_rounding(pnd_sweep, SIMPLE "--x=chain.angle=0:179.999deg --count=5 --measure=amplitude"));
+    assert_false(blames_rounding(pnd_sweep, SIMPLE "--x=chain.angle=0:180deg --count=2 --measure=amplitude --time=1"));
+    assert_true(blames_rounding(pnd_spectrum, SIMPLE "chain.angle=180deg"));
+    assert_false(
+        blames_rounding(pnd_lyapunov, SIMPLE "chain.angle=180deg disturbance.impulse=1 disturbance.time=1 --time=20"));
+    assert_false(blames_rounding(pnd_lyapunov,
+                                 "single world.system=mechanism mechanism.coordinates=s mechanism.kinetic=s'^2/2 "
+                                 "mechanism.potential=cos(s) start.s=3.141592653589793 force.s=sin(2*t) --time=5"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_period_is_the_elliptic_integral_in_every_column),
@@ -364,6 +408,9 @@ int main(void) {
         cmocka_unit_test(a_run_gives_the_columns_and_times_that_are_chosen),
         cmocka_unit_test(copies_differ_in_the_key_that_is_named),
         cmocka_unit_test(the_wave_forms_two_rows_and_meets_again),
+        cmocka_unit_test(copies_with_and_without_friction_run_together),
+        cmocka_unit_test(a_bead_on_a_turning_wire_has_its_whole_kinetic_energy),
+        cmocka_unit_test(rounding_is_blamed_for_a_fall_only_if_nothing_else_starts_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -43,6 +43,14 @@ TEST(a_section_is_met_once_a_period) {
     pnd_rows_free(rows);
 }
 
+TEST(a_ball_that_rests_on_a_dome_is_not_called_stable) {
+    pnd_result *found = result_of(
+        pnd_lyapunov, request_from("sinai world.gravity=9.81 room.vertices=-2,-2,2,-2,2,2,-2,2 room.discs=0,0,1 "
+                                   "ball.radius=0.25 ball.x=0 ball.y=1.25 ball.vx=0 ball.vy=0"));
+    assert_contains(pnd_result_text(found, "verdict"), "do not say whether");
+    pnd_result_free(found);
+}
+
 TEST(damping_gives_the_exponents_of_a_spiral) {
     pnd_result *found = result_of(pnd_lyapunov, request_from(SIMPLE "chain.angle=0 chain.damping=0.4 --time=300"));
     assert_near(pnd_result_number(found, "sum"), -0.4, 1e-9);
@@ -194,6 +202,7 @@ int main(void) {
         cmocka_unit_test(a_fit_takes_columns_in_memory),
         cmocka_unit_test(results_have_the_bits_of_the_commands),
         cmocka_unit_test(rows_have_the_bits_of_the_commands),
+        cmocka_unit_test(a_ball_that_rests_on_a_dome_is_not_called_stable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

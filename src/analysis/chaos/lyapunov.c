@@ -1,12 +1,11 @@
 #include "analysis/chaos/lyapunov.h"
 
 #include "analysis/chaos/growth.h"
-#include "integrate/dynamics.h"
+#include "analysis/chaos/poise.h"
 #include "numeric/elementary.h"
 #include "numeric/matrix.h"
 #include "sim/sim.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -16,7 +15,6 @@
 #define FLATTENED 1e-12      /* of the longest vector: all that rounding leaves of a direction that a contact removes */
 #define LONGEST_SWING_UP 300 /* s */
 #define RUNAWAY 100          /* times the natural or the starting speed */
-#define TIPPED 0.01          /* of a coordinate's scale */
 #define NUMBERS_A_REPORT 20000
 
 /* Benettin's method: tangents follow the sim, and a QR factorisation after each interval takes out their growth. */
@@ -28,8 +26,7 @@ typedef struct {
     double *start;    /* the state at t = 0 */
     double interval;  /* s */
     double runaway;
-    bool poised; /* it is still at a start that rounding alone keeps from being an equilibrium */
-    double tipped_at;
+    poise poise;
     long work; /* since the last report */
     const watcher *progress;
     lane_seat seat;
@@ -63,40 +60,6 @@ static void scatter_vectors(benettin *self) {
     matrix_qr(set->count, set->stride, set->vectors, self->triangle);
 }
 
-/* Whether the start's derivative is no more than what a few roundings of the start would change it by. */
-static pnd_status find_poise(benettin *self, pnd_error *error) {
-    const system_model *model = sim_model(self->sim);
-    int size = model->size;
-    dynamics *equations = dynamics_create(model);
-    double *slopes = calloc(3 * (size_t)size, sizeof *slopes), drift = 0, blur = 0;
-    bool made = equations && slopes;
-    if (made) {
-        double *moved = slopes + size, *moved_slopes = moved + size;
-        vector_add(size, 1 + 4 * DBL_EPSILON, self->start, moved);
-        dynamics_derivative(equations, 0, self->start, 0, slopes);
-        dynamics_derivative(equations, 0, moved, 0, moved_slopes);
-        for (int i = model->cart; i < size; i++) {
-            drift = fmax(drift, fabs(slopes[i]) / model->variables[i].scale);
-            blur = fmax(blur, fabs(moved_slopes[i] - slopes[i]) / model->variables[i].scale);
-        }
-    }
-    self->poised = made && drift <= blur;
-    free(equations);
-    free(slopes);
-    return made ? PND_OK : FAIL_NO_MEMORY(error);
-}
-
-static void watch_poise(benettin *self) {
-    const system_model *model = sim_model(self->sim);
-    const double *state = sim_state(self->sim);
-    self->poised = sim_motion(self->sim)->input == 0;
-    for (int i = model_first_coordinate(model); self->poised && i < model->size; i += 2)
-        if (fabs(state[i] - self->start[i]) > TIPPED * model->variables[i].scale) {
-            self->poised = false;
-            self->tipped_at = sim_time(self->sim);
-        }
-}
-
 static double speed_of(const benettin *self, const double *state) {
     return model_speed(sim_model(self->sim), state, model_first_coordinate(sim_model(self->sim)));
 }
@@ -107,8 +70,8 @@ static pnd_status step_sim(benettin *self, double t, pnd_error *error) {
     while ((status = sim_step(self->sim, t, error)) == PND_BUSY && !self->tangents.carried_apart)
         TRY(watcher_report(self->progress, 0, error));
     TRY(status);
-    if (self->poised)
-        watch_poise(self);
+    if (self->poise.start)
+        poise_watch(&self->poise, self->sim);
     if (sim_law(self->sim) && speed_of(self, sim_state(self->sim)) > self->runaway)
         return FAIL(error, PND_BLEW_UP,
                     "control.law has driven the motion out of all bounds by t = %g s, so it has no exponents. Start "
@@ -132,7 +95,7 @@ static pnd_status await_differentiable_law(benettin *self, pnd_error *error) {
 
 static pnd_status benettin_open(benettin *self, const pnd_scene *scene, law *outside, double time,
                                 const watcher *progress, pnd_error *error) {
-    *self = (benettin){.interval = FIRST_INTERVAL, .tipped_at = INFINITY, .progress = progress, .from = NAN};
+    *self = (benettin){.interval = FIRST_INTERVAL, .progress = progress, .from = NAN};
     if (!(time >= LYAPUNOV_MIN_TIME && isfinite(time)))
         return FAIL(error, PND_BAD_ARGUMENT, "exponents need a `time` of at least %g s", LYAPUNOV_MIN_TIME);
     TRY(lyapunov_check_scene(scene, error));
@@ -281,7 +244,7 @@ static pnd_status record(benettin *self, double skip, double time, lyapunov_spec
         for (int i = 0; i < count; i++)
             spectrum->history[block * count + i] = self->growth[i] / (sim_time(self->sim) - began);
     }
-    spectrum->tipped_at = self->tipped_at;
+    spectrum->tipped_at = self->poise.tipped_at;
     return PND_OK;
 }
 
@@ -332,8 +295,7 @@ static pnd_status find_spectrum(benettin *self, double skip, double time, int co
     spectrum->uncertainty = spectrum->exponents + count;
     spectrum->history = spectrum->uncertainty + count;
     TRY(add_tangents(self, count, error));
-    if (sim_model(self->sim)->system->smooth)
-        TRY(find_poise(self, error));
+    TRY(poise_begin(&self->poise, sim_model(self->sim), self->start, error));
     TRY(await_differentiable_law(self, error));
     TRY(record(self, skip, time, spectrum, error));
     summarise(spectrum);
