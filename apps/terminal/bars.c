@@ -203,6 +203,15 @@ int bars_notice_rows(view *self, region area) {
     return smaller(needed, within(area.rows / 2, 2, 6));
 }
 
+void bars_draw_suggestion(view *self, int row) {
+    char advice[320];
+    snprintf(advice, sizeof advice, "Try this. %s", lab_scene_suggestion(self->lab));
+    int room = self->page.columns - 2;
+    if (*lab_scene_suggestion(self->lab))
+        grid_write(&self->page, 1, row, room, on_background(self, self->theme->muted),
+                   grid_width(&self->page, advice) <= room ? advice : "Press ? for something to try.");
+}
+
 void bars_draw_notice(view *self, region area) {
     region rows = take_bottom(&area, bars_notice_rows(self, area));
     const lab_status *state = lab_state(self->lab);

@@ -126,16 +126,24 @@ static const lab_pair own_help[] = {{"Tab", "Show or hide the settings"},
                                     {"Ctrl-L", "Draw the screen again"},
                                     {"Ctrl-Z", "Suspend"}};
 
-static const lab_pair *help_line(const lab_pair *from_lab, int count, int index) {
-    return index < count ? &from_lab[index] : &own_help[index - count];
+enum { MOST_HELP = 1 + LAB_MOST_PAIRS + COUNT_OF(own_help) };
+
+/* What to try, the lab's keys and the terminal's own. Returns how many there are. */
+static int gather_help(view *self, lab_pair pairs[MOST_HELP]) {
+    pairs[0] = (lab_pair){"Try this", lab_scene_suggestion(self->lab)};
+    int count, first = *pairs[0].text != '\0';
+    const lab_pair *from_lab = lab_help(self->lab, &count);
+    memcpy(pairs + first, from_lab, (size_t)count * sizeof *pairs);
+    memcpy(pairs + first + count, own_help, sizeof own_help);
+    return first + count + COUNT_OF(own_help);
 }
 
 /* Long lines are wrapped. Draws what is scrolled into `area`, and returns how many lines there are in all. */
 static int lay_out_help(view *self, region area, int keys) {
-    int count, line = 0;
-    const lab_pair *pairs = lab_help(self->lab, &count);
-    for (int i = 0; i < count + COUNT_OF(own_help); i++) {
-        const lab_pair *pair = help_line(pairs, count, i);
+    lab_pair pairs[MOST_HELP];
+    int count = gather_help(self, pairs), line = 0;
+    for (int i = 0; i < count; i++) {
+        const lab_pair *pair = &pairs[i];
         int row = line - self->list.top;
         bool shown = row >= 0 && row < area.rows;
         if (shown)
@@ -148,11 +156,11 @@ static int lay_out_help(view *self, region area, int keys) {
 }
 
 void help_draw(view *self, region over) {
-    int count, keys = 0, words = 0;
-    const lab_pair *pairs = lab_help(self->lab, &count);
-    for (int i = 0; i < count + COUNT_OF(own_help); i++) {
-        keys = larger(keys, grid_width(&self->page, help_line(pairs, count, i)->label) + 2);
-        words = larger(words, grid_width(&self->page, help_line(pairs, count, i)->text));
+    lab_pair pairs[MOST_HELP];
+    int count = gather_help(self, pairs), keys = 0, words = 0;
+    for (int i = 0; i < count; i++) {
+        keys = larger(keys, grid_width(&self->page, pairs[i].label) + 2);
+        words = larger(words, grid_width(&self->page, pairs[i].text));
     }
     keys = smaller(keys, over.columns / 3);
     int columns = smaller(keys + words, over.columns - 4);

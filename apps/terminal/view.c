@@ -40,6 +40,8 @@ void view_draw(view *self) {
                                  .flags = LAB_COARSE};
         canvas_draw(&self->page, rest, lab_draw(self->lab, &viewport));
     }
+    if (spare_row && self->panel == PANEL_NONE)
+        bars_draw_suggestion(self, noticed.row + noticed.rows - 1);
     bars_draw_notice(self, noticed);
     if (self->panel == PANEL_SCENES)
         scenes_draw(self, below_title);

@@ -74,6 +74,7 @@ void bars_draw_hints(view *self, region *rest);
 void bars_draw_log(view *self, region *rest);
 /* It lies over the bottom of `area`, so that it comes and goes without moving the picture. */
 int bars_notice_rows(view *self, region area);
+void bars_draw_suggestion(view *self, int row);
 void bars_draw_notice(view *self, region area);
 
 /* panels.c */

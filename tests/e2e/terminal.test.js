@@ -106,6 +106,17 @@ test("a controller goes through an edit, a syntax error, a crash and a recovery"
   assert.equal(await terminal.isRestored(), 0);
 });
 
+test("a scene's sentence on what to try is under the picture, or in the help where it does not fit", async (t) => {
+  const terminal = new Terminal(t);
+  await terminal.start("room --terminal --paused");
+  await terminal.shows(/Press \? for something to try/);
+  terminal.keys("?");
+  await terminal.shows(/Try this +Set Copies/);
+  terminal.keys("?");
+  terminal.resize(160, 24);
+  await terminal.shows(/Try this\. Set Copies/);
+});
+
 test("a saved scene file reloads, and a mistake in it is marked", async (t) => {
   const terminal = new Terminal(t);
   const scene = (x) =>
