@@ -11,6 +11,8 @@
 const lab_readout *lab_readouts(lab *self, int *count) {
     readouts_gather(&self->readouts, &self->experiment.trial, scene_number(lab_scene(self), KEY_VIEW_SPEED),
                     period_read(&self->experiment.trial.main));
+    if (self->experiment.system->mode(&self->experiment).absent)
+        readouts_blank(&self->readouts);
     *count = self->readouts.count;
     return self->readouts.rows;
 }

@@ -210,6 +210,18 @@ TEST(the_trail_turns_at_the_exact_point_of_each_impact) {
     lab_free(self);
 }
 
+TEST(a_deleted_ball_or_room_has_no_readings) {
+    lab *self = open_lab("room");
+    for (const char *key = "pb"; *key; key++) {
+        lab_key(self, (unsigned)*key);
+        assert_string_equal(readout(self, "x"), "–");
+        assert_string_equal(readout(self, "Kinetic"), "–");
+        lab_key(self, LAB_KEY_ESCAPE);
+        assert_string_equal(readout(self, "x"), "0.900 m");
+    }
+    lab_free(self);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dragged_bob_follows_the_pointer_and_becomes_the_start),
@@ -222,6 +234,7 @@ int main(void) {
         cmocka_unit_test(a_ball_that_is_not_wholly_inside_waits_and_says_why),
         cmocka_unit_test(a_vertex_is_dragged_unless_walls_would_cross),
         cmocka_unit_test(the_trail_turns_at_the_exact_point_of_each_impact),
+        cmocka_unit_test(a_deleted_ball_or_room_has_no_readings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -104,3 +104,10 @@ void readouts_gather(readouts *list, const trial *of, double speed, period_readi
     }
     add_horizon(list, of, speed);
 }
+
+void readouts_blank(readouts *list) {
+    list->count -= (list->rows[list->count - 1].flags & LAB_READOUT_PHRASE) != 0;
+    for (int row = 1; row < list->count; row++)
+        if (!(list->rows[row].flags & LAB_READOUT_STATUS))
+            list->rows[row].text = "–";
+}

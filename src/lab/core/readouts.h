@@ -29,3 +29,7 @@ void readouts_add(readouts *list, unsigned flags, const char *label, int number,
                   const char *unit);
 /* The input u, and beside it what the law is doing. Nothing if there is no law. */
 void readouts_add_law(readouts *list, const pnd_sim *sim);
+
+/* Of a gathered list, leaves out the horizon and puts a dash for each measurement. Their rows stay, so nothing jumps.
+ */
+void readouts_blank(readouts *list);

@@ -17,6 +17,7 @@ typedef struct {
     const char *obstacle;    /* why time must stand still though the trajectory is sound; "" to say nothing; or NULL */
     const char *warning;     /* a lasting notice, or NULL */
     bool sketching;          /* an unfinished outline has a vertex */
+    bool absent;             /* what moves has been deleted, or its place has, so there is nothing to read */
     bool aiming;             /* a press would place something */
 } lab_mode;
 

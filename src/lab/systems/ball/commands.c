@@ -140,17 +140,19 @@ lab_mode editor_mode(const experiment *of) {
                                         [TOOL_DISC] = "Adding a disc",
                                         [TOOL_POLYGON] = "Drawing an obstacle"};
     const room_editor *editor = of->own;
-    bool sketches = editor_is_sketching(editor);
+    bool sketches = editor_is_sketching(editor), absent = editor->no_room || editor->no_ball;
     if (editor->tool != TOOL_NONE)
         return (lab_mode){.hints = sketches ? SKETCH_HINTS : ROUND_HINTS,
                           .touches = sketches ? SKETCH_TOUCHES : ROUND_TOUCHES,
                           .name = names[editor->tool],
                           .obstacle = "",
                           .sketching = sketches && editor->count > 0,
+                          .absent = absent,
                           .aiming = true};
     lab_mode mode = editor->selected > 0 ? (lab_mode){SELECTED_HINTS, .touches = SELECTED_TOUCHES}
                     : of->paused         ? (lab_mode){STOPPED_HINTS, .touches = STOPPED_TOUCHES}
                                          : (lab_mode){MOVING_HINTS, .touches = MOVING_TOUCHES};
+    mode.absent = absent;
     if (editor->no_room)
         mode.obstacle =
             of->finger ? "There is no room. Tap New room to draw one." : "There is no room. Press p to draw one.";
