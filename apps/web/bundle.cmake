@@ -15,7 +15,7 @@ endfunction()
 join(script dom engine painter controller run keys stage settings toolbar gallery editor box scene_box address opener share
      explorer main)
 # The fit's modules have a scope of their own.
-join(fit fit_records fit_jobs fit_reading fit_values fit_answer fit_figure fit)
+join(fit fit_records fit_kept fit_jobs fit_reading fit_values fit_answer fit_figure fit)
 string(APPEND script "const FitPanel = (() => {\n${fit}return FitPanel;\n})();\n")
 join(fit_worker engine fit_records fit_worker)
 join(explorer_worker engine explorer_worker)

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bring, inEachBrowser, openPage, writePage } from "./browser.js";
-import { assertNear, pendula, readPicture, scratch } from "./support.js";
+import { assertNear, pendula, readPicture, scratch, until } from "./support.js";
 
 const GRAVITY = 9.79;
 const LENGTH = 0.62;
@@ -105,6 +105,26 @@ inEachBrowser("the fit in the page", async (all, browser) => {
         for (let x = 0; x < 1600; x++) blue += figure.at(x, y)[2] > figure.at(x, y)[0] + 80;
       assert.ok(blue > 1000, `the panel from ${half} has ${blue} pixels of data`);
     }
+  });
+
+  await all.test("keeps the recording and the form through a reload, until it is closed", async (t) => {
+    const page = await openPanel(t, browser);
+    await page.drop("angles.csv", ANGLES);
+    await page.field("Length").fill("62 cm");
+    await page.field("Error of Length").fill("0.002");
+    await page.field("Fit Damping").uncheck();
+    await page.getByText("Correct the reading").click();
+    await page.field("From").fill("1.5");
+    await page.field("From").blur();
+    const found = await page.fit();
+    await page.reload();
+    await until("the form", async () => (await page.field("Length").inputValue()) === "62 cm");
+    assert.equal(await page.field("From").inputValue(), "1.5");
+    assert.deepEqual(await page.fit(), found);
+    assert.equal(await page.locator(".fit-findings dd").count(), 1);
+    await page.locator("#fit").getByText("Close").click();
+    await page.reload().then(page.started);
+    assert.equal(await page.locator("#fit").count(), 0);
   });
 
   await all.test("asks for a length that the file lacks, and carries its error into g", async (t) => {

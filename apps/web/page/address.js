@@ -4,6 +4,7 @@
 // would not do: on file:// it is shared with other files in some browsers, and missing in others.
 import { byId, reasonOf } from "./dom.js";
 import { SEVERITY } from "./engine.js";
+import { mayLeavePage } from "./keys.js";
 /** @import { Lab } from "./engine.js" */
 /** @import { ControllerBox } from "./box.js" */
 
@@ -50,6 +51,7 @@ export class Address {
     // The end of a gesture is written at once.
     for (const type of ["pointerup", "click", "keyup", "change", "visibilitychange", "beforeunload"])
       addEventListener(type, () => this.write());
+    addEventListener("keydown", (event) => mayLeavePage(event) && this.write());
     this.#editor.addEventListener("input", () => this.update());
   }
 
@@ -129,7 +131,7 @@ export class Address {
     const isNew = !isSameScene || entry.isDraft !== this.#entry.isDraft;
     try {
       const address = entry.link.length > LONGEST_LINK ? TOO_LARGE : entry.link;
-      history[isNew ? "pushState" : "replaceState"]({ pendula: entry }, "", address);
+      history[isNew ? "pushState" : "replaceState"]({ ...history.state, pendula: entry }, "", address);
     } catch {
       return true; // refused for now, so the next write tries again
     }

@@ -61,8 +61,14 @@ export function cached(cache, key, create) {
 /** @param {string} id of a script element that holds data */
 export const embeddedText = (id) => byId(id, HTMLScriptElement).text;
 
+/** @param {string} base64 */
+const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+
 /** @param {string} id of a script element that holds base64 */
-export const embeddedBytes = (id) => Uint8Array.from(atob(embeddedText(id)), (letter) => letter.charCodeAt(0));
+export const embeddedBytes = (id) => bytesOf(embeddedText(id));
+
+/** Chromium's toBlob waits for idle time, which can take seven seconds. @param {HTMLCanvasElement} canvas */
+export const pngOf = (canvas) => new Blob([bytesOf(canvas.toDataURL().split(",")[1])], { type: "image/png" });
 
 /**
  * @param {string} name

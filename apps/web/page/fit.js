@@ -4,10 +4,12 @@ import { ACTION } from "./engine.js";
 import { describeAnswer, sentence } from "./fit_answer.js";
 import { FitFigure } from "./fit_figure.js";
 import { FitJobs } from "./fit_jobs.js";
+import { keepFit, keptFit } from "./fit_kept.js";
 import { ReadingForm } from "./fit_reading.js";
 import { ValuesForm } from "./fit_values.js";
 /** @import { Lab } from "./engine.js" */
 /** @import { Answer } from "./fit_answer.js" */
+/** @import { KeptFit } from "./fit_kept.js" */
 /** @import { Layout } from "./fit_reading.js" */
 /** @import { FitKey } from "./fit_values.js" */
 /** @import { Opener } from "./opener.js" */
@@ -80,7 +82,7 @@ export class FitPanel {
     make(
       "div",
       { className: "buttons" },
-      fitButton("Save figure", async () => this.#save("png", await this.#figure.picture())),
+      fitButton("Save figure", () => this.#save("png", this.#figure.picture())),
       fitButton("Save scene", () => this.#save("ini", new Blob([this.#fitted.file], { type: "text/plain" }))),
     ),
     this.#findings,
@@ -124,7 +126,29 @@ export class FitPanel {
     };
     this.#node.append(form, this.#answer, this.#figure.node);
     byId("show-fit", HTMLButtonElement).onclick = () => this.show();
+    const kept = keptFit();
     this.#forget("");
+    if (kept) this.#resume(kept);
+  }
+
+  /** Each reading makes the controls that the next answers go in. @param {KeptFit} kept */
+  async #resume({ request, bytes, model }) {
+    this.#forget(request.name);
+    this.show();
+    this.#bytes = bytes;
+    if (request.scene)
+      [this.#labScene, this.#model.options[1].text, this.#model.selectedIndex] = [request.scene, model, 1];
+    for (const fill of [() => this.#reading.fill(request.options), () => this.#values.fill(request)]) {
+      this.#read();
+      await this.#wasRead;
+      if (this.#bytes !== bytes) return;
+      fill();
+    }
+    this.#keep();
+  }
+
+  #keep() {
+    keepFit({ request: this.#request(), bytes: this.#bytes, model: this.#model.options[1].text });
   }
 
   get isOpen() {
@@ -144,10 +168,12 @@ export class FitPanel {
     this.#model.options[1].text = `the lab's scene, ${this.lab.name || "custom"}`;
     if (this.#step === "fitted") this.#showGhost();
     if (this.#model.selectedIndex) this.#read();
+    this.#keep();
   }
 
   close() {
     this.#jobs.cancel();
+    keepFit();
     this.#node.remove();
     document.body.classList.remove("fitting");
   }
@@ -232,6 +258,7 @@ export class FitPanel {
     // A correction that goes wrong leaves the form where it is.
     this.#showStep(isGood || this.#step !== "unread" ? "read" : "unread");
     this.#showBusy(false);
+    if (this.isOpen) this.#keep();
     this.#figure.show(isGood ? reading : undefined, this.#name, "The recording, as it was read");
     return isGood;
   }
@@ -252,6 +279,7 @@ export class FitPanel {
   }
 
   #outdate() {
+    this.#keep();
     this.#answer.classList.add("outdated");
     this.#unfitted.replaceChildren();
   }
@@ -292,6 +320,7 @@ export class FitPanel {
     );
     const fitAgain = () => {
       for (const row of asked) row.tick();
+      this.#keep();
       this.#fit();
     };
     return asked.length ? [fitButton(`Fit ${asked.map((row) => row.about.label).join(" and ")} too`, fitAgain)] : [];
@@ -320,8 +349,8 @@ export class FitPanel {
     return `${this.#name.replace(/\.[^.]*$/, "")}-fit`;
   }
 
-  /** @type {(ending: string, contents: Blob | null) => void} */
+  /** @type {(ending: string, contents: Blob) => void} */
   #save(ending, contents) {
-    if (contents) saveFile(`${this.#stem()}.${ending}`, contents);
+    saveFile(`${this.#stem()}.${ending}`, contents);
   }
 }

@@ -1,5 +1,5 @@
 // The plot of a recording or of its fit. The page's own engine draws it, so that it follows the size and the theme.
-import { make } from "./dom.js";
+import { make, pngOf } from "./dom.js";
 import { writeRecord } from "./fit_records.js";
 import { paint } from "./painter.js";
 /** @import { Lab } from "./engine.js" */
@@ -36,11 +36,11 @@ export class FitFigure {
     this.#draw();
   }
 
-  /** @returns {Promise<Blob | null>} a PNG on white, whatever the theme */
+  /** A PNG on white, whatever the theme. */
   picture() {
     const sheet = make("canvas");
     this.#paint(sheet, FOR_PAPER);
-    return new Promise((resolve) => sheet.toBlob(resolve));
+    return pngOf(sheet);
   }
 
   #draw() {

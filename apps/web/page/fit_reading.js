@@ -112,6 +112,12 @@ export class ReadingForm {
     return Object.fromEntries(all.filter(([, value]) => value));
   }
 
+  /** @param {Record<string, string>} options as `options` gave them */
+  fill(options) {
+    for (const [name, control] of this.#controls) control.value = options[name] ?? "";
+    this.corrections.open = Object.keys(options).some((name) => name !== "run");
+  }
+
   clear() {
     for (const control of this.#controls.values()) control.value = "";
     this.#listsLead = this.corrections.open = false;

@@ -54,8 +54,9 @@ class ValueRow {
     return this.about.source === "unknown" && !this.free.checked && !this.value.value.trim();
   }
 
-  tick() {
-    this.free.checked = this.#ticked = true;
+  tick(free = true) {
+    this.free.checked = free;
+    this.#ticked = true;
     this.show(this.about);
   }
 
@@ -125,6 +126,16 @@ export class ValuesForm {
     const fixed = this.rows.filter((row) => !row.free.checked);
     const free = this.rows.filter((row) => row.free.checked).map((row) => row.about.key);
     return { free, values: typed(this.rows, "value"), errors: typed(fixed, "error") };
+  }
+
+  /** @param {ReturnType<ValuesForm["request"]>} request */
+  fill({ free, values, errors }) {
+    for (const row of this.rows) {
+      const { key } = row.about;
+      row.value.value = values[key] ?? "";
+      row.error.value = errors[key] ?? "";
+      row.tick(free.includes(key));
+    }
   }
 
   /** Takes the user to a row that needs mending. @param {ValueRow} row */

@@ -30,6 +30,9 @@ function keyCode({ key, code }) {
 /** @param {EventTarget | null} target */
 export const takesText = (target) => target instanceof Element && target.matches("textarea, input[type=text]");
 
+/** Whether a key may begin Reload or Back. By `beforeunload` it is too late to write the history. */
+export const mayLeavePage = (/** @type {KeyboardEvent} */ { key }) => /^(Control|Meta|Alt|F5)$/.test(key);
+
 /** Takes the keys from whatever has them. Tab goes on from the same place. */
 export function releaseKeys() {
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();

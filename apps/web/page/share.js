@@ -1,6 +1,6 @@
 // Taking things out of the page: a link, the scene, its rows and a picture.
 import { LONGEST_LINK } from "./address.js";
-import { byId, reasonOf, saveFile } from "./dom.js";
+import { byId, pngOf, reasonOf, saveFile } from "./dom.js";
 import { SEVERITY } from "./engine.js";
 import { runScene } from "./run.js";
 /** @import { Address } from "./address.js" */
@@ -70,7 +70,11 @@ export class Share {
     const contents = lab.read(lab.ask("lab_saves_text") ? "lab_text" : "page_scene");
     this.#download("ini", new Blob([contents], { type: "text/plain" }));
     if (lab.read("lab_text_problem"))
-      lab.tell("lab_notify", SEVERITY.warning, "Saved as typed. It will open once its mistake is mended.");
+      lab.tell(
+        "lab_notify",
+        SEVERITY.warning,
+        "Saved as typed. Only the page will open it until its mistake is mended.",
+      );
   }
 
   /** The present scene from its start, for as long as it has run and at least ten seconds. */
@@ -95,7 +99,7 @@ export class Share {
 
   savePicture() {
     this.stage.draw(true);
-    this.stage.canvas.toBlob((picture) => picture && this.#download("png", picture));
+    this.#download("png", pngOf(this.stage.canvas));
     this.lab.changed();
   }
 }

@@ -48,9 +48,8 @@ static pnd_status draw_recording(const pnd_result *result) {
     size_t rows;
     const double *times = pnd_result_numbers(result, "times", &rows);
     const char *unit = pnd_result_text(channel_at(result, 0), "unit");
-    char title[FIGURE_TITLE_SIZE];
     plot_key legend[MOST_CURVES] = {0};
-    plot_spec spec = {.title = figure_title(&sheet, "as read", title),
+    plot_spec spec = {.title = "The recording, as it was read",
                       .x = {"t", "s", times[0], times[rows - 1], AXIS_LINEAR},
                       .y = axis_empty("motion", unit),
                       .legend = legend};
