@@ -42,6 +42,10 @@ pnd_status lab_open_starter(lab *self, pnd_error *error);
  * usual encoding. `name` is the file's name or path, or "" for text that is not from a file. */
 pnd_status lab_open_text(lab *self, const char *bytes, size_t size, const char *name, pnd_error *error);
 
+/* For a front end with a box for the text: opens an .ini file that has a mistake as if it had been typed, while the
+ * present scene goes on. Gives whether it did. */
+bool lab_open_to_mend(lab *self, const char *bytes, size_t size, const char *name);
+
 /* The present scene, for saving and links: the sliders' values, a posed start, a drawn room. */
 const pnd_scene *lab_scene(const lab *self);
 enum { LAB_NAME_SIZE = 128 };

@@ -60,7 +60,7 @@ static pnd_status open_with_text(lab *self, const pnd_scene *scene, const char *
     pnd_status status = copy ? work_open(self, copy, copy, name, "", written, error) : FAIL_NO_MEMORY(error);
     pnd_error warning;
     if (status == PND_OK && scene_left_out(copy, &warning))
-        lab_notify(self, LAB_WARNING, warning.text);
+        notice_set(&self->experiment.notice, LAB_WARNING, "%s", warning.text);
     pnd_scene_free(copy);
     manuscript_release(written);
     return status;
@@ -192,7 +192,7 @@ static pnd_status open_room(lab *self, text *contents, const char *name, pnd_err
         error_set(error, status, "%s is not a scene file, a link or a room file (CSV, JSON or SVG).", name);
     pnd_error warning;
     if (status == PND_OK && points_left_out(name, outlines.left_out, &warning))
-        lab_notify(self, LAB_WARNING, warning.text);
+        notice_set(&self->experiment.notice, LAB_WARNING, "%s", warning.text);
     outlines_free(&outlines);
     return status;
 }
@@ -225,4 +225,17 @@ pnd_status lab_open_text(lab *self, const char *bytes, size_t size, const char *
         notice_set(&self->experiment.notice, LAB_ERROR, "%s", cause->text);
     text_free(&contents);
     return status;
+}
+
+bool lab_open_to_mend(lab *self, const char *bytes, size_t size, const char *name) {
+    text contents = {0};
+    text_append_bytes(&contents, bytes, size);
+    bool is_scene_file = text_ends_fold(name, ".ini") && !contents.failed &&
+                         text_decode(&contents, name, NULL) == PND_OK && is_scene(text_string(&contents));
+    manuscript *written = is_scene_file ? linked_text(NULL, contents.data) : NULL;
+    bool opened = manuscript_is_refused(written) &&
+                  open_with_text(self, self->experiment.scene, name, manuscript_share(written), NULL) == PND_OK;
+    manuscript_release(written);
+    text_free(&contents);
+    return opened;
 }

@@ -1,6 +1,6 @@
 // The page's controller box, in real browsers.
 import assert from "node:assert/strict";
-import { inEachBrowser, openPage, writePage } from "./browser.js";
+import { bring, inEachBrowser, openPage, writePage } from "./browser.js";
 import { assertNear, columns, until } from "./support.js";
 
 const CARTPOLE = writePage("cartpole view.speed=4");
@@ -67,6 +67,19 @@ inEachBrowser("the controller box", async (all, browser) => {
     await page.reload();
     assert.equal(await page.locator("#scene-box u").textContent(), "angle");
     assert.equal(await box.inputValue(), broken);
+    await page.fieldShows("m", "2");
+
+    await box.press("Control+End");
+    await page.keyboard.type("# last");
+    await page.keyboard.down("Alt");
+    assert.match(await page.evaluate(() => decodeURIComponent(location.hash)), /#.last/, "before Alt-Left");
+    await page.keyboard.up("Alt");
+    const saved = await page.savedScene();
+    await page.pick("double");
+    await bring(page, "drop", saved, "mine.ini");
+    await page.isNamed("mine.ini (edited)");
+    assert.equal(await box.inputValue(), `${broken}# last`);
+    await box.fill(kept);
     await page.fieldShows("m", "2");
   });
 

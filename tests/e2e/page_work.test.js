@@ -123,6 +123,7 @@ inEachBrowser("the work in the page", async (all, browser) => {
     await other.notice("Run this controller");
     assert.equal(await other.getByRole("textbox", { name: "Controller" }).inputValue(), "u = 3");
     assert.equal(await other.readout("u"), 0);
+    assert.match(await other.savedScene(), /u = 3/);
   });
 
   await all.test("includes half a room, which is not given out as a scene", async (t) => {

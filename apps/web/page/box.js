@@ -50,8 +50,9 @@ export class ControllerBox {
     this.#editor.onblur = lab.changed;
     this.#editor.oninput = () => {
       clearTimeout(this.#timer);
-      // A stray key in a stranger's code is not consent.
       if (this.trusted) this.#timer = setTimeout(() => this.#apply(), PAUSE_IN_TYPING);
+      // A stray key in a stranger's code is not consent, so the edit is kept but not run.
+      else if (!this.#agreed.has(this.#editor.value.trim())) this.#store();
     };
   }
 
@@ -78,10 +79,16 @@ export class ControllerBox {
     this.controller.load(this.#script);
   }
 
+  /** Puts the box's text in the scene, and gives whether it was taken. */
+  #store() {
+    if (this.lab.tell("lab_set", "control.script", this.#editor.value, 0) !== STATUS.ok) return false;
+    this.#script = this.lab.read("page_value", "control.script");
+    return true;
+  }
+
   #apply() {
     const code = this.#editor.value;
-    if (this.lab.tell("lab_set", "control.script", code, 0) !== STATUS.ok) return;
-    this.#script = this.lab.read("page_value", "control.script");
+    if (!this.#store()) return;
     this.#agreed.add(this.#script);
     this.#takingOver = code.trim() !== "";
     if (this.#takingOver) this.controller.load(code);

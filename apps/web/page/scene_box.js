@@ -2,6 +2,7 @@
 import { byId, make, setText } from "./dom.js";
 import { asSentence, Editor, whenPressed } from "./editor.js";
 import { ACTION } from "./engine.js";
+import { mayLeavePage } from "./keys.js";
 /** @import { Fault } from "./editor.js" */
 /** @import { Lab } from "./engine.js" */
 
@@ -49,7 +50,8 @@ export class SceneBox {
     // Before anything else looks at the lab, it is given what has just been typed.
     for (const type of ["pointerdown", "focusout", "visibilitychange", "beforeunload", "drop"])
       addEventListener(type, () => this.#timer && this.#apply(), { capture: true });
-    addEventListener("keydown", ({ target }) => this.#timer && target !== area && this.#apply(), { capture: true });
+    const endsTyping = (/** @type {KeyboardEvent} */ event) => event.target !== area || mayLeavePage(event);
+    addEventListener("keydown", (event) => this.#timer && endsTyping(event) && this.#apply(), { capture: true });
     area.onkeydown = ({ key, ctrlKey, metaKey }) => {
       if (key === "Enter" && (ctrlKey || metaKey)) this.#restart();
     };
@@ -101,7 +103,10 @@ export class SceneBox {
     const [section, area] = [this.#section, this.#area];
     const isWritten = Boolean(lab.ask("lab_is_written"));
     section.classList.toggle("mechanism", isWritten);
-    if (lab.openings !== this.#openings && lab.ask("lab_text_is_own")) section.open = true;
+    if (lab.openings !== this.#openings && lab.ask("lab_text_is_own")) {
+      section.open = true;
+      if (lab.read("lab_text_problem")) section.scrollIntoView({ block: "nearest" });
+    }
     this.#openings = lab.openings;
     if (!section.open || this.#timer) return;
 

@@ -64,7 +64,8 @@ lab *EXPORTED(page_open)(lab *present, const char *link, const char *name) {
 }
 
 pnd_status EXPORTED(page_open_text)(lab *self, const char *bytes, size_t size, const char *name) {
-    return lab_open_text(self, bytes, size, name, &page_failure);
+    pnd_status status = lab_open_text(self, bytes, size, name, &page_failure);
+    return status_blames_input(status) && lab_open_to_mend(self, bytes, size, name) ? PND_OK : status;
 }
 
 /* A lab of its own for a built-in scene's picture, or NULL. Free it with lab_free. */
