@@ -108,7 +108,8 @@ static pnd_status gather_tiles(map_job *job, double *loaded, witness witnesses[2
 static pnd_status resume(map_job *job, double *loaded, pnd_error *error) {
     witness witnesses[2] = {{0}};
     TRY(gather_tiles(job, loaded, witnesses, error));
-    for (int i = 0; i < COUNT_OF(witnesses); i++) {
+    bool same = true;
+    for (int i = 0; same && i < COUNT_OF(witnesses); i++) {
         if (witnesses[i].variety == 0)
             continue;
         uint32_t tile = witnesses[i].tile;
@@ -116,12 +117,16 @@ static pnd_status resume(map_job *job, double *loaded, pnd_error *error) {
         TRY(map_workers_compute(job->team, tile, &progress_unseen, &fresh, error));
         if (process_stop_signal())
             return FAIL(error, PND_CANCELLED, "interrupted");
-        if (checkpoint_load(&job->store, tile, loaded, error) != PND_OK ||
-            !checkpoint_agrees(&job->store, loaded, fresh, map_tile_samples(job->grid, tile))) {
-            forget_tiles(job);
-            return checkpoint_make_way(&job->store, "a program or a controller that gives other values", error);
-        }
+        same = checkpoint_load(&job->store, tile, loaded, error) == PND_OK &&
+               checkpoint_agrees(&job->store, loaded, fresh, map_tile_samples(job->grid, tile));
     }
+    if (!same && law_has(job->grid->question.scene, LAW_IS_OUTSIDE)) {
+        forget_tiles(job);
+        return checkpoint_make_way(&job->store, "a program or a controller that gives other values", error);
+    }
+    if (!same)
+        process_say("%s is from a release that rounds differently; its tiles are kept, or delete it to start afresh",
+                    job->store.path);
     if (job->done_count > 0)
         process_say("resuming from %s, with %u of %u tiles done", job->store.path, job->done_count, job->grid->tiles);
     return PND_OK;

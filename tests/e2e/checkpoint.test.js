@@ -132,6 +132,17 @@ test("a checkpoint of version 1 resumes", () => {
   assert.equal(readFileSync(join(cwd, "region.csv"), "utf8"), "0,1,1,1,1,1,1,0\n".repeat(3));
 });
 
+test("so does one whose release rounded differently", () => {
+  const cwd = scratch();
+  const stored = readFileSync(join(ROOT, "tests/fixtures/v1/ball.csv.checkpoint"));
+  writeFileSync(join(cwd, "ball.csv.checkpoint"), stored);
+  const said = finish("map room --size 8x3 --time 20 --measure lyapunov -o ball.csv", cwd);
+  assert.match(said, /rounds differently/);
+  assert.equal(tilesResumed(said), 13);
+  const values = readFileSync(join(cwd, "ball.csv"), "utf8").split(/[,\n]/).map(Number);
+  for (let tile = 0; tile < 13; tile++) assert.equal(values[tile], stored.readDoubleLE(40 + 16 * tile));
+});
+
 test("a checkpoint of a later version, or a stranger's file, is kept and not read", () => {
   for (const [offset, message] of [
     [12, /another version/],
