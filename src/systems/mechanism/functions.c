@@ -39,6 +39,8 @@ node_id graph_power(graph *self, node_id base, node_id exponent) {
         return apply(self, OP_EXP, graph_multiply(self, exponent, apply(self, OP_LOG, floored(self, base))));
     double value = self->nodes[exponent].value, size = fabs(value);
     bool known = graph_depends(self, base, ~0U) || self->nodes[exponent].op == OP_NUMBER;
+    if (value > table_get(&self->powers, base))
+        table_set(self, &self->powers, base, (int)fmin(value, MOST_WHOLE_POWER));
     if (!(known && size <= MOST_WHOLE_POWER && 2 * size == floor(2 * size)))
         return graph_apply(self, OP_POWER, floored(self, base), exponent, 0);
     /* (v²)^1.5 has the kink of a root. */

@@ -72,6 +72,7 @@ bool graph_open(graph *self) {
 void graph_close(graph *self) {
     free(self->nodes);
     free(self->index);
+    free(self->powers.at);
 }
 
 node_id graph_number(graph *self, double value) {

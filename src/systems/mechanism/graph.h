@@ -67,12 +67,19 @@ typedef struct {
     key_id source; /* the formula that first needed it, or NULL */
 } node;
 
+/* A whole number for each node, which is -1 until it is set. Start from {0}, and free `at`. */
+typedef struct {
+    int *at;
+    int size;
+} node_table;
+
 /* Once it has failed, every new node is ZERO, so check once at the end. */
 typedef struct {
     node *nodes;
     int count, capacity;
-    node_id *index; /* hashed, with linear probing */
-    key_id source;  /* for new nodes */
+    node_id *index;    /* hashed, with linear probing */
+    key_id source;     /* for new nodes */
+    node_table powers; /* the highest to which a formula raises each node, rounded down */
     pnd_status failure;
 } graph;
 
@@ -98,12 +105,6 @@ node_id graph_factor(const graph *self, node_id of, node_id *rest);
 static inline bool graph_depends(const graph *self, node_id of, unsigned on) {
     return self->nodes[of].depends & on;
 }
-
-/* A whole number for each node, which is -1 until it is set. Start from {0}, and free `at`. */
-typedef struct {
-    int *at;
-    int size;
-} node_table;
 
 static inline int table_get(const node_table *table, node_id of) {
     return of < table->size ? table->at[of] : -1;

@@ -1,6 +1,9 @@
 /* Which nodes a tape needs, how far ahead, and what may end its steps. */
+#include "numeric/elementary.h"
 #include "systems/mechanism/calculus.h"
 #include "systems/mechanism/plan.h"
+
+#define HIGH_POWER 5
 
 /* A stuck coordinate breaks loose only once its limit is passed by more than rounding. */
 #define HOLDING_MARGIN 0x1p-44
@@ -103,6 +106,21 @@ static void guard_kinks(tape_plan *plan) {
     }
 }
 
+/* A high power bⁿ is flat round b = 0, as exp is far out. Its guard is linear in b², and equals n·log|b| at the two
+ * levels that matter. */
+static void guard_power(tape_plan *plan, node_id base, int n) {
+    graph *g = plan->graph;
+    node_id rest;
+    graph_factor(g, base, &rest);
+    if (!graph_depends(g, base, MOVING) || table_get(&plan->leads, rest) < 0)
+        return;
+    double edge = own_exp(2.0 * EXP_EDGE / n), slope = (EXP_EDGE - EXP_FLAT) / (edge - own_exp(2.0 * EXP_FLAT / n));
+    node_id rise = graph_multiply(g, graph_number(g, slope), graph_multiply(g, base, base));
+    node_id level = graph_add(g, rise, graph_number(g, EXP_EDGE - slope * edge));
+    need(plan, level, 0);
+    add_guard(plan, (tape_guard){GUARD_EXP, level, .source = g->nodes[base].source});
+}
+
 static void guard_functions(tape_plan *plan) {
     graph *g = plan->graph;
     for (int i = 0; i < LIST_COUNT(plan->floors, node_id); i++)
@@ -117,6 +135,9 @@ static void guard_functions(tape_plan *plan) {
         node at = g->nodes[of];
         if ((at.op == OP_EXP || at.op == OP_TANH) && table_get(&plan->leads, of) >= 0)
             add_guard(plan, (tape_guard){at.op == OP_EXP ? GUARD_EXP : GUARD_TANH, at.a, .source = at.source});
+        /* A large factor makes it matter sooner, at the levels of lower powers. */
+        for (int n = table_get(&g->powers, of); n >= HIGH_POWER; n /= 2)
+            guard_power(plan, of, n);
     }
 }
 

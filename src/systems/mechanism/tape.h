@@ -40,6 +40,12 @@ typedef struct {
     int count, to, series, weight;
 } tape_row;
 
+/* Where exp and tanh are flat to rounding, and where a step that comes from there ends. */
+#define EXP_FLAT (-45)
+#define EXP_EDGE (-40)
+#define TANH_FLAT 22
+#define TANH_EDGE 20
+
 typedef enum {
     GUARD_KINK,     /* the operand of a sign, whose mode is `mode` */
     GUARD_FRICTION, /* how much more a stuck coordinate's friction could hold */

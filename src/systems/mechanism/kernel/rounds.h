@@ -8,12 +8,6 @@
 #define LEAST_EARLY_DEGREE 5
 #define SHORT_ROW 8 /* terms, whose loop is unrolled */
 
-/* Where exp and tanh are flat to rounding, and where a step that comes from there ends. */
-#define EXP_FLAT (-45)
-#define EXP_EDGE (-40)
-#define TANH_FLAT 22
-#define TANH_EDGE 20
-
 /* A root is taken of no less than this, and a series that begins below the next may need more. */
 #define LEAST_FLOOR 1e-60
 #define NEAR_FLOOR 0x1p-24
