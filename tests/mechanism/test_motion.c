@@ -363,6 +363,16 @@ TEST(a_steep_well_keeps_its_energy_from_its_centre) {
     }
 }
 
+/* These forces are smooth where the root is zero, so the coordinates' series alone do not show that it is near. */
+TEST(a_smooth_well_keeps_its_energy_through_the_zero_of_its_root) {
+    static const char *const wells[] = {"hypot(x,y)^4", "1-cos(hypot(x,y))", "(hypot(x,y)/0.3)^21"};
+    for (int i = 0; i < COUNT_OF(wells); i++) {
+        char words[200];
+        snprintf(words, sizeof words, IN_PLANE "rate.x=1 rate.y=0.37 mechanism.potential=%s", wells[i]);
+        assert_near(energy_change(words, 20), 0, 1e-11);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_built_in_scenes_keep_their_energy_unless_they_are_damped),
@@ -379,6 +389,7 @@ int main(void) {
         cmocka_unit_test(the_reference_has_more_digits_in_every_function),
         cmocka_unit_test(lanes_have_the_bits_of_one_trajectory),
         cmocka_unit_test(a_steep_well_keeps_its_energy_from_its_centre),
+        cmocka_unit_test(a_smooth_well_keeps_its_energy_through_the_zero_of_its_root),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -122,10 +122,8 @@ static inline vector guarded_term(const tape *of, const real *slots, int count, 
     vector largest = largest_term(of, slots, count, degree, 0);
     for (const tape_guard *guard = of->guards; guard < of->guards + of->guard_count && degree > 2; guard++) {
         const real *series = slots + guard->series;
-        if (guard->kind != GUARD_ROOT)
-            largest = vector_max(vector_abs(real_part(series[degree - 2], 0)) /
-                                     (256 * (1 + vector_abs(real_part(series[0], 0)))),
-                                 largest);
+        largest = vector_max(
+            vector_abs(real_part(series[degree - 2], 0)) / (256 * (1 + vector_abs(real_part(series[0], 0)))), largest);
     }
     return largest;
 }
