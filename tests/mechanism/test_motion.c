@@ -355,7 +355,9 @@ TEST(a_steep_well_keeps_its_energy_from_its_centre) {
         snprintf(words, sizeof words, ON_LINE "mechanism.potential=s^%d rate.s=1", n);
         assert_near(energy_change(words, 5), 0, 1e-11);
     }
-    static const char *const walls[] = {"s^20", "(s/0.05)^40", "(s^4)^5", "1e20*s^20", "abs(s)^30.3", "(s-0.001)^200"};
+    static const char *const walls[] = {
+        "s^20",      "(s/0.05)^40", "((s^4)^4)^4",  "exp(-200*(s-0.2)^2)^4+s^2", "(1+tanh(30*(s-1)))^3",
+        "1e20*s^20", "abs(s)^30.3", "(s-0.001)^200"};
     for (int i = 0; i < COUNT_OF(walls); i++) {
         char words[200];
         snprintf(words, sizeof words, ON_LINE "mechanism.potential=%s rate.s=1", walls[i]);

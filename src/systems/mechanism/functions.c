@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stddef.h>
 
-#define MOST_WHOLE_POWER 1024
-
 static node_id apply(graph *self, node_op op, node_id of) {
     return graph_apply(self, op, of, NO_NODE, 0);
 }

@@ -5,6 +5,7 @@
 #include "scene/keys.h"
 
 #define MAX_NODES 400000
+#define MOST_WHOLE_POWER 1024
 
 typedef int node_id;
 

@@ -121,6 +121,18 @@ static void guard_power(tape_plan *plan, node_id base, int n) {
     add_guard(plan, (tape_guard){GUARD_EXP, level, .source = g->nodes[base].source});
 }
 
+/* A power of a sum or a product holds that power of each part, and of a square's factor twice over. */
+static void share_powers(graph *g) {
+    for (node_id of = g->count - 1; of >= 0; of--) {
+        node at = g->nodes[of];
+        int n = table_get(&g->powers, of) * (at.op == OP_MULTIPLY && at.a == at.b ? 2 : 1);
+        const node_id parts[] = {at.a, at.b};
+        for (int i = 0; i < 2 && (at.op == OP_ADD || at.op == OP_MULTIPLY) && n > 1; i++)
+            if (n > table_get(&g->powers, parts[i]))
+                table_set(g, &g->powers, parts[i], n < MOST_WHOLE_POWER ? n : MOST_WHOLE_POWER);
+    }
+}
+
 static void guard_functions(tape_plan *plan) {
     graph *g = plan->graph;
     for (int i = 0; i < LIST_COUNT(plan->floors, node_id); i++)
@@ -131,6 +143,7 @@ static void guard_functions(tape_plan *plan) {
         add_guard(plan, (tape_guard){GUARD_ROOT, table_get(&plan->leads, root) < 0 ? floor : root,
                                      .source = g->nodes[floor].source});
     }
+    share_powers(g);
     for (node_id of = 0; of < g->count; of++) {
         node at = g->nodes[of];
         if ((at.op == OP_EXP || at.op == OP_TANH) && table_get(&plan->leads, of) >= 0)

@@ -141,15 +141,37 @@ INLINE vector foretold_size(const tape *of, const real *slots, int count, int de
     return vector_choose(WHERE(foretold > framed_log(last)), framed_exp(foretold), last);
 }
 
+/* In the tail of exp or tanh, a product of several may hide a force that grows faster than any series shows. So there
+ * the operand may change by only about 8 in a step: its term j foretells (term/8)^(degree/j), less 3 bits an order, as
+ * the tolerance has. */
+static inline vector tail_size(const tape *of, const real *slots, int degree, vector last) {
+    for (const tape_guard *guard = of->guards; guard < of->guards + of->guard_count && degree > 3; guard++) {
+        if (guard->kind != GUARD_EXP && guard->kind != GUARD_TANH)
+            continue;
+        const real *series = slots + guard->series;
+        vector now = real_part(series[0], 0);
+        vector_bits in_tail = guard->kind == GUARD_EXP
+                                  ? WHERE(now >= EXP_FLAT) & WHERE(now < -8)
+                                  : WHERE(vector_abs(now) <= TANH_FLAT) & WHERE(vector_abs(now) > 4);
+        for (int j = 1; j <= 2; j++) {
+            vector log = (framed_log(vector_abs(real_part(series[j], 0))) - (LOG_OF_ONE + 3)) * (degree / (double)j) -
+                         3.0 * degree;
+            log = vector_min(vector_max(log, splat(-1000)), splat(1000)) + LOG_OF_ONE;
+            last = vector_choose(in_tail & WHERE(log > framed_log(last)), framed_exp(log), last);
+        }
+    }
+    return last;
+}
+
 /* The sizes that choose the step. A series may have gaps, as that of x'' = -x³ has from x = 0, so the last term is
  * taken to be not far below what each of the four before it foretells; and if all five are zero, what any does. */
 static inline vector last_size(const tape *of, const real *slots, int count, int degree) {
     vector last = foretold_size(of, slots, count, degree, degree >= 8 ? degree - 4 : degree, 1.5,
                                 guarded_term(of, slots, count, degree));
     vector_bits in_gap = WHERE(last == 0);
-    return lanes_at_most(last, splat(0))
-               ? vector_choose(in_gap, foretold_size(of, slots, count, degree, 4, 0, last), last)
-               : last;
+    if (lanes_at_most(last, splat(0)))
+        last = vector_choose(in_gap, foretold_size(of, slots, count, degree, 4, 0, last), last);
+    return tail_size(of, slots, degree, last);
 }
 
 /* A rate's error is its coordinate's over the step, which a very short step must heed. */
