@@ -375,6 +375,15 @@ TEST(a_smooth_well_keeps_its_energy_through_the_zero_of_its_root) {
     }
 }
 
+/* Along an axis the root's series ends after two terms, and the rest of it is rounding, which is often exactly zero. */
+TEST(a_cone_keeps_its_energy_along_an_axis_through_its_tip) {
+    for (int speed = 7; speed <= 13; speed++) {
+        char words[200];
+        snprintf(words, sizeof words, IN_PLANE "rate.x=%g mechanism.potential=x/2+hypot(x,y)", speed / 10.0);
+        assert_near(energy_change(words, 20), 0, 1e-7);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_built_in_scenes_keep_their_energy_unless_they_are_damped),
@@ -392,6 +401,7 @@ int main(void) {
         cmocka_unit_test(lanes_have_the_bits_of_one_trajectory),
         cmocka_unit_test(a_steep_well_keeps_its_energy_from_its_centre),
         cmocka_unit_test(a_smooth_well_keeps_its_energy_through_the_zero_of_its_root),
+        cmocka_unit_test(a_cone_keeps_its_energy_along_an_axis_through_its_tip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -128,6 +128,12 @@ static inline vector guarded_term(const tape *of, const real *slots, int count, 
     return largest;
 }
 
+/* `foretold` is a framed logarithm. */
+INLINE vector at_least_foretold(vector last, vector foretold) {
+    foretold = vector_min(foretold, splat(LOG_OF_ONE + 1000));
+    return vector_choose(WHERE(foretold > framed_log(last)), framed_exp(foretold), last);
+}
+
 /* The last term, or if more, what those from `first` on foretell of it, less `discount` bits for each order between. */
 INLINE vector foretold_size(const tape *of, const real *slots, int count, int degree, int first, double discount,
                             vector last) {
@@ -137,30 +143,28 @@ INLINE vector foretold_size(const tape *of, const real *slots, int count, int de
         foretold = vector_max(log * splat(degree * reciprocal(j).rounded) + (LOG_OF_ONE - 1 - discount * (degree - j)),
                               foretold);
     }
-    foretold = vector_min(foretold, splat(LOG_OF_ONE + 1000));
-    return vector_choose(WHERE(foretold > framed_log(last)), framed_exp(foretold), last);
+    return at_least_foretold(last, foretold);
 }
 
-/* In the tail of exp or tanh, a product of several may hide a force that grows faster than any series shows. So there
- * the operand may change by only about 8 in a step: its term j foretells (term/8)^(degree/j), less 3 bits an order, as
- * the tolerance has. */
-static inline vector tail_size(const tape *of, const real *slots, int degree, vector last) {
+/* Some operands may change by only so much in a step, which the series' last terms cannot show:
+ * - that of exp or tanh by 8 in its tail, where a product of several grows faster than each;
+ * - a root by its own size, since its recurrence magnifies rounding by that share at each order.
+ * So term j foretells (term/change)^(degree/j), less 3 bits an order as the tolerance has. */
+static inline vector limited_size(const tape *of, const real *slots, int degree, vector last) {
+    vector foretold = splat(LOG_FRAME);
     for (const tape_guard *guard = of->guards; guard < of->guards + of->guard_count && degree > 3; guard++) {
-        if (guard->kind != GUARD_EXP && guard->kind != GUARD_TANH)
-            continue;
         const real *series = slots + guard->series;
-        vector now = real_part(series[0], 0);
-        vector_bits in_tail = guard->kind == GUARD_EXP
-                                  ? WHERE(now >= EXP_FLAT) & WHERE(now < -8)
-                                  : WHERE(vector_abs(now) <= TANH_FLAT) & WHERE(vector_abs(now) > 4);
-        for (int j = 1; j <= 2; j++) {
-            vector log = (framed_log(vector_abs(real_part(series[j], 0))) - (LOG_OF_ONE + 3)) * (degree / (double)j) -
-                         3.0 * degree;
-            log = vector_min(vector_max(log, splat(-1000)), splat(1000)) + LOG_OF_ONE;
-            last = vector_choose(in_tail & WHERE(log > framed_log(last)), framed_exp(log), last);
-        }
+        vector now = real_part(series[0], 0), size = vector_abs(now);
+        vector_bits applies = guard->kind == GUARD_ROOT   ? WHERE(now > 0)
+                              : guard->kind == GUARD_EXP  ? WHERE(now >= EXP_FLAT) & WHERE(now < -8)
+                              : guard->kind == GUARD_TANH ? WHERE(size <= TANH_FLAT) & WHERE(size > 4)
+                                                          : (vector_bits){0};
+        vector change = guard->kind == GUARD_ROOT ? framed_log(size) : splat(LOG_OF_ONE + 3);
+        vector pace = vector_max(framed_log(vector_abs(real_part(series[1], 0))) - change,
+                                 (framed_log(vector_abs(real_part(series[2], 0))) - change) * splat(0.5));
+        foretold = vector_choose(applies, vector_max((pace - 3) * splat(degree) + LOG_OF_ONE, foretold), foretold);
     }
-    return last;
+    return at_least_foretold(last, foretold);
 }
 
 /* The sizes that choose the step. A series may have gaps, as that of x'' = -x³ has from x = 0, so the last term is
@@ -171,7 +175,7 @@ static inline vector last_size(const tape *of, const real *slots, int count, int
     vector_bits in_gap = WHERE(last == 0);
     if (lanes_at_most(last, splat(0)))
         last = vector_choose(in_gap, foretold_size(of, slots, count, degree, 4, 0, last), last);
-    return tail_size(of, slots, degree, last);
+    return of->guard_count ? limited_size(of, slots, degree, last) : last;
 }
 
 /* A rate's error is its coordinate's over the step, which a very short step must heed. */
