@@ -1,4 +1,4 @@
-/* Choosing the columns to read: from their headings, or as the option `columns` names them. */
+/* Choosing the columns to read, by what each measures. */
 #pragma once
 
 #include "fit/recording/headings.h"

@@ -35,7 +35,7 @@ static const char *part_name(const recording_reader *from) {
 }
 
 int reader_top_line(const recording_reader *from) {
-    return from->table.header.line ? from->table.header.line : from->table.first_row.line;
+    return table_top_line(&from->table);
 }
 
 pnd_status reader_check_part(const recording_reader *from, int part, pnd_error *error) {

@@ -51,3 +51,8 @@ void rows_free(recorded_rows *numbers);
 
 /* As file_read_text, but a file or pipe with far too many lines, or one with no end, is refused early. */
 pnd_status rows_read_file(const char *path, text *contents, pnd_error *error);
+
+/* The line to name in a message about the whole table: its header's, or else its first row's. */
+static inline int table_top_line(const table_reader *table) {
+    return table->header.line ? table->header.line : table->first_row.line;
+}
