@@ -40,7 +40,7 @@ static inline real function_of(node_op op, real a, real b) {
 
 #define UNROLL_TERMS
 #define TERMS_UNROLLED UNROLLED
-#include "systems/mechanism/kernel/rounds.h"
+#include "systems/mechanism/kernel/term_sizes.h"
 
 static void load(const lane_shape *shape, const double *group, void *slots) {
     memcpy(slots, (const vector *)group + shape->at.params, (size_t)shape->param_count * sizeof(vector));

@@ -5,7 +5,7 @@
  *     as_typed (a number of the scene's), from_parts (two doubles), REAL_PARTS and TERMS_UNROLLED. */
 #pragma once
 
-#include "systems/mechanism/kernel/rounds.h"
+#include "systems/mechanism/kernel/term_sizes.h"
 
 #include <math.h>
 
