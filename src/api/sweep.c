@@ -9,7 +9,7 @@
 
 #define USUAL_COUNT 60
 #define USUAL_ORBITS 8
-#define MOST_TRIED 400         /* values, for a start that rounding tips over; of more, only the ends are */
+#define MOST_TRIED 400         /* values checked for a start that rounding tips over; a longer sweep checks its ends */
 #define USUAL_TIME 30          /* s */
 #define USUAL_AVERAGE_TIME 200 /* s, for an exponent */
 
@@ -182,9 +182,9 @@ static void describe(api_call *call, const sweep_request *request, const sweep *
 static pnd_status note_tipping(api_call *call, const sweep_request *request, const sweep *done, pnd_error *error) {
     pnd_scene *scene = scene_clone(call->scene);
     pnd_status status = scene ? PND_OK : FAIL_NO_MEMORY(error);
-    int count = request->carry ? 1 : request->count;
+    int count = request->carry ? 1 : request->count, stride = count > MOST_TRIED ? count - 1 : 1;
     bool tipped = false;
-    for (int i = 0; status == PND_OK && !tipped && i<count; i += count> MOST_TRIED ? count - 1 : 1) {
+    for (int i = 0; status == PND_OK && !tipped && i < count; i += stride) {
         if (scene_set_number(scene, request->key, sweep_value(done, i), NULL) == PND_OK &&
             scene_check(scene, NULL) == PND_OK)
             status = poise_try(scene, request->plan.skip + request->plan.time, &call->watcher, &tipped, error);

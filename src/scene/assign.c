@@ -117,7 +117,7 @@ static pnd_status assign_outlines(pnd_scene *scene, key_id id, const char *value
     if (status != PND_OK || !id->fills)
         return status;
     TRY(store_text(scene, id, value, from, error));
-    slot_of(scene, id)->number = left_out;
+    slot_of(scene, id)->number = left_out; /* so it goes when the file is replaced */
     return PND_OK;
 }
 

@@ -168,14 +168,18 @@ typedef struct {
     int count;
 } shape_nest;
 
+static bool covers_page(const svg_element *shape, double width, double height) {
+    return width >= 0.999 * shape->viewport[0] && height >= 0.999 * shape->viewport[1];
+}
+
 static void nest_outline(shape_nest *nest, const plane_outline *of, const svg_element *shape) {
     planar low, high;
     outline_bounds(of, &low, &high);
     bool is_first = nest->low.x > nest->high.x;
     if (low.x < nest->low.x && low.y < nest->low.y && high.x > nest->high.x && high.y > nest->high.y) {
         nest->outside = NULL;
-        nest->fills_page = of->count == 4 && outline_is_straight(of) && high.x - low.x >= 0.999 * shape->viewport[0] &&
-                           high.y - low.y >= 0.999 * shape->viewport[1];
+        nest->fills_page =
+            of->count == 4 && outline_is_straight(of) && covers_page(shape, high.x - low.x, high.y - low.y);
     } else if (!is_first && !nest->outside &&
                !(low.x > nest->low.x && low.y > nest->low.y && high.x < nest->high.x && high.y < nest->high.y)) {
         nest->outside = shape->name;
@@ -186,8 +190,7 @@ static void nest_outline(shape_nest *nest, const plane_outline *of, const svg_el
 
 /* Of the rectangles and circles that are skipped, all but a background may have been meant as walls. */
 static void note_left_out(outline_reader *in, const svg_element *tag) {
-    bool fills_page = svg_length(tag, "width", 0, 0) >= 0.999 * tag->viewport[0] &&
-                      svg_length(tag, "height", 1, 0) >= 0.999 * tag->viewport[1];
+    bool fills_page = covers_page(tag, svg_length(tag, "width", 0, 0), svg_length(tag, "height", 1, 0));
     if (!fills_page && !in->list->outlines.left_out)
         in->list->outlines.left_out = line_number_at(in->contents, tag->name);
 }

@@ -70,7 +70,7 @@ static bool is_on_course(swingup_law *swing, const swing_plan *plan, int knot, d
     return plan_succeeds(&swing->rig, plan, knot, swing->state);
 }
 
-/* Each of these either sets u and gives true, or enters another mode that has yet to. */
+/* Each of these either sets u and gives true, or enters another mode and leaves u to that. */
 
 static bool hold(swingup_law *swing) {
     double distance;

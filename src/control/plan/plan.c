@@ -5,10 +5,11 @@
 
 #include <math.h>
 
-#define HOLD_TIME 12 /* time units to look ahead */
-#define CALM_TIME 3  /* time units */
-#define FALLEN 1.2   /* rad from upright, or from the plan */
-#define UPRIGHT 0.2  /* rad */
+#define HOLD_TIME 12   /* time units to look ahead */
+#define CALM_TIME 3    /* time units */
+#define SPARE_BEATS 10 /* added to both, for a period that is long beside the time unit */
+#define FALLEN 1.2     /* rad from upright, or from the plan */
+#define UPRIGHT 0.2    /* rad */
 
 void plan_copy(const rig *of, const swing_plan *from, swing_plan *to) {
     to->knots = from->knots;
@@ -39,18 +40,18 @@ static bool advance_on_track(rig *of, double *state, double u, double time, doub
     return fabs(state[0]) + fabs(state[1] - speed) * time / 4 <= track;
 }
 
-/* The regulator is stable near upright on the model that it was designed for. So with `may_trust`, it has succeeded
+/* The regulator is stable near upright on the model that it was designed for. So on that model the forecast can stop
  * once it has stayed there for a while, inside the limit. */
-static bool hold_succeeds(rig *of, double *state, double track, bool may_trust) {
+static bool hold_succeeds(rig *of, double *state, double track, bool stop_when_calm) {
     for (int i = 0; i < of->size; i++) /* without whole turns, each offset is quicker to find */
         if (of->model->variables[i].periodic)
             state[i] = of->model->variables[i].goal + variable_offset(&of->model->variables[i], state[i]);
     motion_place(of->motion, 0, state, NULL);
-    int beats = (int)fmin(HOLD_TIME * of->units.time / of->beat + 10, 4 * PLAN_MAX_KNOTS);
+    int beats = (int)fmin(HOLD_TIME * of->units.time / of->beat + SPARE_BEATS, 4 * PLAN_MAX_KNOTS);
     for (int beat = 0, calm = 0; beat < beats; beat++) {
         double distance, u = rig_hold(of, state, &distance), lean = model_lean(of->model, state);
-        calm = may_trust && lean < UPRIGHT && fabs(u) < of->limit ? calm + 1 : 0;
-        if (distance < 1e-4 || (calm - 10) * of->beat > CALM_TIME * of->units.time)
+        calm = stop_when_calm && lean < UPRIGHT && fabs(u) < of->limit ? calm + 1 : 0;
+        if (distance < 1e-4 || (calm - SPARE_BEATS) * of->beat > CALM_TIME * of->units.time)
             return true;
         if (lean > FALLEN || !advance_on_track(of, state, u, of->beat, track))
             return false;
